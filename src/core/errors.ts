@@ -1,0 +1,25 @@
+export const EXIT = { ok: 0, failed: 1, usage: 2, blocked: 3, paused: 4, unproven: 5 } as const;
+
+export type ErrorCode = "bad-input" | "not-found" | "missing-prerequisite" | "busy" | "forbidden" | "damaged";
+
+/** Something the user can put right. The message names the cause and then the fix; the command exits 2. */
+export class LongRunError extends Error {
+  override readonly name = "LongRunError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}

@@ -1,0 +1,18 @@
+import * as z from "zod";
+
+/** A task as a task file, a planner or `task add` describes it, with every default filled in. */
+export const TaskSpec = z.object({
+  id: z.string(),
+  title: z.string(),
+  criteria: z.array(z.string()),
+  dependsOn: z.array(z.string()),
+  checks: z.array(z.string()),
+  mayEdit: z.array(z.string()),
+  /** Pictures that the assistant compares with the criteria. */
+  images: z.array(z.string()),
+  optional: z.boolean(),
+  /** Why an optional task was set aside, such as the heading that it stands under. */
+  optionalBecause: z.string().optional(),
+  done: z.boolean(),
+});
+export type TaskSpec = z.infer<typeof TaskSpec>;
