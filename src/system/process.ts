@@ -1,0 +1,161 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Readable } from "node:stream";
+import { codeOf } from "../core/errors.js";
+import { type Reaper, startReaper } from "./process-reaper.js";
+import { endFamily } from "./process-sweep.js";
+import { listPids, outputPipesOf } from "./process-table.js";
+
+export interface ProcessRequest {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Standard input, which is closed after it. */
+  input?: string | Readable;
+  /** Names the run, in letters and digits, so that `endProcessesOf` can find what it left. */
+  owner: string;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  /** The longest silence on stdout and stderr together. */
+  idleMs?: number;
+  onStdout?: (chunk: Buffer) => void;
+  onStderr?: (chunk: Buffer) => void;
+}
+
+export interface ProcessResult {
+  ending: "exited" | "timed-out" | "idle" | "stopped" | "not-found";
+  /** `null` unless the process exited by itself, with a code. */
+  exitCode: number | null;
+}
+
+const MARK = "LONGRUN_MARK_";
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Over a longer time the system may have given an old process's id to one of ours. */
+const PIDS_STAY_UNIQUE_MS = 2000;
+const DRAIN_MS = 1000;
+
+const instance = `${process.pid}x${Math.random().toString(16).slice(2)}`;
+const groupsAtWork = new Set<number>();
+const reapers = new Set<Reaper>();
+let calls = 0;
+
+/** Runs a program. However it ends, nothing that it started is alive when this resolves. */
+export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
+  if (request.signal?.aborted) return { ending: "stopped", exitCode: null };
+  // The mark is a variable's name, not its value, so a LongRun inside a LongRun adds to the marks and hides none.
+  const name = `${MARK}${request.owner}_${instance}_${++calls}`;
+  const env = { ...request.env, ...inheritedMarks(), [name]: "1" };
+  const older = new Set(listPids());
+  const began = performance.now();
+  const child = spawn(request.command, request.args, { cwd: request.cwd, env, detached: true });
+  const leader = child.pid;
+  if (leader === undefined) {
+    const [error] = await once(child, "error");
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "EACCES") return { ending: "not-found", exitCode: null };
+    throw error;
+  }
+  const pipes = outputPipesOf(leader);
+  groupsAtWork.add(leader);
+  tellReapers();
+
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const faults: unknown[] = [];
+  const result = await firstEnding(child, request, faults);
+  const brief = performance.now() - began < PIDS_STAY_UNIQUE_MS;
+  await endFamily({ mark: `${name}=`, leader, pipes, older: brief ? older : undefined });
+  groupsAtWork.delete(leader);
+  tellReapers();
+
+  // The pipes still hold the last output; only a process that we could not end keeps them open.
+  const drain = setTimeout(() => setImmediate(abandon, child), DRAIN_MS);
+  await Promise.race([closed, once(child, "abandoned")]);
+  clearTimeout(drain);
+  if (faults.length > 0) throw faults[0];
+  return result;
+}
+
+/** Ends whatever an earlier supervisor of this owner left running. */
+export function endProcessesOf(owner: string): Promise<void> {
+  return endFamily({ mark: `${MARK}${owner}_` });
+}
+
+/** Sees to it that what `runProcess` started ends even if this process is killed. Returns the way to call that off. */
+export function reapOnDeath(): () => void {
+  const reaper = startReaper(`_${instance}_[0-9]*=`);
+  reapers.add(reaper);
+  tellReapers();
+  return () => {
+    reapers.delete(reaper);
+    reaper.dismiss();
+  };
+}
+
+/** Calls back once `dueInMs` is no longer positive, however far off that is. Returns the way to cancel. */
+export function alarm(dueInMs: () => number, ring: () => void): () => void {
+  let timer: NodeJS.Timeout;
+  const set = () => {
+    timer = setTimeout(() => (dueInMs() > 0 ? set() : ring()), Math.max(1, Math.min(dueInMs(), LONGEST_TIMER_MS)));
+  };
+  set();
+  return () => clearTimeout(timer);
+}
+
+/** Feeds and reads the process until it exits or has to be ended. What a listener throws is put in `faults`. */
+function firstEnding(
+  child: ChildProcessWithoutNullStreams,
+  { input = "", signal, timeoutMs = Infinity, idleMs = Infinity, onStdout, onStderr }: ProcessRequest,
+  faults: unknown[],
+): Promise<ProcessResult> {
+  return new Promise((resolve) => {
+    const began = performance.now();
+    let heard = began;
+    const end = (ending: ProcessResult["ending"], exitCode: number | null = null) => {
+      for (const cancel of alarms) cancel();
+      signal?.removeEventListener("abort", stop);
+      resolve({ ending, exitCode });
+    };
+    const stop = () => end("stopped");
+    const alarms = [
+      alarm(
+        () => began + timeoutMs - performance.now(),
+        () => end("timed-out"),
+      ),
+      alarm(
+        () => heard + idleMs - performance.now(),
+        () => end("idle"),
+      ),
+    ];
+    const passTo = (listener?: (chunk: Buffer) => void) => (chunk: Buffer) => {
+      heard = performance.now();
+      try {
+        if (faults.length === 0) listener?.(chunk);
+      } catch (fault) {
+        faults.push(fault);
+        stop();
+      }
+    };
+    signal?.addEventListener("abort", stop);
+    child.once("exit", (code) => end("exited", code));
+    child.stdout.on("data", passTo(onStdout));
+    child.stderr.on("data", passTo(onStderr));
+    // A program is free to exit without reading its input.
+    child.stdin.on("error", () => {});
+    if (typeof input === "string") child.stdin.end(input);
+    else input.pipe(child.stdin);
+  });
+}
+
+function abandon(child: ChildProcessWithoutNullStreams): void {
+  for (const pipe of child.stdio) pipe?.destroy();
+  child.unref();
+  child.emit("abandoned");
+}
+
+function inheritedMarks(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.keys(process.env).flatMap((name) => (name.startsWith(MARK) ? [[name, "1"]] : [])));
+}
+
+function tellReapers(): void {
+  for (const reaper of reapers) reaper.watch(groupsAtWork);
+}

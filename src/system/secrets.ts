@@ -1,0 +1,71 @@
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;
+/** Holds the name of a git setting, such as `core.editor`. */
+const GIT_SETTING = /^GIT_CONFIG_KEY_\d+$/;
+const SHORTEST_SECRET = 8;
+
+/** Returns a function that puts `${NAME}` in place of each secret of this environment. */
+export function redactor(env: NodeJS.ProcessEnv): (text: string) => string {
+  const secrets = secretsOf(env);
+  if (secrets.size === 0) return (text) => text;
+  const pattern = anyOf(secrets.keys());
+  return (text) => text.replace(pattern, (secret) => secrets.get(secret) ?? "");
+}
+
+export interface Sink {
+  write(chunk: Buffer): void;
+  /** Passes on what was held back. */
+  flush(): void;
+}
+
+/** The same for a stream. Bytes that may be the start of a secret are held back until the next chunk settles it. */
+export function redactingSink(env: NodeJS.ProcessEnv, write: (chunk: Buffer) => void): Sink {
+  // Latin-1 has one character a byte, so a chunk may end anywhere and need not be text at all.
+  const bytesOf = (text: string) => Buffer.from(text).toString("latin1");
+  const secrets = new Map([...secretsOf(env)].map(([secret, name]) => [bytesOf(secret), bytesOf(name)]));
+  if (secrets.size === 0) return { write, flush() {} };
+  const values = [...secrets.keys()];
+  const pattern = anyOf(values);
+  let held = "";
+  const release = (text: string, upTo: number) => {
+    let clean = "";
+    let from = 0;
+    for (const { 0: secret, index } of text.matchAll(pattern)) {
+      if (index >= upTo) break;
+      clean += text.slice(from, index) + secrets.get(secret);
+      from = index + secret.length;
+    }
+    held = text.slice(Math.max(from, upTo));
+    write(Buffer.from(clean + text.slice(from, upTo), "latin1"));
+  };
+  return {
+    write(chunk) {
+      const text = held + chunk.toString("latin1");
+      const upTo = Math.min(...values.map((secret) => startOfUnfinished(secret, text)));
+      if (held === "" && upTo === text.length && text.search(pattern) < 0) write(chunk);
+      else release(text, upTo);
+    },
+    flush: () => release(held, held.length),
+  };
+}
+
+/** Each secret, as it is and as JSON writes it, with what replaces it. */
+function secretsOf(env: NodeJS.ProcessEnv): Map<string, string> {
+  const secrets = new Map<string, string>();
+  for (const [name, value = ""] of Object.entries(env)) {
+    if (value.length < SHORTEST_SECRET || !SECRET_NAME.test(name) || GIT_SETTING.test(name)) continue;
+    secrets.set(value, `\${${name}}`).set(JSON.stringify(value).slice(1, -1), `\${${name}}`);
+  }
+  return secrets;
+}
+
+/** Longest first, since one secret may begin with another. */
+function anyOf(values: Iterable<string>): RegExp {
+  const longestFirst = [...values].sort((a, b) => b.length - a.length);
+  return new RegExp(longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+}
+
+function startOfUnfinished(secret: string, text: string): number {
+  let at = Math.max(0, text.length - secret.length + 1);
+  while (at < text.length && !(text[at] === secret[0] && secret.startsWith(text.slice(at)))) at++;
+  return at;
+}
