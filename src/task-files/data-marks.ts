@@ -1,0 +1,98 @@
+import { dataTasks, keysFor } from "./data-tasks.js";
+import { type DataField, type DataNode, isRecord } from "./data-tree.js";
+import { problemAt, type Source, type Span } from "./source.js";
+
+/** Where a task's done mark is, or would go, and what to write over that span. */
+export interface Mark extends Span {
+  id: string;
+  hasOwnId: boolean;
+  title: string;
+  done: boolean;
+  write(done: boolean): string;
+}
+
+export type Edit = Span & { text: string };
+
+export function dataMarks(source: Source, root: DataNode): Mark[] {
+  const { form, tasks } = tasksWithNodes(source, root);
+  const usualKey = tasks.map(({ node }) => doneFields(node)[0]?.key).find(Boolean);
+  const newKey = usualKey ?? { native: "done", prd: "passes", issues: "status" }[form];
+  const finished = form === "issues" ? "fixed" : "done";
+
+  return tasks.flatMap(({ spec: { id, title, done }, hasOwnId, node }) => {
+    const [field] = doneFields(node);
+    if (node.isShared || field?.node.isShared) return [];
+    const literal = (state: boolean) => {
+      if ((field?.key ?? newKey).toLowerCase() !== "status") return String(state);
+      const status = state ? finished : "pending";
+      return node.isBlock ? status : `"${status}"`;
+    };
+    const place = field ? overValue(source.text, field.node) : newField(source.text, node, newKey);
+    return { id, hasOwnId, title, done, ...place, write: (state) => place.before + literal(state) + place.after };
+  });
+}
+
+/** The edits that take every done mark out, undoing the layout that `newField` adds. */
+export function dataMarkRemovals(source: Source, root: DataNode): Edit[] {
+  return tasksWithNodes(source, root).tasks.flatMap(({ node }): Edit[] => {
+    const { fields, start, end } = node;
+    if (!fields) return node.isShared ? [] : [{ start, end, text: `${openTitle(node)} }` }];
+    return doneFields(node).map((field) => {
+      const index = fields.indexOf(field);
+      const previous = fields[index - 1];
+      if (!previous) return { start: field.start, end: fields[1]?.start ?? field.node.end, text: "" };
+      const from = node.isBlock ? lineBreakBefore(source.text, field.start).start : previous.node.end;
+      return { start: from, end: field.node.end, text: "" };
+    });
+  });
+}
+
+type Place = Span & { before: string; after: string };
+
+function tasksWithNodes(source: Source, root: DataNode) {
+  const { form, tasks } = dataTasks(root.value, (_, message) => problemAt(source, 0, message));
+  const list = root.items ?? root.fields?.find(({ key }) => key === tasks[0]?.path[0])?.node.items;
+  const located = tasks.flatMap((task) => {
+    const node = list?.[task.path.at(-1) as number];
+    return node ? { ...task, node } : [];
+  });
+  return { form, tasks: located };
+}
+
+function doneFields(node: DataNode): DataField[] {
+  const keys = isRecord(node.value) ? keysFor(node.value, "done") : [];
+  return keys.flatMap((key) => node.fields?.find((field) => field.key === key) ?? []);
+}
+
+/** YAML allows `done:` with no value, and perhaps a comment right where the value would start. */
+function overValue(text: string, { start, end }: Span): Place {
+  const isEmpty = start === end;
+  const before = isEmpty && text[start - 1] === ":" ? " " : "";
+  return { start, end, before, after: isEmpty && text[end] === "#" ? " " : "" };
+}
+
+/** A new last key, laid out like its neighbours. A task that is plain text has to become an object to carry one. */
+function newField(text: string, node: DataNode, key: string): Place {
+  const last = node.fields?.at(-1);
+  if (!last) return { start: node.start, end: node.end, before: `${openTitle(node)}, "${key}": `, after: " }" };
+  const lineBreak = lineBreakBefore(text, last.start);
+  const margin = text.slice(lineBreak.end, last.start);
+  const newline = text.slice(lineBreak.start, lineBreak.end) || (text.includes("\r\n") ? "\r\n" : "\n");
+  if (node.isBlock) {
+    const rest = /[^\r\n]*/y;
+    rest.lastIndex = last.node.end;
+    const end = rest.lastIndex + (rest.exec(text)?.[0].length ?? 0);
+    return { start: end, end, before: `${newline}${margin.replace(/\S/g, " ")}${key}: `, after: "" };
+  }
+  const { end } = last.node;
+  return { start: end, end, before: `,${/\S/.test(margin) ? " " : newline + margin}"${key}": `, after: "" };
+}
+
+function openTitle(node: DataNode): string {
+  return `{ "title": ${JSON.stringify(node.value)}`;
+}
+
+function lineBreakBefore(text: string, offset: number): Span {
+  const end = text.lastIndexOf("\n", offset) + 1;
+  return { start: Math.max(0, end - (text[end - 2] === "\r" ? 2 : 1)), end };
+}

@@ -1,0 +1,57 @@
+import { isAlias, isMap, isSeq, type ParsedNode, parseDocument } from "yaml";
+import { type DataNode, isRecord, listNode, mapNode } from "./data-tree.js";
+import { problemAt, quote, type Source } from "./source.js";
+
+const FIXES: Record<string, string> = {
+  TAB_AS_INDENT: "Indent with spaces.",
+  MULTIPLE_DOCS: "Remove the --- line, so that the file is one document.",
+};
+
+/** Every scalar but null stays text: `1.10` is an id and `true` may be a command. */
+export function parseYaml(source: Source): DataNode {
+  const { text } = source;
+  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false };
+  const document = parseDocument(text, { ...options, customTags: ["null"] });
+  const [error] = document.errors;
+  if (error) {
+    const fix = FIXES[error.code] ?? "Check the indentation, and put text that holds a colon in quotes.";
+    throw problemAt(source, error.pos[0], `This is not valid YAML (${error.message.split(";")[0]}). ${fix}`);
+  }
+
+  const anchors = new Map<string, DataNode>();
+  const convert = (node: ParsedNode | null, fallbackOffset: number): DataNode => {
+    if (!node?.range) return { start: fallbackOffset, end: fallbackOffset, value: null, isShared: true };
+    const [start, end] = node.range;
+    // A block scalar's range takes in the line breaks after it.
+    const span = { start, end: start + text.slice(start, end).trimEnd().length };
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (target) return { ...span, value: target.value, isShared: true };
+      throw problemAt(source, start, `${quote(`*${node.source}`)} names no anchor. If it is text, put it in quotes.`);
+    }
+    let result: DataNode;
+    if (isSeq(node)) {
+      const items = node.items.map((item) => convert(item, start));
+      result = listNode(span, items);
+    } else if (isMap(node)) {
+      const fields = node.items.map((pair) => {
+        const key = convert(pair.key, start);
+        return {
+          key: typeof key.value === "string" ? key.value : "",
+          start: key.start,
+          node: convert(pair.value, key.end),
+        };
+      });
+      result = { ...mapNode(source, span, fields), isBlock: !node.flow };
+      result.value = withMerges(result.value as Record<string, unknown>);
+    } else result = { ...span, value: node.value };
+    if (node.anchor) anchors.set(node.anchor, result);
+    return node.anchor ? { ...result, isShared: true } : result;
+  };
+  return convert(document.contents, 0);
+}
+
+function withMerges({ "<<": merged, ...own }: Record<string, unknown>): Record<string, unknown> {
+  const maps = [own, ...[merged].flat()].filter(isRecord);
+  return Object.fromEntries(maps.reverse().flatMap((map) => Object.entries(map)));
+}
