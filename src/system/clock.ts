@@ -1,0 +1,20 @@
+import { setTimeout as delay } from "node:timers/promises";
+
+export interface Clock {
+  now(): number;
+  /** Resolves after `ms`, or as soon as the signal fires. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+// Timers stand still while a laptop sleeps, so a long wait looks at the wall clock this often.
+const LOOK_EVERY_MS = 5_000;
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  async sleep(ms, signal) {
+    const end = Date.now() + ms;
+    while (Date.now() < end && !signal?.aborted) {
+      await delay(Math.min(end - Date.now(), LOOK_EVERY_MS), undefined, { signal }).catch(() => {});
+    }
+  },
+};
