@@ -1,0 +1,108 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { readText } from "../system/text.js";
+import { readCargoTest } from "./runners/cargo.js";
+import { readGoTest } from "./runners/go.js";
+import { readJest, readVitest } from "./runners/jest-vitest.js";
+import { readNodeTest } from "./runners/node-test.js";
+import { readPytest, readUnittest } from "./runners/python.js";
+import { plainLines } from "./runners/reading.js";
+import { isTestFile } from "./yardstick/paths.js";
+
+export { usefulLines } from "./runners/useful-lines.js";
+
+export interface TestOutput {
+  /** Names that are the same from run to run. A file or package that did not load is one name. */
+  failed: string[];
+  /** Empty where the runner does not name passing tests. node:test gives these without their file. */
+  passed: string[];
+  /** Tests that really ran; null with no summary that we know. */
+  ran: number | null;
+  skipped: number;
+  /** The test, file or pattern asked for does not exist, and nothing else failed. */
+  foundNoTests: boolean;
+}
+
+const READERS = [readNodeTest, readVitest, readJest, readPytest, readUnittest, readGoTest, readCargoTest];
+
+/** `root` is where the command ran. It is taken out of names, so that two copies of a project give the same. */
+export function readTestOutput(output: string, root?: string): TestOutput {
+  const lines = plainLines(root ? withoutRoot(output, root) : output);
+  const readings = READERS.map((read) => read(lines));
+  const failed = readings.flatMap((reading) => reading.failed);
+  const passed = readings.flatMap((reading) => reading.passed);
+  const counts = readings.flatMap((reading) => reading.ran ?? []);
+  const ran = counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null;
+  const skipped = readings.reduce((sum, reading) => sum + reading.skipped, 0);
+  const empty = ran === 0 && skipped === 0 && passed.length === 0;
+  const missing = empty || readings.some((reading) => reading.missing) || lacksTestScript(lines);
+  return { failed, passed, ran, skipped, foundNoTests: missing && failed.length === 0 };
+}
+
+/**
+ * Why a green run is no pass: its tests stopped running. Both runs are of one command on the same test files.
+ * `root`, where the later one ran, lets a node:test file that left early be told from a plain script that passed.
+ */
+export function testsVanished(
+  before: { failed: string[]; ran: number | null; skipped?: number },
+  after: TestOutput,
+  root?: string,
+): string | undefined {
+  if (before.ran === null) return undefined;
+  if (after.ran === null) return "the test runner ended before it printed its summary";
+  const passed = new Set(after.passed);
+  if (root && after.ran <= before.ran) {
+    const silent = before.failed.find((name) => passed.has(name) && declaresNodeTests(join(root, name)));
+    if (silent) return `${silent} ended before any of its tests ran`;
+  }
+  const unseen = before.failed.filter((name) => !passed.has(name) && !passed.has(withoutFile(name)));
+  if (before.failed.length > 0 && unseen.length === 0) return undefined;
+  if (after.ran === 0 && (before.ran > 0 || unseen.length > 0)) return "no test ran";
+  if (after.ran >= before.ran) return undefined;
+
+  // Fewer tests may be honest: the code can shorten a list that a test is parametrised over.
+  const fewer = `${after.ran} of ${before.ran} tests ran`;
+  const skippedBefore = before.skipped ?? (unseen.length > 0 ? 0 : after.skipped);
+  if (after.skipped > skippedBefore) return `only ${fewer}, and ${after.skipped} skipped`;
+  const families = new Set(after.passed.map(withoutParameters));
+  const gone = unseen.find((name) => !families.has(withoutParameters(name)));
+  return gone && passed.size > 0 ? `only ${fewer}, and "${gone}", which failed before, was not among them` : undefined;
+}
+
+function withoutRoot(output: string, root: string): string {
+  const folders = existsSync(root) ? [realpathSync(root), root] : [root];
+  return folders
+    .map((folder) => join(folder, "/"))
+    .flatMap((folder) => [pathToFileURL(folder).href, folder])
+    .filter((prefix) => prefix.length > 2)
+    .reduce((text, prefix) => text.replaceAll(prefix, ""), output);
+}
+
+/** Node or Python was told to run a test file that is not there. */
+function lacksTestScript(lines: string[]): boolean {
+  const isEntry = lines.includes("  requireStack: []");
+  return lines.some((line) => {
+    const [, ofNode, ofPython] =
+      /^Error: Cannot find module '([^']+)'$|^\S+ can't open file '([^']+)'/.exec(line) ?? [];
+    const path = isEntry ? ofNode : ofPython;
+    return path !== undefined && isTestFile(path);
+  });
+}
+
+function declaresNodeTests(path: string): boolean {
+  try {
+    const source = statSync(path).isFile() ? readText(path) : "";
+    return source.includes("node:test") && /\b(test|it)\(/.test(source);
+  } catch {
+    return false;
+  }
+}
+
+function withoutFile(name: string): string {
+  return name.split(" > ").slice(1).join(" > ");
+}
+
+function withoutParameters(name: string): string {
+  return name.split("[", 1)[0] || name;
+}
