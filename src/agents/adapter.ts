@@ -42,8 +42,10 @@ export interface Session {
   /** Logs output that came from no process. */
   log(text: string): void;
   report(activity: Activity): void;
-  /** The outcome is known: the process has this long to leave by itself. */
-  settle(graceMs: number): void;
+  /** The outcome is known: the process has this long to leave by itself. Returns the way to take that back. */
+  settle(graceMs: number): () => void;
+  /** Ends the session now with this error, whatever the process says as it goes. */
+  fail(error: ProviderError): void;
 }
 
 export interface Outcome {
@@ -53,7 +55,9 @@ export interface Outcome {
   error?: ProviderError;
 }
 
-export type Launch = Pick<ProcessRequest, "command" | "args" | "input" | "onStdout"> & { env?: NodeJS.ProcessEnv };
+export type Launch = Pick<ProcessRequest, "command" | "args" | "input" | "onStdout" | "interruptFirst"> & {
+  env?: NodeJS.ProcessEnv;
+};
 
 export interface Exit extends ProcessResult {
   /** The end of stderr or, if there was none, how the process ended. */

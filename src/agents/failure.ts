@@ -49,7 +49,7 @@ const TABLE: Row[] = [
     class: "account-limit",
     codes: `${SOME_LIMIT} user_weekly_rate_limited user_global_rate_limited usage_limit_reached five_hour seven_day`,
     text: [
-      "(?:hit|reached) your (?:usage|session|weekly|daily)? (?:rate)? limit",
+      "(?:hit|reached) your (?:usage|session|weekly|daily|\\d+-hour)? (?:rate)? limit",
       "(?:usage|weekly|session|hour)[_\\s]?limit[_\\s]?reached|user_(?:weekly|global)_rate_limited",
     ],
   },
@@ -69,7 +69,7 @@ const TABLE: Row[] = [
   },
   {
     class: "too-long",
-    codes: "413 context_limit context_length_exceeded prompt_too_long",
+    codes: "413 context_limit context_length_exceeded model_max_prompt_tokens_exceeded prompt_too_long",
     text: ["context[_\\s]?(?:length|window|overflow)|prompt is too long|ran out of room"],
   },
   {
@@ -83,7 +83,8 @@ const TABLE: Row[] = [
   },
   {
     class: "transient",
-    codes: "408 500 502 503 504 529 server_error overloaded overloaded_error connection_error",
+    codes:
+      "408 500 502 503 504 529 server_error overloaded overloaded_error connection_error connection_failed model_overloaded",
     text: [
       "internal server error|bad gateway|service unavailable|gateway time-?out|overloaded|high demand",
       "stream (?:disconnected|closed|ended|was cut)|connection (?:error|failed|reset|refused|closed)|socket hang up",

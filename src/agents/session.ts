@@ -1,11 +1,12 @@
 import type { AgentFailure, Ending, Spend } from "../core/session.js";
 import { boundedText, type CappedLog, openCappedLog } from "../system/capped-log.js";
-import { alarm, runProcess } from "../system/process.js";
+import { runProcess } from "../system/process.js";
 import { redactor } from "../system/secrets.js";
 import type { Adapter, Exit, Launch, Session, SessionRequest } from "./adapter.js";
 import type { ProviderError } from "./failure.js";
 import { AGENTS, type AgentKind } from "./kinds.js";
 import { howToInstall, parseAgent, programOf } from "./spec.js";
+import { Watch } from "./watch.js";
 
 export type { SessionRequest };
 
@@ -17,7 +18,13 @@ export interface SessionResult {
   model?: string;
 }
 
-const ADAPTERS: Partial<Record<AgentKind, () => Promise<{ run: Adapter }>>> = {
+const ADAPTERS: Record<AgentKind, () => Promise<{ run: Adapter }>> = {
+  copilot: () => import("./copilot.js"),
+  codex: () => import("./codex.js"),
+  claude: () => import("./claude.js"),
+  dsh: () => import("./dsh.js"),
+  acp: () => import("./acp.js"),
+  openai: () => import("./openai.js"),
   cmd: () => import("./cmd.js"),
 };
 
@@ -26,14 +33,13 @@ const COMPLAINT_LINES = 12;
 const MESSAGE_CHARS = 2000;
 const DETAIL_CHARS = 500;
 
-type Interruption = "stopped" | "timed-out" | "idle";
-
 /** Runs one fresh session of an agent. An agent's failure is an ending, never a throw. */
 export async function runSession(request: SessionRequest): Promise<SessionResult> {
   const { kind, model, command } = parseAgent(request.agent);
   const redact = redactor(request.env);
   const log = openCappedLog(request.logFile, request.env);
   const watch = new Watch(request);
+  let verdict: ProviderError | undefined;
   const session: Session = {
     request: { ...request, model: request.model ?? model },
     program: command ?? programOf(kind, request.env) ?? "",
@@ -54,70 +60,25 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
       else request.onActivity({ ...activity, detail: clip(activity.detail, DETAIL_CHARS) });
     },
     settle: (graceMs) => watch.settle(graceMs),
+    fail(error) {
+      verdict ??= error;
+      watch.settle(0);
+    },
   };
   try {
     if (AGENTS[kind].program && !session.program)
       session.outcome.error = { message: `The agent ${kind} is not installed.` };
-    else await (await ADAPTERS[kind]?.())?.run(session);
+    else await (await ADAPTERS[kind]()).run(session);
   } finally {
     watch.close();
     log.close();
   }
-  const { error, reply, ...figures } = session.outcome;
+  const { error, reply, ...figures } = { ...session.outcome, ...(verdict && { error: verdict }) };
   const result = { ...figures, reply: redact(reply) };
   if (watch.interruption) return { ...result, ending: { kind: watch.interruption } };
   if (!error) return { ...result, ending: { kind: "finished" } };
   const failure = await failureOf({ ...error, message: redact(error.message).slice(0, MESSAGE_CHARS) }, kind, request);
   return { ...result, ending: { kind: "failed", failure } };
-}
-
-/** Decides when a session has to end: on a stop, a time limit, or a process that stays after its result. */
-class Watch {
-  interruption?: Interruption;
-  private readonly controller = new AbortController();
-  readonly signal = this.controller.signal;
-  private readonly cancels: (() => void)[] = [];
-  private heardAt = performance.now();
-  private settled = false;
-
-  constructor({ signal, timeoutMs, idleMs }: SessionRequest) {
-    const began = performance.now();
-    const stop = () => this.end("stopped");
-    signal?.addEventListener("abort", stop);
-    if (signal?.aborted) stop();
-    this.cancels.push(() => signal?.removeEventListener("abort", stop));
-    this.endAt(() => began + timeoutMs, "timed-out");
-    this.endAt(() => this.heardAt + idleMs, "idle");
-  }
-
-  heard(): void {
-    this.heardAt = performance.now();
-  }
-
-  settle(graceMs: number): void {
-    if (this.settled || this.signal.aborted) return;
-    this.settled = true;
-    const due = performance.now() + graceMs;
-    this.endAt(() => due, "stopped");
-  }
-
-  close(): void {
-    for (const cancel of this.cancels) cancel();
-  }
-
-  private endAt(due: () => number, why: Interruption): void {
-    this.cancels.push(
-      alarm(
-        () => due() - performance.now(),
-        () => this.end(why),
-      ),
-    );
-  }
-
-  private end(why: Interruption): void {
-    if (!this.settled) this.interruption ??= why;
-    this.controller.abort();
-  }
 }
 
 async function runAgentProcess(launch: Launch, request: SessionRequest, log: CappedLog, watch: Watch): Promise<Exit> {

@@ -19,6 +19,8 @@ export interface ProcessRequest {
   timeoutMs?: number;
   /** The longest silence on stdout and stderr together. */
   idleMs?: number;
+  /** Before it is ended, the process gets SIGINT and a moment to have its last word. */
+  interruptFirst?: boolean;
   onStdout?: (chunk: Buffer) => void;
   onStderr?: (chunk: Buffer) => void;
 }
@@ -33,7 +35,7 @@ const MARK = "LONGRUN_MARK_";
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Over a longer time the system may have given an old process's id to one of ours. */
 const PIDS_STAY_UNIQUE_MS = 2000;
-const DRAIN_MS = 1000;
+const MOMENT_MS = 1000;
 
 const instance = `${process.pid}x${Math.random().toString(16).slice(2)}`;
 const groupsAtWork = new Set<number>();
@@ -62,15 +64,16 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const closed = new Promise((resolve) => child.once("close", resolve));
   const faults: unknown[] = [];
   const result = await firstEnding(child, request, faults);
+  if (request.interruptFirst && result.ending !== "exited" && child.kill("SIGINT")) await within(MOMENT_MS, closed);
   const brief = performance.now() - began < PIDS_STAY_UNIQUE_MS;
   await endFamily({ mark: `${name}=`, leader, pipes, older: brief ? older : undefined });
   groupsAtWork.delete(leader);
   tellReapers();
 
   // The pipes still hold the last output; only a process that we could not end keeps them open.
-  const drain = setTimeout(() => setImmediate(abandon, child), DRAIN_MS);
-  await Promise.race([closed, once(child, "abandoned")]);
-  clearTimeout(drain);
+  await within(MOMENT_MS, closed);
+  for (const pipe of child.stdio) pipe?.destroy();
+  child.unref();
   if (faults.length > 0) throw faults[0];
   return result;
 }
@@ -146,10 +149,11 @@ function firstEnding(
   });
 }
 
-function abandon(child: ChildProcessWithoutNullStreams): void {
-  for (const pipe of child.stdio) pipe?.destroy();
-  child.unref();
-  child.emit("abandoned");
+/** Timers run before input is read, so after a busy spell the input gets one more turn. */
+async function within(ms: number, event: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([event, new Promise((resolve) => (timer = setTimeout(() => setImmediate(resolve), ms)))]);
+  clearTimeout(timer);
 }
 
 function inheritedMarks(): NodeJS.ProcessEnv {

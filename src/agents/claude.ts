@@ -1,0 +1,139 @@
+import type { Session } from "./adapter.js";
+import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader } from "./cli-stream.js";
+import { inlineImages } from "./images.js";
+import { describeCall, type Fields, sumOf } from "./json-lines.js";
+
+const HEADLESS = ["-p", "--output-format", "stream-json", "--verbose"];
+const WORKER = ["--dangerously-skip-permissions"];
+/** Claude Code refuses that flag to root, so there the tools are allowed by name. */
+const WORKER_AS_ROOT = [
+  "--permission-mode=acceptEdits",
+  "--allowedTools=Bash,Read,Edit,Write,NotebookEdit,Glob,Grep,WebFetch,WebSearch,Skill",
+];
+const READ_ONLY = [
+  "--permission-mode=dontAsk",
+  "--tools=Read,Grep,Glob",
+  "--allowedTools=Read,Grep,Glob",
+  "--strict-mcp-config",
+];
+/** About eight seconds. The default of ten hides a failed login for three minutes. */
+const RETRIES = "4";
+const TOKEN_FIELDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
+
+export async function run(session: Session): Promise<void> {
+  const { prompt, model, remaining, env } = session.request;
+  const images = inlineImages(session.request).map(({ mimeType, data }) => ({
+    type: "image",
+    source: { type: "base64", media_type: mimeType, data },
+  }));
+  const message = { role: "user", content: [...images, { type: "text", text: prompt }] };
+  const args = [
+    ...HEADLESS,
+    ...(session.readOnly ? READ_ONLY : process.getuid?.() === 0 ? WORKER_AS_ROOT : WORKER),
+    ...option("--input-format", images.length > 0 ? "stream-json" : undefined),
+    ...option("--model", model),
+    ...option("--max-budget-usd", remaining.costUsd),
+  ];
+  const launch = {
+    args,
+    input: images.length > 0 ? `${JSON.stringify({ type: "user", message })}\n` : prompt,
+    env: { CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? RETRIES },
+    // On SIGINT, and only then, it still says what the session cost.
+    interruptFirst: true,
+  };
+  await runCli(session, launch, new ClaudeStream(session));
+}
+
+class ClaudeStream implements StreamReader {
+  concluded = false;
+  private readonly toolNames = new Map<string | undefined, string>();
+  private errorCode?: string;
+  private rejection?: Fields;
+  private keepWaiting?: () => void;
+
+  constructor(private readonly session: Session) {}
+
+  read(event: Fields): void {
+    switch (event.text("type")) {
+      case "assistant":
+        return this.readMessage(event);
+      case "user":
+        return this.readToolResults(event);
+      case "system":
+        return this.readRetry(event);
+      case "result":
+        return this.readResult(event);
+      case "rate_limit_event":
+        this.rejection = event.text("rate_limit_info.status") === "rejected" ? event.at("rate_limit_info") : undefined;
+    }
+  }
+
+  private readMessage(event: Fields): void {
+    const { session } = this;
+    // Work in the background can carry a session on after a result.
+    this.keepWaiting?.();
+    this.errorCode = event.text("error");
+    if (this.errorCode) return;
+    if (!event.text("parent_tool_use_id")) session.outcome.model = event.text("message.model") ?? session.outcome.model;
+    for (const block of event.list("message.content")) {
+      const [name, text] = [block.text("name"), block.text("text")];
+      if (text) session.report({ type: "text", text });
+      if (!name) continue;
+      this.toolNames.set(block.text("id"), name);
+      session.report({ type: "tool", name, detail: describeCall(block.at("input")) });
+    }
+  }
+
+  private readToolResults(event: Fields): void {
+    for (const block of event.list("message.content")) {
+      const id = block.text("tool_use_id");
+      const name = this.toolNames.get(id) ?? "tool";
+      this.toolNames.delete(id);
+      if (!block.flag("is_error")) continue;
+      const meta = event.list("tool_result_meta").find((each) => each.text("id") === id);
+      const denied = meta?.text("permission_decision.decision") === "reject";
+      const detail = block.text("content") ?? block.text("content.0.text") ?? "";
+      this.session.report({ type: "tool-error", name, detail, denied });
+    }
+  }
+
+  private readRetry(event: Fields): void {
+    if (event.text("subtype") !== "api_retry") return;
+    const { session } = this;
+    const codes = [event.text("error"), event.number("error_status")];
+    const message = `API Error: ${codes.filter(Boolean).join(" ")}`;
+    session.report({ type: "error", message });
+    const delayMs = event.number("retry_delay_ms") ?? 0;
+    if (delayMs > PATIENCE_MS)
+      session.fail({ message, codes: [...codes, "connection_error"], resetAt: session.request.now() + delayMs });
+  }
+
+  /** A failed request still has the subtype "success". */
+  private readResult(event: Fields): void {
+    const { session } = this;
+    const { outcome } = session;
+    outcome.spend.costUsd = event.number("total_cost_usd") ?? null;
+    outcome.spend.tokens =
+      sumOf(event.list("modelUsage"), ...TOKEN_FIELDS) ?? sumOf([event], "usage.input_tokens", "usage.output_tokens");
+    this.concluded = true;
+    this.keepWaiting = session.settle(LINGER_MS);
+    if (!event.flag("is_error")) {
+      outcome.error = undefined;
+      outcome.reply = event.text("result") ?? "";
+      return;
+    }
+    const message = event.text("result") || event.text("errors.0") || `Claude Code failed: ${event.text("subtype")}`;
+    const status = event.number("api_error_status");
+    const rejection = status === 429 || this.errorCode === "rate_limit" ? this.rejection : undefined;
+    const resetsAt = rejection?.number("resetsAt");
+    const codes = [
+      event.text("subtype"),
+      rejection?.text("rateLimitType"),
+      event.text("api_error"),
+      this.errorCode,
+      status,
+    ];
+    outcome.error = { message, codes, resetAt: resetsAt && resetsAt * 1000 };
+    session.report({ type: "error", message });
+  }
+}

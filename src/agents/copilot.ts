@@ -1,0 +1,146 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Session } from "./adapter.js";
+import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader } from "./cli-stream.js";
+import type { ProviderError } from "./failure.js";
+import { describeCall, Fields, sumOf } from "./json-lines.js";
+import { parseJson } from "./reply.js";
+
+const HEADLESS = ["--output-format", "json", "--no-ask-user", "--no-auto-update"];
+const WORKER = ["--autopilot", "--yolo"];
+/** Denying the write tool would still let the shell write, so the shell is not offered. */
+const READ_ONLY = ["--allow-all-tools", "--allow-all-paths", "--available-tools=view,grep,rg,glob"];
+const LOWEST_CREDIT_CAP = 30;
+const REFUSALS_IN_A_ROW = 3;
+const NANO = 1e9;
+
+export async function run(session: Session): Promise<void> {
+  const { prompt, model, images = [], remaining } = session.request;
+  const folder = mkdtempSync(join(tmpdir(), "longrun-usage-"));
+  const usageFile = join(folder, "usage.json");
+  const cap = remaining.credits === undefined ? undefined : Math.max(LOWEST_CREDIT_CAP, Math.floor(remaining.credits));
+  const args = [
+    ...HEADLESS,
+    ...option("--usage-output-file", usageFile),
+    ...(session.readOnly ? READ_ONLY : WORKER),
+    ...option("--model", model),
+    ...option("--max-ai-credits", cap),
+    ...images.flatMap((image) => option("--attachment", image)),
+  ];
+  try {
+    await runCli(session, { args, input: prompt }, new CopilotStream(session));
+    if (existsSync(usageFile)) readUsage(new Fields(parseJson(readFileSync(usageFile, "utf8"))), session);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+class CopilotStream implements StreamReader {
+  concluded = false;
+  private readonly toolNames = new Map<string | undefined, string>();
+  private refusals = 0;
+  private lastCallFailure?: ProviderError;
+  private keepWaiting?: () => void;
+
+  constructor(private readonly session: Session) {}
+
+  read(event: Fields): void {
+    const type = event.text("type") ?? "";
+    const data = event.at("data");
+    if (type.startsWith("tool.")) return this.readTool(type, data);
+    // A subagent's words and failures are not the session's.
+    if (event.text("agentId")) return;
+    const { outcome } = this.session;
+    switch (type) {
+      case "assistant.message":
+        this.refusals = 0;
+        outcome.error = this.lastCallFailure = undefined;
+        outcome.model = data.text("model") ?? outcome.model;
+        return this.say(data.text("content"));
+      case "session.task_complete":
+        return this.say(data.text("summary"));
+      case "model.call_start":
+        return this.keepWaiting?.();
+      case "model.call_failure":
+        return this.readCallFailure(data);
+      case "session.error":
+        return this.readError(data);
+      case "session.usage_checkpoint":
+        return this.readCredits(data);
+      case "abort":
+        // The result that follows claims exit code 0.
+        if (!this.concluded) outcome.error ??= { message: "Copilot was interrupted before it finished." };
+        return;
+      case "session.autopilot_stopped":
+        return this.conclude(data.text("reason") !== "error");
+      case "result":
+        return this.conclude(!event.number("exitCode"));
+    }
+  }
+
+  private readTool(type: string, data: Fields): void {
+    const id = data.text("toolCallId");
+    const name = data.text("toolName") ?? this.toolNames.get(id) ?? "tool";
+    if (type === "tool.execution_start") {
+      this.toolNames.set(id, name);
+      this.session.report({ type: "tool", name, detail: describeCall(data.at("arguments")) });
+    } else if (type === "tool.execution_complete") {
+      this.toolNames.delete(id);
+      if (data.flag("success") !== false && !data.number("shellExecution.exitCode")) return;
+      const detail = data.text("error.message") ?? data.text("result.content") ?? "";
+      this.session.report({ type: "tool-error", name, detail, denied: data.text("error.code") === "denied" });
+    }
+  }
+
+  /** Copilot retries a limit for minutes without a word, and has no switch against that. */
+  private readCallFailure(data: Fields): void {
+    if ((data.text("source") ?? "top_level") !== "top_level") return;
+    const status = data.number("statusCode");
+    const raw = data.text("errorMessage") ?? "The model call failed.";
+    const message = `${status ?? ""} ${new Fields(parseJson(raw)).text("message") ?? raw}`.trim();
+    const transport = data.text("failureKind") === "transport" ? "connection_error" : undefined;
+    this.lastCallFailure = { message, codes: [data.text("errorCode"), status, transport] };
+    this.session.report({ type: "error", message });
+    if (status !== 429) return;
+    this.session.outcome.error = this.lastCallFailure;
+    if (++this.refusals >= REFUSALS_IN_A_ROW) this.session.fail(this.lastCallFailure);
+    else this.keepWaiting = this.session.settle(PATIENCE_MS);
+  }
+
+  /** With the user's own provider, the error has lost the code that the failed call had. */
+  private readError(data: Fields): void {
+    const message = data.text("message") ?? "Copilot reported an error.";
+    const [callCode, ...callOthers] = this.lastCallFailure?.codes ?? [];
+    const codes = [data.text("errorCode"), callCode, data.text("errorType"), data.number("statusCode"), ...callOthers];
+    this.session.outcome.error = { message, codes };
+    this.session.report({ type: "error", message });
+  }
+
+  /** Copilot's own cap cannot be set below 30 credits. */
+  private readCredits(data: Fields): void {
+    const { outcome, request } = this.session;
+    const credits = (data.number("totalNanoAiu") ?? 0) / NANO;
+    if (credits === 0) return;
+    outcome.spend.credits = credits;
+    if (this.concluded || credits < (request.remaining.credits ?? Infinity)) return;
+    this.session.fail({ message: "The run's AI credits are spent.", codes: ["session_quota_exceeded"] });
+  }
+
+  private say(text: string | undefined): void {
+    if (!text) return;
+    this.session.outcome.reply = text;
+    this.session.report({ type: "text", text });
+  }
+
+  private conclude(succeeded: boolean): void {
+    this.concluded ||= succeeded;
+    this.session.settle(LINGER_MS);
+  }
+}
+
+function readUsage(usage: Fields, { outcome }: Session): void {
+  const nanoCredits = usage.text("aiCreditsStatus") === "unavailable" ? undefined : usage.number("totalNanoAiu");
+  if (nanoCredits !== undefined) outcome.spend.credits = nanoCredits / NANO;
+  outcome.spend.tokens = sumOf(usage.list("modelMetrics"), "usage.inputTokens", "usage.outputTokens");
+}

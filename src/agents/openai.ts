@@ -1,0 +1,64 @@
+import OpenAI, { APIConnectionError, APIError } from "openai";
+import { messageOf } from "../core/errors.js";
+import type { Session } from "./adapter.js";
+import type { ProviderError } from "./failure.js";
+import { inlineImages } from "./images.js";
+import { openAiService } from "./openai-service.js";
+
+/** One question to an OpenAI-compatible service. It has no tools, and sees only the prompt and the images. */
+export async function run(session: Session): Promise<void> {
+  const { request, outcome } = session;
+  const { baseUrl, key, keyVariable } = openAiService(request.env, request.providers);
+  if (!key) return session.fail({ message: `${keyVariable} is not set.`, codes: [401] });
+  const images = inlineImages(request).map(({ mimeType, data }) => ({
+    type: "image_url" as const,
+    image_url: { url: `data:${mimeType};base64,${data}` },
+  }));
+  const content = images.length > 0 ? [{ type: "text" as const, text: request.prompt }, ...images] : request.prompt;
+  const client = new OpenAI({
+    apiKey: key,
+    baseURL: baseUrl ?? null,
+    organization: null,
+    project: null,
+    maxRetries: 0,
+  });
+  try {
+    const stream = await client.chat.completions.create(
+      {
+        model: request.model ?? "",
+        messages: [{ role: "user", content }],
+        stream: true,
+        stream_options: { include_usage: true },
+      },
+      { signal: session.signal },
+    );
+    let finished = false;
+    for await (const chunk of stream) {
+      const choice = chunk.choices?.[0];
+      const text = choice?.delta?.content ?? "";
+      session.log(text);
+      if (outcome.reply.length < session.maxReplyBytes) outcome.reply += text;
+      outcome.model = chunk.model || outcome.model;
+      outcome.spend.tokens = chunk.usage?.total_tokens ?? outcome.spend.tokens;
+      finished ||= Boolean(choice?.finish_reason);
+    }
+    if (!finished) throw new Error("The stream ended before the answer did.");
+    session.report({ type: "text", text: outcome.reply });
+  } catch (error) {
+    if (session.signal.aborted) return;
+    const failure = providerError(error, request.now());
+    // A key from a file is in no variable, so nothing else would hide it.
+    outcome.error = { ...failure, message: failure.message.replaceAll(key, `\${${keyVariable}}`) };
+    session.log(`\n${outcome.error.message}\n`);
+    session.report({ type: "error", message: outcome.error.message });
+  }
+}
+
+function providerError(error: unknown, now: number): ProviderError {
+  const message = messageOf(error);
+  if (!(error instanceof APIError) || error instanceof APIConnectionError)
+    return { message, codes: ["connection_error"] };
+  const retryAfter: string = error.headers?.get("retry-after") ?? "";
+  const resetAt = /^[\d.]+$/.test(retryAfter) ? now + Number(retryAfter) * 1000 : Date.parse(retryAfter);
+  return { message, codes: [error.code, error.type, error.status], resetAt: resetAt || undefined };
+}
