@@ -1,0 +1,32 @@
+import { stripVTControlCharacters } from "node:util";
+import { type ErrorCode, LongRunError } from "../../core/errors.js";
+
+const CODES = {
+  "gh-missing": "missing-prerequisite",
+  "logged-out": "missing-prerequisite",
+  /** The server's schema lacks a field that we asked for. */
+  unsupported: "missing-prerequisite",
+  "not-found": "not-found",
+  forbidden: "forbidden",
+  rejected: "bad-input",
+  "not-open": "bad-input",
+  "draft-review": "bad-input",
+  "rate-limited": "busy",
+  /** No whole answer came, so a write may or may not have happened. */
+  unavailable: "busy",
+} as const satisfies Record<string, ErrorCode>;
+
+export type GitHubErrorKind = keyof typeof CODES;
+
+export class GitHubError extends LongRunError {
+  constructor(
+    readonly kind: GitHubErrorKind,
+    message: string,
+  ) {
+    super(CODES[kind], stripVTControlCharacters(message));
+  }
+}
+
+export function isGitHubError(error: unknown, ...kinds: GitHubErrorKind[]): error is GitHubError {
+  return error instanceof GitHubError && kinds.includes(error.kind);
+}

@@ -1,0 +1,104 @@
+import { createHash } from "node:crypto";
+import { type AnswerKind, answeredBy } from "./marker.js";
+import { isCopilot, type PullRequest, type Thread } from "./snapshot.js";
+import type { Author, Comment } from "./wire.js";
+
+/** Something a reviewer raised: a thread, or a finding that exists only in the body of a Copilot review. */
+export interface Finding {
+  /** A thread's id, or `body-` and a hash. It never changes. */
+  id: string;
+  url: string;
+  path: string | null;
+  line: number | null;
+  /** The opening comment. Untrusted, like everything in `thread`. */
+  text: string;
+  thread: Thread | null;
+  /** The comment that a reply would answer; for a body-only finding, its review. */
+  lastCommentId: string;
+  /** Whether the loop may fix, decline and resolve it. The rest can only be escalated. */
+  owned: boolean;
+  /** Ours, unless someone has spoken since. */
+  answer: Answer | null;
+}
+
+export interface Answer {
+  kind: AnswerKind;
+  url: string;
+}
+
+/** Every finding that the pull request ever had. `trust` holds the logins given with `--trust`. */
+export function allFindings(pr: PullRequest, trust: readonly string[] = []): Finding[] {
+  const inThreads = pr.threads.map((thread) => ({
+    id: thread.id,
+    url: thread.comments[0]?.url ?? pr.url,
+    path: thread.path,
+    line: thread.line,
+    text: thread.comments[0]?.body ?? "",
+    thread,
+    lastCommentId: lastCommentId(thread),
+    owned: ownsThread(thread, trust),
+    answer: answerTo(lastCommentId(thread), thread.comments),
+  }));
+  const inBodies = pr.copilotReviews.flatMap((review) =>
+    review.bodyFindings.map((finding, index) => {
+      const id = `body-${createHash("sha256").update(`${review.id} ${index}`).digest("hex").slice(0, 12)}`;
+      const answer = answerTo(id, pr.comments);
+      return { id, url: review.url, ...finding, thread: null, lastCommentId: review.id, owned: true, answer };
+    }),
+  );
+  return [...inThreads, ...inBodies];
+}
+
+/** What needs an answer from us, outdated threads included. An escalated thread returns when someone else speaks. */
+export function awaitingAnswer(pr: PullRequest, trust: readonly string[] = []): Finding[] {
+  return allFindings(pr, trust).filter(({ answer, thread }) => !answer && !thread?.isResolved);
+}
+
+/** What we have answered and is still open: escalated, reopened, or left by a resolve that failed. */
+export function handOff(pr: PullRequest, trust: readonly string[] = []): Finding[] {
+  return allFindings(pr, trust).filter(({ answer, thread }) =>
+    thread ? answer && !thread.isResolved : answer?.kind === "escalate",
+  );
+}
+
+/** Our answer to an earlier, declined finding that says nearly the same about the same file. */
+export function earlierDecline(pr: PullRequest, finding: Finding): Answer | null {
+  const isRepeated = ({ id, path, text, answer }: Finding) =>
+    id !== finding.id && answer?.kind === "decline" && path === finding.path && overlap(text, finding.text) >= 0.8;
+  return allFindings(pr).find(isRepeated)?.answer ?? null;
+}
+
+/** True when nobody wrote in it but Copilot, us and trusted logins. The user's own unmarked comment is a human's. */
+export function ownsThread(thread: Thread, trust: readonly string[]): boolean {
+  return thread.comments.every((one) => isOurs(one) || isCopilot(one.author) || isTrusted(one.author, trust));
+}
+
+/** The last comment that is not ours. A reply names it, so one that slips in just before ours still awaits an answer. */
+export function lastCommentId(thread: Thread): string {
+  return thread.comments.findLast((comment) => !isOurs(comment))?.id ?? thread.id;
+}
+
+export function answerTo(id: string, comments: Comment[]): Answer | null {
+  for (const comment of comments) {
+    const kind = answeredBy(comment).find(([answered]) => answered === id)?.[1];
+    if (kind) return { kind, url: comment.url };
+  }
+  return null;
+}
+
+function isOurs(comment: Comment): boolean {
+  return answeredBy(comment).length > 0;
+}
+
+function isTrusted(author: Author, trust: readonly string[]): boolean {
+  const login = author?.login?.toLowerCase().replace(/\[bot\]$/, "");
+  const names = author?.__typename === "Bot" ? [login, `${login}[bot]`] : [login];
+  return trust.some((trusted) => names.includes(trusted.trim().replace(/^@/, "").toLowerCase()));
+}
+
+/** The share of words that two texts have in common, from 0 to 1. */
+function overlap(a: string, b: string): number {
+  const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  return [...first].filter((word) => second.has(word)).length / Math.max(first.size, second.size, 1);
+}

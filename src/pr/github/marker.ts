@@ -1,0 +1,32 @@
+import type { Comment } from "./wire.js";
+
+export const ANSWER_KINDS = ["fix", "decline", "drift", "partial", "escalate"] as const;
+export type AnswerKind = (typeof ANSWER_KINDS)[number];
+
+/** What one of our comments answers: the id of a comment or of a body-only finding, and how. */
+export type Answered = [id: string, kind: AnswerKind];
+
+/** GitHub takes 65,536 characters; the rest is room for the marker. */
+export const MAX_TEXT = 60_000;
+
+/** The hidden first line by which our comments are told from those that the user writes under the same login. */
+export function markerFor(answered: Answered[]): string {
+  return `<!-- longrun ${answered.map(([id, kind]) => `${kind}:${id}`).join(" ")} -->`;
+}
+
+/** Empty unless the comment is ours. Anyone can type a marker, so it counts only from our own login. */
+export function answeredBy(comment: Comment): Answered[] {
+  const entries = (comment.viewerDidAuthor && /^<!-- longrun (.+?) -->/.exec(comment.body)?.[1]) || "";
+  return entries.split(" ").flatMap((entry): Answered[] => {
+    const kind = ANSWER_KINDS.find((known) => entry.startsWith(`${known}:`));
+    return kind ? [[entry.slice(kind.length + 1), kind]] : [];
+  });
+}
+
+/** Text fit to post. A mention of Copilot would summon its coding agent, which commits. */
+export function publishable(text: string, redact: (text: string) => string, maxLength: number = MAX_TEXT): string {
+  const safe = redact(text)
+    .replace(/(?:@|&#0*64;|&#x0*40;|&commat;)+(?=copilot)/gi, "")
+    .trim();
+  return safe.length <= maxLength ? safe : `${safe.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}

@@ -1,0 +1,85 @@
+import * as z from "zod";
+import { LongRunError } from "../../core/errors.js";
+import type { GitHub } from "./client.js";
+import { GitHubError } from "./errors.js";
+import { draftReviewError } from "./find.js";
+import { allFindings, answerTo, type Finding, lastCommentId } from "./findings.js";
+import { type AnswerKind, MAX_TEXT, markerFor, publishable } from "./marker.js";
+import { type PullRequestRef, readPullRequest, readThread } from "./snapshot.js";
+
+export interface Reply {
+  /** The finding's id. */
+  id: string;
+  kind: AnswerKind;
+  text: string;
+}
+
+/** `changed`: someone spoke after the reply was drafted, so nothing was posted and the thread awaits triage again. */
+export type ReplyOutcome = { status: "posted" | "already-posted"; url: string } | { status: "changed" | "resolved" };
+
+/** Posts a reply to the comment `lastCommentId` exactly once, however often it is called or cut short. */
+export function replyToThread(github: GitHub, reply: Reply & { lastCommentId: string }): Promise<ReplyOutcome> {
+  const mutation = `mutation Reply($id: ID!, $body: String!) {
+    result: addPullRequestReviewThreadReply(input: { pullRequestReviewThreadId: $id, body: $body }) {
+      comment { url state } } }`;
+  const Posted = z.object({ result: z.object({ comment: z.object({ url: z.string(), state: z.string() }) }) });
+  return github.untilCertain(async () => {
+    const text = textOf(github, reply, MAX_TEXT);
+    const { thread, pullRequestUrl, hasDraftReview } = await readThread(github, reply.id);
+    const earlier = answerTo(reply.lastCommentId, thread.comments);
+    if (earlier) return { status: "already-posted", url: earlier.url };
+    if (thread.isResolved) return { status: "resolved" };
+    if (lastCommentId(thread) !== reply.lastCommentId) return { status: "changed" };
+    if (hasDraftReview) throw draftReviewError(pullRequestUrl);
+    if (!thread.viewerCanReply) {
+      const fix = "Have the conversation unlocked, or use an account with write access.";
+      throw new GitHubError("forbidden", `Your account may not reply on ${pullRequestUrl}. ${fix}`);
+    }
+    const body = `${markerFor([[reply.lastCommentId, reply.kind]])}\n\n${text}`;
+    const { comment } = (await github.write(mutation, { id: reply.id, body }, Posted)).result;
+    if (comment.state !== "SUBMITTED") throw draftReviewError(pullRequestUrl);
+    return { status: "posted", url: comment.url };
+  });
+}
+
+/**
+ * Body-only findings have no thread, so they are answered together in a comment on the pull request, whose marker
+ * lists them. Those that have an answer are left out.
+ */
+export async function answerBodyFindings(github: GitHub, ref: PullRequestRef, replies: Reply[]): Promise<void> {
+  const mutation = `mutation Comment($id: ID!, $body: String!) {
+    result: addComment(input: { subjectId: $id, body: $body }) { subject { id } } }`;
+  const Posted = z.object({ result: z.object({ subject: z.object({ id: z.string() }) }) });
+  for (let start = 0; start < replies.length; start += ANSWERS_A_COMMENT) {
+    await github.untilCertain(async () => {
+      const pr = await readPullRequest(github, ref);
+      const findings = allFindings(pr);
+      const due = replies.slice(start, start + ANSWERS_A_COMMENT).flatMap((reply) => {
+        const finding = findings.find(({ id, thread }) => id === reply.id && !thread);
+        if (finding) return finding.answer ? [] : [{ reply, finding }];
+        const fix = `List them with \`longrun pr threads ${ref.number}\`.`;
+        throw new LongRunError("not-found", `${pr.url} has no finding ${JSON.stringify(reply.id)}. ${fix}`);
+      });
+      if (due.length === 0) return;
+      const room = Math.floor(MAX_TEXT / due.length) - 2 * MAX_QUOTE;
+      const parts = due.map(({ reply, finding }) => `${quote(github, finding)}\n\n${textOf(github, reply, room)}`);
+      const marker = markerFor(due.map(({ reply }) => [reply.id, reply.kind]));
+      const body = [marker, "Answers to findings that Copilot gave no thread:", ...parts].join("\n\n");
+      await github.write(mutation, { id: pr.id, body }, Posted);
+    });
+  }
+}
+
+const ANSWERS_A_COMMENT = 20;
+const MAX_QUOTE = 300;
+
+function quote(github: GitHub, { path, line, text, url }: Finding): string {
+  const summary = `${path ? `\`${path}:${line}\` ` : ""}${text.split("\n")[0]}`.replaceAll("<", "&lt;");
+  return `> ${publishable(summary, github.options.redact, MAX_QUOTE)} ([review](${url}))`;
+}
+
+function textOf(github: GitHub, reply: Reply, maxLength: number): string {
+  const text = publishable(reply.text, github.options.redact, maxLength);
+  if (text) return text;
+  throw new LongRunError("bad-input", `The reply to ${reply.id} is empty. Say what was done, or why not.`);
+}

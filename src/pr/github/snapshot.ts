@@ -1,0 +1,171 @@
+import type * as z from "zod";
+import type { GitHub } from "./client.js";
+import { unavailable } from "./gh.js";
+import type { Repository } from "./remotes.js";
+import { classifyReview, type ReviewReading } from "./review-body.js";
+import * as wire from "./wire.js";
+
+export interface PullRequestRef extends Repository {
+  number: number;
+}
+
+export interface Thread extends Omit<z.infer<typeof wire.ThreadNode>, "comments" | "originalLine"> {
+  /** All that were submitted, oldest first. */
+  comments: (wire.Comment & { reviewId: string | undefined })[];
+}
+
+export interface CopilotReview extends ReviewReading {
+  id: string;
+  url: string;
+  state: string;
+  body: string;
+  submittedAt: string | null;
+  commitOid: string | null;
+  commentCount: number;
+}
+
+export interface Ci {
+  state: "passing" | "failing" | "pending" | "none";
+  failing: string[];
+}
+
+export interface PullRequest extends z.infer<typeof wire.About> {
+  ref: PullRequestRef;
+  headOid: string;
+  /** The tip of the head branch, which `headOid` trails for a while after a push. */
+  branchOid: string | null;
+  /** Null when the fork was deleted. */
+  headRepository: (Repository & { url: string; sshUrl: string }) | null;
+  /** False when GitHub is sure to refuse our push. */
+  mayPush: boolean;
+  hasDraftReview: boolean;
+  copilotPending: boolean;
+  /** Oldest first. */
+  copilotReviews: CopilotReview[];
+  threads: Thread[];
+  /** The conversation, outside any thread. */
+  comments: wire.Comment[];
+  ci: Ci;
+}
+
+export const COPILOT = "copilot-pull-request-reviewer";
+
+/** Other bots also show as "Copilot", and a person can pick a login that starts like it. */
+export function isCopilot(author: wire.Author): boolean {
+  return author?.__typename === "Bot" && (author.login === COPILOT || author.login === `${COPILOT}[bot]`);
+}
+
+/** Everything about a pull request, all of it read at one head. */
+export async function readPullRequest(github: GitHub, ref: PullRequestRef): Promise<PullRequest> {
+  for (let attempt = 1; attempt <= 3; attempt++) {
+    const pages = await readPages(github, ref);
+    const threads: Thread[] = [];
+    const nodes = pages.flatMap((page) => page.reviewThreads?.nodes ?? []);
+    for (const node of nodes) threads.push(await wholeThread(github, node));
+    const tookOneRequest = pages.length === 1 && !nodes.some((node) => node.comments.pageInfo.hasNextPage);
+    const last = (tookOneRequest && pages[0]) || (await readPage(github, ref, {}));
+    if (pages.every((page) => page.headRefOid === last.headRefOid)) return assemble(ref, last, pages, threads);
+  }
+  throw unavailable(github.host, "the pull request's head kept moving while it was read");
+}
+
+/** One thread as it is now, and the pull request that it belongs to. */
+export async function readThread(
+  github: GitHub,
+  id: string,
+): Promise<{ thread: Thread; pullRequestUrl: string; hasDraftReview: boolean }> {
+  const { pullRequest, ...node } = (await github.read(wire.THREAD_QUERY, { id }, wire.ThreadReply)).node;
+  const thread = await wholeThread(github, node);
+  return { thread, pullRequestUrl: pullRequest.url, hasDraftReview: pullRequest.drafts };
+}
+
+async function readPages(github: GitHub, ref: PullRequestRef): Promise<wire.SnapshotPage[]> {
+  const pages: wire.SnapshotPage[] = [];
+  const seen = new Set<string>();
+  let wanted: Record<string, unknown> = Object.fromEntries(wire.LISTS.map((list) => [list, true]));
+  while (Object.keys(wanted).length > 0) {
+    const page = await readPage(github, ref, wanted);
+    pages.push(page);
+    const asked = wire.LISTS.filter((list) => wanted[list]);
+    wanted = {};
+    for (const list of asked) {
+      if (list === "contexts" && !page.statusCheckRollup) continue;
+      const after = nextCursor(github, list, list === "contexts" ? page.statusCheckRollup?.contexts : page[list], seen);
+      if (after) Object.assign(wanted, { [list]: true, [`${list}After`]: after });
+    }
+  }
+  return pages;
+}
+
+async function readPage(github: GitHub, ref: PullRequestRef, lists: object): Promise<wire.SnapshotPage> {
+  const variables = { owner: ref.owner, name: ref.name, number: ref.number, ...lists };
+  return (await github.read(wire.SNAPSHOT_QUERY, variables, wire.SnapshotReply)).repository.pullRequest;
+}
+
+async function wholeThread(github: GitHub, node: z.infer<typeof wire.ThreadNode>): Promise<Thread> {
+  const { comments: firstPage, originalLine, ...thread } = node;
+  const all = [...firstPage.nodes];
+  const seen = new Set<string>();
+  for (let after = nextCursor(github, "comments", firstPage, seen); after; ) {
+    const { comments } = (await github.read(wire.THREAD_QUERY, { id: node.id, after }, wire.ThreadReply)).node;
+    all.push(...comments.nodes);
+    after = nextCursor(github, "comments", comments, seen);
+  }
+  const comments = all.flatMap(({ state, pullRequestReview, ...comment }) =>
+    state === "SUBMITTED" ? [{ ...comment, reviewId: pullRequestReview?.id }] : [],
+  );
+  return { ...thread, line: thread.line ?? originalLine, comments };
+}
+
+function nextCursor(github: GitHub, list: string, page: wire.Page<unknown> | undefined, seen: Set<string>) {
+  if (page?.pageInfo.hasNextPage === false) return undefined;
+  const cursor = page?.pageInfo.endCursor;
+  if (!cursor || seen.has(list + cursor)) throw unavailable(github.host, `its list of ${list} broke off`);
+  seen.add(list + cursor);
+  return cursor;
+}
+
+function assemble(ref: PullRequestRef, last: wire.SnapshotPage, pages: wire.SnapshotPage[], threads: Thread[]) {
+  const head = last.headRepository;
+  // The permission is null for an app's token, which may well be able to push.
+  const isReadOnly = head?.viewerPermission === "READ" || head?.viewerPermission === "TRIAGE";
+  const requests = pages.flatMap((page) => page.reviewRequests?.nodes ?? []);
+  return {
+    ref,
+    ...wire.About.parse(last),
+    headOid: last.headRefOid,
+    branchOid: last.headRef?.target ?? null,
+    headRepository: head && { host: ref.host, owner: head.owner, name: head.name, url: head.url, sshUrl: head.sshUrl },
+    mayPush: head !== null && (!isReadOnly || last.maintainerCanModify),
+    hasDraftReview: last.drafts,
+    copilotPending: requests.some(({ requestedReviewer }) => isCopilot(requestedReviewer)),
+    copilotReviews: copilotReviewsIn(pages),
+    threads: threads.filter((thread) => thread.comments.length > 0),
+    comments: pages.flatMap((page) => page.comments?.nodes ?? []),
+    ci: ciOf(pages),
+  } satisfies PullRequest;
+}
+
+function copilotReviewsIn(pages: wire.SnapshotPage[]): CopilotReview[] {
+  return pages
+    .flatMap((page) => page.reviews?.nodes ?? [])
+    .filter((review) => isCopilot(review.author) && review.state !== "PENDING")
+    .map(({ commit, comments, author: _author, ...review }) => ({
+      ...review,
+      commitOid: commit,
+      commentCount: comments.totalCount,
+      ...classifyReview(review.body, comments.totalCount),
+    }));
+}
+
+/** Copilot's own check turns red when a review fails, which says nothing about the code. */
+function ciOf(pages: wire.SnapshotPage[]): Ci {
+  const checks = pages
+    .flatMap((page) => page.statusCheckRollup?.contexts?.nodes ?? [])
+    .filter(({ name }) => name !== COPILOT)
+    .map(({ name, conclusion, state }) => ({ name, result: conclusion ?? state ?? "PENDING" }));
+  const unsettled = checks.filter(({ result }) => !["SUCCESS", "NEUTRAL", "SKIPPED"].includes(result));
+  const failing = unsettled.filter(({ result }) => !["PENDING", "EXPECTED"].includes(result)).map(({ name }) => name);
+  if (unsettled.length > 0) return { state: failing.length > 0 ? "failing" : "pending", failing };
+  return { state: checks.length > 0 ? "passing" : "none", failing };
+}

@@ -1,0 +1,95 @@
+import { awaitingAnswer, handOff } from "./findings.js";
+import type { ReviewFailure } from "./review-body.js";
+import type { Ci, CopilotReview, PullRequest } from "./snapshot.js";
+
+const OBSTACLES = {
+  "not-open": "The pull request is not open.",
+  "head-lagging": "GitHub has not caught up with the last push.",
+  "review-pending": "A Copilot review is under way.",
+  "no-review": "Copilot has not reviewed this pull request.",
+  "review-stale": "Copilot's latest review is of an earlier commit.",
+  "review-findings": "Copilot's latest review has findings.",
+  "review-needs-human": "Copilot asks for a person to look.",
+  "review-failed": "Copilot could not review the pull request.",
+  "review-unknown": "Copilot's latest review is in a form that LongRun does not understand.",
+  "awaiting-reply": "Some findings have no answer yet.",
+} as const;
+export type Obstacle = keyof typeof OBSTACLES;
+
+export interface PullRequestStatus {
+  number: number;
+  url: string;
+  state: PullRequest["state"];
+  converged: boolean;
+  /** Converged, and CI is neither red nor still running. */
+  ready: boolean;
+  whyNotConverged: { code: Obstacle; message: string }[];
+  headOid: string;
+  latestCopilotReview:
+    | (Pick<CopilotReview, "url" | "state" | "submittedAt" | "commitOid" | "verdict"> & {
+        failure: ReviewFailure | null;
+        bodyHead: string;
+      })
+    | null;
+  reviewAtHead: boolean;
+  copilotPending: boolean;
+  /** Copilot's reviews so far, without the failed ones. */
+  round: number;
+  openThreadCount: number;
+  openThreadsAwaitingReply: number;
+  bodyFindingsAwaitingReply: number;
+  handOff: { id: string; url: string; path: string | null; line: number | null }[];
+  ci: Ci;
+}
+
+/** With `singleIteration` no review is expected: it is enough that everything has an answer. */
+export function statusOf(pr: PullRequest, { singleIteration = false } = {}): PullRequestStatus {
+  const review = latestReview(pr);
+  const awaiting = awaitingAnswer(pr);
+  const obstacles: Obstacle[] = [];
+  if (pr.state !== "OPEN") obstacles.push("not-open");
+  if (!singleIteration) obstacles.push(...reviewObstacles(pr, review));
+  if (awaiting.length > 0) obstacles.push("awaiting-reply");
+  const converged = obstacles.length === 0;
+  return {
+    number: pr.ref.number,
+    url: pr.url,
+    state: pr.state,
+    converged,
+    ready: converged && !isHeadLagging(pr) && (pr.ci.state === "passing" || pr.ci.state === "none"),
+    whyNotConverged: obstacles.map((code) => ({ code, message: OBSTACLES[code] })),
+    headOid: pr.headOid,
+    latestCopilotReview: review ? summaryOf(review) : null,
+    reviewAtHead: review?.commitOid === pr.headOid,
+    copilotPending: pr.copilotPending,
+    round: pr.copilotReviews.filter(({ verdict }) => verdict !== "failed").length,
+    openThreadCount: pr.threads.filter((thread) => !thread.isResolved).length,
+    openThreadsAwaitingReply: awaiting.filter(({ thread }) => thread).length,
+    bodyFindingsAwaitingReply: awaiting.filter(({ thread }) => !thread).length,
+    handOff: handOff(pr).map(({ id, url, path, line }) => ({ id, url, path, line })),
+    ci: pr.ci,
+  };
+}
+
+/** The newest review of the head, or else the newest of all. */
+export function latestReview(pr: PullRequest): CopilotReview | undefined {
+  return pr.copilotReviews.findLast(({ commitOid }) => commitOid === pr.headOid) ?? pr.copilotReviews.at(-1);
+}
+
+function isHeadLagging(pr: PullRequest): boolean {
+  return pr.state === "OPEN" && pr.branchOid !== null && pr.branchOid !== pr.headOid;
+}
+
+function reviewObstacles(pr: PullRequest, review: CopilotReview | undefined): Obstacle[] {
+  const obstacles: Obstacle[] = [];
+  if (isHeadLagging(pr)) obstacles.push("head-lagging");
+  if (pr.copilotPending) obstacles.push("review-pending");
+  if (!review) obstacles.push("no-review");
+  else if (review.commitOid !== pr.headOid) obstacles.push("review-stale");
+  else if (review.verdict !== "clean") obstacles.push(`review-${review.verdict}`);
+  return obstacles;
+}
+
+function summaryOf({ url, state, submittedAt, commitOid, verdict, failure, body }: CopilotReview) {
+  return { url, state, submittedAt, commitOid, verdict, failure, bodyHead: body.slice(0, 300) };
+}
