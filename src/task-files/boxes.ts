@@ -1,4 +1,4 @@
-import { uniqueIds } from "./ids.js";
+import { cleanId, uniqueIds } from "./ids.js";
 import type { Heading, Item } from "./outline.js";
 import { quote } from "./source.js";
 
@@ -23,6 +23,7 @@ export interface Group {
 
 const LABEL =
   /^(\*\*|\[|)([A-Z]{1,10}-?|)(\d{1,9}(?:\.\d{1,9}){0,9}[a-z]?)([.:)：、]?)(\*\*|\]|)([.:：]?)(?:\s+(?:[-–—]\s+)?|(?<=[：、]))(?=\S)/;
+const NAMED = / \{#([^\s{}]{1,64})\}$/;
 const LATER = "backlog|later|optional|deferred|future|icebox|someday|follow[ -]?ups?|后续|可选|暂缓|以后|待办池";
 const FILLER =
   "for|the|maybe|possible|product|and|or|to|do|work|tasks?|items?|ideas?|extras?|enhancements?|improvements?|features?|" +
@@ -68,7 +69,9 @@ function labelsOf(texts: string[]): ({ id: string; title: string } | undefined)[
   for (const [, , prefix = "", number = ""] of matches.filter((match) => match !== null)) {
     numbersByPrefix.set(prefix, (numbersByPrefix.get(prefix) ?? new Set<string>()).add(number));
   }
-  return matches.map((match) => {
+  return matches.map((match, index) => {
+    const named = NAMED.exec(texts[index] ?? "");
+    if (named) return { id: cleanId(named[1] ?? ""), title: named.input.slice(0, named.index).trim() };
     if (!match) return undefined;
     const [whole, opening = "", prefix = "", number = "", stop, closing, lateStop] = match;
     const isSetOff =

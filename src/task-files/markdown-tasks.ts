@@ -2,7 +2,7 @@ import type { TaskSpec } from "../core/task-spec.js";
 import { type Group, leavesOf } from "./boxes.js";
 import { tooMany } from "./data-tasks.js";
 import { cleanId } from "./ids.js";
-import { DIRECTIVE, type Item } from "./outline.js";
+import { DIRECTIVE, type Item, type Passage } from "./outline.js";
 import { MAX_TASKS } from "./schema.js";
 import { problemAt, quote, type Source } from "./source.js";
 
@@ -46,6 +46,21 @@ export function markdownTasks(source: Source, items: readonly Item[]): { spec: T
   });
 }
 
+/**
+ * The commands in a passage, and its text if that says more. Only what is marked as code is ever run: bare words could
+ * be a command or a remark, so they are refused.
+ */
+export function commandsIn(source: Source, { text, code, start }: Passage): { commands: string[]; remark: string } {
+  const spans = text.startsWith("`") ? codeSpansIn(text) : [];
+  if (text && code.length === 0 && !spans[0]) {
+    const fix = "Write it as `COMMAND`, or do not call it a check.";
+    throw problemAt(source, start, `The check ${quote(text)} is not a command in backticks. ${fix}`);
+  }
+  const isOnlyCommands = /^[\s,，、;.。&]*$/.test(text.replace(CODE_SPAN, "").replaceAll("and", ""));
+  const commands = [...(isOnlyCommands ? spans : spans.slice(0, 1)), ...code.map((block) => block.trim())];
+  return { commands: commands.filter(Boolean), remark: isOnlyCommands ? "" : text };
+}
+
 /** The contents of the `code spans` in a line. */
 export function codeSpansIn(text: string): string[] {
   return [...text.matchAll(CODE_SPAN)].map(([, , code = ""]) => code.trim());
@@ -71,9 +86,12 @@ function detailsOf(source: Source, task: Item): Details {
     const rest = item.text.slice(directive.length);
     const listed = rest ? [] : item.children.filter((child) => !child.box);
     for (const entry of [{ ...item, text: rest }, ...listed]) {
-      if (/^(check|检查)/i.test(word)) addChecks(source, entry, details);
-      else if (/^(depends|依赖)/i.test(word))
-        details.dependsOn.push(...valuesIn(entry.text, /[,，、;\s]+/).flatMap(asId));
+      if (/^(check|检查)/i.test(word)) {
+        const { commands, remark } = commandsIn(source, entry);
+        details.checks.push(...commands);
+        details.criteria.push(remark);
+      } else if (/^(depends|依赖)/i.test(word))
+        details.dependsOn.push(...valuesIn(entry.text, /[,，、;\s]+/).map(cleanId));
       else details[/^(may|可)/i.test(word) ? "mayEdit" : "images"].push(...valuesIn(entry.text, /[,，、](?![^{]*\})/));
     }
     if (rest) item.children.forEach(visit);
@@ -82,29 +100,11 @@ function detailsOf(source: Source, task: Item): Details {
   return { ...details, criteria: details.criteria.filter(Boolean) };
 }
 
-/** Only what is marked as code is run. Prose after "check:" could be a command or a remark, so it is refused. */
-function addChecks(source: Source, { text, code, start }: Item, details: Details): void {
-  const commands = codeSpansIn(text);
-  if (text && code.length === 0 && (!text.startsWith("`") || !commands[0])) {
-    const fix = "Write check: `COMMAND`, or leave out the word check if this is a criterion.";
-    throw problemAt(source, start, `The check ${quote(text)} is not a command in backticks. ${fix}`);
-  }
-  const isOnlyCommands = /^(?:[\s,，、;.。&]|and)*$/.test(text.replace(CODE_SPAN, ""));
-  if (isOnlyCommands) details.checks.push(...commands);
-  else {
-    if (text.startsWith("`")) details.checks.push(...commands.slice(0, 1));
-    details.criteria.push(text);
-  }
-  details.checks.push(...code.map((block) => block.trim()).filter(Boolean));
-}
-
+/** Values in backticks are taken as they are; bare words may be padded with "and" or "none". */
 function valuesIn(text: string, separator: RegExp): string[] {
   const spans = codeSpansIn(text);
+  if (spans.length > 0) return spans;
   const links = [...text.matchAll(/\]\(([^()]+)\)/g)].map(([, target = ""]) => target);
-  const values = [spans, links].find((found) => found.length > 0) ?? text.split(separator);
-  return values.map((value) => value.trim()).filter((value) => !/^(none|n\/a|无|-|—|)\.?$/i.test(value));
-}
-
-function asId(word: string): string[] {
-  return /^(and|tasks?)$/i.test(word) ? [] : [cleanId(word)].filter(Boolean);
+  const values = (links.length > 0 ? links : text.split(separator)).map((value) => value.trim());
+  return values.filter((value) => !/^(and|tasks?|none|n\/a|无|-|—|)\.?$/i.test(value));
 }

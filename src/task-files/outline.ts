@@ -7,27 +7,31 @@ export interface Heading {
   parent?: Heading;
 }
 
-/** A list item, or a paragraph inside one. */
-export interface Item {
+/** A line of text, or a fenced block, outside any list. */
+export interface Passage {
   text: string;
   start: number;
+  /** The fenced blocks directly inside it. */
+  code: string[];
+  heading?: Heading;
+}
+
+/** A list item, or a paragraph inside one. */
+export interface Item extends Passage {
   indent: number;
   /** The least indent of a line that continues the text. */
   textIndent: number;
   /** The span is what stands between the brackets. */
   box?: Span & { ticked: boolean; starred: boolean };
-  /** The fenced blocks directly inside it. */
-  code: string[];
   children: Item[];
   parent?: Item;
-  heading?: Heading;
 }
 
 export interface Outline {
   headings: Heading[];
   /** In file order, at every depth. Text outside any list is in `prose`. */
   items: Item[];
-  prose: { text: string; heading?: Heading }[];
+  prose: Passage[];
 }
 
 const MARKER = /^(?:[-*+•–]|\d{1,9}[.)、])(?:\s+|$|(?=\[))/;
@@ -49,7 +53,7 @@ export function outlineOf(markdown: string): Outline {
   const open: Item[] = [];
   let previous = "blank" as "blank" | "item" | "prose" | "other";
   let afterProse = false;
-  let fence: { marks: string; indent: number; lines: string[]; owner?: Item } | undefined;
+  let fence: { marks: string; indent: number; lines: string[]; owner: Passage } | undefined;
   let inComment = false;
 
   const addHeading = (text: string, level: number, start: number) => {
@@ -64,6 +68,11 @@ export function outlineOf(markdown: string): Outline {
       if (last.indent === indent && isNumberedUnder(text, last)) break;
       open.pop();
     }
+  };
+  const addProse = (text: string, start: number) => {
+    const passage: Passage = { text, start, code: [], heading: outline.headings.at(-1) };
+    outline.prose.push(passage);
+    return passage;
   };
   const addItem = (fields: Pick<Item, "text" | "start" | "indent" | "box">, marker: string) => {
     const place = { parent: open.at(-1), heading: outline.headings.at(-1) };
@@ -86,7 +95,7 @@ export function outlineOf(markdown: string): Outline {
 
     if (fence) {
       if (content.startsWith(fence.marks) && /^(`+|~+)$/.test(content)) {
-        fence.owner?.code.push(fence.lines.join("\n"));
+        fence.owner.code.push(fence.lines.join("\n"));
         fence = undefined;
       } else fence.lines.push(line.slice(Math.min(fence.indent, line.length - line.trimStart().length)));
       continue;
@@ -108,7 +117,7 @@ export function outlineOf(markdown: string): Outline {
     const last = outline.items.at(-1);
     if (marks) {
       close(indent);
-      fence = { marks, indent: margin.length, lines: [], owner: open.at(-1) };
+      fence = { marks, indent: margin.length, lines: [], owner: open.at(-1) ?? addProse("", start) };
     } else if (hashes) addHeading(content.slice(hashes.length).trim(), hashes.length, start);
     else if (before === "prose" && /^(={2,}|-{2,})$/.test(content)) {
       addHeading(outline.prose.pop()?.text ?? "", content.startsWith("=") ? 1 : 2, start);
@@ -127,7 +136,7 @@ export function outlineOf(markdown: string): Outline {
       close(indent);
       if (marker || open.length > 0) addItem({ text: content.slice(marker.length), start, indent }, marker);
       else {
-        outline.prose.push({ text: content, heading: outline.headings.at(-1) });
+        addProse(content, start);
         previous = "prose";
         afterProse = true;
       }
