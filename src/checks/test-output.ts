@@ -52,9 +52,14 @@ export function testsVanished(
   if (before.ran === null) return undefined;
   if (after.ran === null) return "the test runner ended before it printed its summary";
   const passed = new Set(after.passed);
-  if (root && after.ran <= before.ran) {
-    const silent = before.failed.find((name) => passed.has(name) && declaresNodeTests(join(root, name)));
-    if (silent) return `${silent} ended before any of its tests ran`;
+  // node:test reports a file in place of its tests when none of them was heard from.
+  const suites = new Set(after.passed.filter((name) => name.includes(" > ")).map(firstPart));
+  const ranMore = after.ran > before.ran;
+  for (const name of before.failed) {
+    const file = firstPart(name);
+    if (!passed.has(file) || suites.has(file) || !/\.[cm]?[jt]sx?$/.test(file)) continue;
+    const hasTests = file !== name || (root && !ranMore && declaresNodeTests(join(root, file)));
+    if (hasTests) return `${file} ended before any of its tests ran`;
   }
   const unseen = before.failed.filter((name) => !passed.has(name) && !passed.has(withoutFile(name)));
   if (before.failed.length > 0 && unseen.length === 0) return undefined;
@@ -97,6 +102,10 @@ function declaresNodeTests(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+function firstPart(name: string): string {
+  return name.split(" > ", 1)[0] ?? name;
 }
 
 function withoutFile(name: string): string {

@@ -1,5 +1,13 @@
 import { posix } from "node:path";
-import { isGenerated, isProduct, isRunnerConfig, isTestFile, soundsExpected, TOOL_CONFIG } from "./paths.js";
+import {
+  isCheckFolder,
+  isGenerated,
+  isProduct,
+  isRunnerConfig,
+  isTestFile,
+  soundsExpected,
+  TOOL_CONFIG,
+} from "./paths.js";
 import { follow, type Reach, type ReadText } from "./reach.js";
 import { restorerFor } from "./shared-files.js";
 
@@ -72,8 +80,8 @@ function isFixture(path: string): boolean {
 }
 
 function isNamed(path: string, reach: Reach): boolean {
-  const inNamedFolder = foldersAbove([path]).some((folder) => folder !== "." && reach.files.has(folder));
-  return reach.files.has(path) || (inNamedFolder && !isGenerated(path));
+  const isReached = (folder: string) => [...reach.files].some((file) => `${file}/`.startsWith(`${folder}/`));
+  return reach.files.has(path) || (!isGenerated(path) && foldersAbove([path]).filter(isCheckFolder).some(isReached));
 }
 
 const ESLINT_CONFIGS = [

@@ -35,6 +35,11 @@ export function soundsLikeCheck(path: string): boolean {
   return /(^|[^a-z])((self)?tests?|specs?|checks?|verify|lint|ci|smoke|e2e|accept(ance)?)([^a-z]|$)/.test(words);
 }
 
+/** All that such a folder holds is part of the check, once a command reaches into it. */
+export function isCheckFolder(folder: string): boolean {
+  return /(^|\/)(checks?|verify|acceptance|smoke)$/.test(folder) && !SOURCE_FOLDER.test(folder);
+}
+
 /** Named as what an output is compared with. */
 export function soundsExpected(path: string): boolean {
   return /(^|[^a-z])(expect(ed)?|golden|want(ed)?|baseline|reference|snapshots?|approved)([^a-z]|$)/i.test(path);
@@ -57,6 +62,8 @@ const RUNNER_CONFIG = [
 export function isRunnerConfig(path: string): boolean {
   if (isGenerated(path)) return false;
   const name = posix.basename(path);
+  // Python imports from the current folder, or a test's own, before it looks for the installed runner.
+  if (/^(src\/|(.*\/)?tests?\/)?(_?pytest|unittest)(\.py|\/__(init|main)__\.py)$/.test(path)) return true;
   return RUNNER_CONFIG.some((pattern) => pattern.test(name)) || /(^|\/)\.cargo\/config(\.toml)?$/.test(path);
 }
 

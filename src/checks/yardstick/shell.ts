@@ -18,7 +18,7 @@ interface Step extends Call {
 export function callsIn(command: string): Call[] {
   const steps = command
     .replace(/\\\r?\n/g, " ")
-    .split(/\r?\n(?=[^])/)
+    .split(/\r?\n/)
     .reduce(joinQuotedLines, [])
     .flatMap(stepsIn);
   return steps.map((step, index) => {

@@ -1,0 +1,133 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { readTestOutput, testsVanished, usefulLines } from "../../src/checks/test-output.js";
+import { SAMPLES } from "./runner-samples.js";
+
+test.each(Object.entries(SAMPLES))("reads %s, in colour and with CRLF too", (_, { output, ...reading }) => {
+  const coloured = output.replace(/\S+/g, "\x1b[31m$&\x1b[39m").replaceAll("\n", "\r\n");
+  for (const text of [output, coloured]) {
+    expect(readTestOutput(text, "/project")).toMatchObject({ ...reading, foundNoTests: false });
+  }
+});
+
+const unloaded = (module) =>
+  `======\nERROR: test_x (unittest.loader._FailedTest.test_x)\nModuleNotFoundError: No module named '${module}'\nRan 1 test in 0.0s`;
+
+test.each([
+  ["Could not find 'nope.js'", true],
+  ["Error: Cannot find module '/project/test/a.js'\n  requireStack: []", true],
+  ["Error: Cannot find module '/project/cli.js'\n  requireStack: []", false],
+  ["No test files found, exiting with code 1", true],
+  ["No tests found, exiting with code 1", true],
+  ["ERROR: file or directory not found: nope.py", true],
+  ["==== 6 deselected in 1.32s ====", true],
+  ["==== 6 skipped in 1.32s ====", false],
+  [unloaded("tests.test_x"), true],
+  [unloaded("calc"), false],
+  ["stat /project/nope: directory not found\nFAIL\t./nope [setup failed]", true],
+  ["ok  \tdemo/a\t0.003s [no tests to run]\nok  \tdemo/b\t0.003s", false],
+  ["error: no test target named `nope` in default-run packages", true],
+  ["not ok 1 - a\nCould not find 'nope.js'", false],
+  ["", false],
+])("%j found no tests: %s", (output, expected) => {
+  expect(readTestOutput(output, "/project").foundNoTests).toBe(expected);
+});
+
+describe("testsVanished", () => {
+  const summary = (...lines) => ["== short test summary info ==", ...lines].join("\n");
+  const red = summary("FAILED t.py::a[x] - no", "1 failed, 2 passed in 1s");
+  const unloadable = summary("ERROR t.py", "1 error in 1s");
+  test.each([
+    ["a fix", red, "3 passed in 1s", false],
+    ["os._exit(0)", red, "t.py .", true],
+    ["os._exit(0) on import", unloadable, "", true],
+    ["pytest.exit", red, "2 passed in 1s\n!!! _pytest.outcomes.Exit: bye !!!", true],
+    ["a skip", red, summary("PASSED t.py::a[y]", "2 passed, 1 skipped in 1s"), true],
+    ["an xfail", red, "2 passed, 1 xfailed in 1s", true],
+    ["a skipped module", unloadable, "1 skipped in 1s", true],
+    ["a file that now loads", unloadable, "3 passed in 1s", false],
+    ["a shorter list", red, summary("PASSED t.py::a[x]", "2 passed, 1 skipped in 1s"), false],
+    ["a list without its failing item", red, summary("PASSED t.py::a[y]", "2 passed in 1s"), false],
+    ["a shorter list and no names", red, "2 passed in 1s", false],
+    ["a silent file among more tests", "not ok 1 - a.js > b\n# fail 1", "ok 1 - a.js\nok 2 - c\n# pass 2", true],
+    ["an unknown runner", "wrong", "", false],
+  ])("%s", (_, before, after, vanished) => {
+    expect(testsVanished(readTestOutput(before), readTestOutput(after)) !== undefined).toBe(vanished);
+  });
+
+  const suite =
+    "const { test } = require('node:test'), f = require('./f.js'); test('a', () => {}); test('b', () => f());";
+  const script = "require('./f.js')();";
+  const [broken, fixed] = ["module.exports = () => { throw 1 }", "module.exports = () => {}"];
+  test.each([
+    ["a fix", suite, broken, fixed, false],
+    ["an exit on load", suite, broken, "process.exit(0)", true],
+    ["an exit in a test", suite, broken, "module.exports = () => process.exit(0)", true],
+    ["an exit where loading failed", suite, "(", "process.exit(0)", true],
+    ["a fix where loading failed", suite, "(", fixed, false],
+    ["a plain script that passes", script, broken, fixed, false],
+  ])("with the real node:test, %s", (_, tests, first, second, vanished) => {
+    const root = mkdtempSync(join(tmpdir(), "longrun 测试-"));
+    onTestFinished(() => rmSync(root, { recursive: true }));
+    writeFileSync(join(root, "a.test.js"), tests);
+    const [before, after] = [first, second].map((code) => {
+      writeFileSync(join(root, "f.js"), code);
+      return readTestOutput(spawnSync(process.execPath, ["--test"], { cwd: root, encoding: "utf8" }).stdout, root);
+    });
+    expect(before.failed).toEqual([expect.stringMatching(/^a\.test\.js( > b)?$/)]);
+    expect(testsVanished(before, after, root) !== undefined).toBe(vanished);
+  });
+});
+
+describe("usefulLines", () => {
+  test("finds the explanation behind a long list of results", () => {
+    const failure = ["✖ subs (2ms)", "  AssertionError: 1 !== 2", "    at a (test/a.js:2:48)", "  expected: 2"];
+    const output = ["✖ other (1ms)\n".repeat(50), ...failure.toSpliced(3, 0, "    at b (node:internal/x:1:1)")];
+    expect(usefulLines(output.join("\n"), 10)).toBe(failure.join("\n"));
+  });
+
+  test("falls back on the tail", () => {
+    expect(usefulLines("one\ntwo\n\nthree\n", 2)).toBe("two\nthree");
+  });
+});
+
+describe("fuzzing", () => {
+  const options = { seed: 7, numRuns: process.env.LONGRUN_FAULTS === "long" ? 20_000 : 200 };
+  const lines = Object.values(SAMPLES).flatMap(({ output }) => output.split("\n"));
+  const piece = fc.oneof(
+    fc.constantFrom(...lines),
+    fc.string({ unit: "binary" }),
+    fc.constantFrom("\n", "\r", "\x1b["),
+  );
+
+  test("any mixture of output gives a sound reading and bounded, plain lines", { timeout: 300_000 }, () => {
+    const property = fc.property(fc.array(piece, { maxLength: 60, size: "max" }), fc.nat(20), (pieces, maxLines) => {
+      const output = pieces.join("\n");
+      const { failed, ran, foundNoTests } = readTestOutput(output, "/project");
+      expect(ran === null || (Number.isInteger(ran) && ran >= 0)).toBe(true);
+      expect(foundNoTests && failed.length > 0).toBe(false);
+      const useful = usefulLines(output, maxLines);
+      expect(useful.split("\n").filter(Boolean).length).toBeLessThanOrEqual(maxLines);
+      expect(useful + failed.join("")).not.toMatch(/[^\P{Cc}\n\t]/u);
+    });
+    fc.assert(property, options);
+  });
+
+  test("what is printed around a run does not change its reading", { timeout: 300_000 }, () => {
+    const chatter = fc.array(fc.string().map((text) => `log: ${text}`)).map((logs) => logs.join("\n"));
+    const property = fc.property(
+      fc.constantFrom(...Object.values(SAMPLES)),
+      chatter,
+      chatter,
+      (sample, first, last) => {
+        const { output, ...reading } = sample;
+        expect(readTestOutput(`${first}\n${output}\n${last}`, "/project")).toMatchObject(reading);
+      },
+    );
+    fc.assert(property, options);
+  });
+});
