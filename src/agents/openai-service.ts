@@ -14,24 +14,22 @@ export interface OpenAiService {
 
 const KIMI_URL = "https://api.moonshot.cn/v1";
 
-/** Where `openai:MODEL` sends its requests. The address and the key come from one source, so no key goes astray. */
+/** Where `openai:MODEL` sends its requests. A Kimi key goes only to a Kimi address. */
 export function openAiService(env: NodeJS.ProcessEnv, providers: Providers = {}): OpenAiService {
   const { baseUrl, keyVariable = "OPENAI_API_KEY" } = providers.openai ?? {};
   const named = { baseUrl: baseUrl ?? (env.OPENAI_BASE_URL || undefined), keyVariable, key: env[keyVariable] };
   if (baseUrl || providers.openai?.keyVariable) return named;
-  return kimiIn(env, "ORCHESTRATE_KIMI") ?? (named.key ? named : (fromVisionFile(env) ?? named));
+  if (named.key && !env.ORCHESTRATE_KIMI_API_KEY) return named;
+  const file = visionFile(env);
+  const key = env.ORCHESTRATE_KIMI_API_KEY || file.VISION_API_KEY;
+  if (!key) return named;
+  const kimiVariable = env.ORCHESTRATE_KIMI_API_KEY ? "ORCHESTRATE_KIMI_API_KEY" : "VISION_API_KEY";
+  return { baseUrl: env.ORCHESTRATE_KIMI_BASE_URL || file.VISION_BASE_URL || KIMI_URL, keyVariable: kimiVariable, key };
 }
 
-function kimiIn(variables: NodeJS.ProcessEnv, prefix: string): OpenAiService | undefined {
-  const keyVariable = `${prefix}_API_KEY`;
-  const key = variables[keyVariable];
-  return key ? { baseUrl: variables[`${prefix}_BASE_URL`] || KIMI_URL, keyVariable, key } : undefined;
-}
-
-function fromVisionFile(env: NodeJS.ProcessEnv): OpenAiService | undefined {
+function visionFile(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const path = env.HOME && join(env.HOME, ".dsh", "vision.env");
-  if (!path || !existsSync(path)) return undefined;
+  if (!path || !existsSync(path)) return {};
   const lines = readText(path).matchAll(/^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*["']?([^\s"']*)/gm);
-  const variables = Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
-  return kimiIn(variables, "ORCHESTRATE_KIMI") ?? kimiIn(variables, "VISION");
+  return Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
 }

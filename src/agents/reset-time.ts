@@ -7,7 +7,7 @@ const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 /** Clock times are stated to the minute, so one that has only just passed means now and not tomorrow. */
 const JUST_PASSED_MS = 120_000;
 
-const CUE = "(?:again|resets?|retry|wait|available)";
+const CUE = "(?:again|resets?|retry-after:|retry|wait|available)";
 const UNIT = "(milliseconds?|ms|weeks?|days?|hours?|hrs?|minutes?|mins?|seconds?|secs?|[wdhms](?![a-z]))";
 const AMOUNT = String.raw`(\d{1,9}(?:\.\d+)?|an?) ${UNIT}`;
 const RELATIVE = loose(`${CUE} (?:in|after|for)? (?:about|~)? ((?:${AMOUNT},? (?:and)? )+)`);
@@ -85,8 +85,8 @@ function daysOf(parts: Parts, today: DateTime): { year: number; month: number; d
   const named = parts.named?.toLowerCase();
   if (named) {
     const month = MONTHS.findIndex((name) => named.includes(name)) + 1;
-    // With no year, the nearest: yesterday's date is a stale message, not a wait of a year.
-    const year = Number(parts.year ?? today.year + Math.round((today.month - month) / 12));
+    // With no year, the next such date; but one in this month or the last is a stale message, not a wait of a year.
+    const year = Number(parts.year ?? today.year + Math.ceil((today.month - month - 1) / 12));
     return [{ year, month, day: Number(/\d+/.exec(named)?.[0]) }];
   }
   const week = [-1, 0, 1, 2, 3, 4, 5, 6, 7].map((days) => today.plus({ days }));

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { AgentFailure, Ending, Spend } from "../core/session.js";
 import { boundedText, type CappedLog, openCappedLog } from "../system/capped-log.js";
 import { runProcess } from "../system/process.js";
@@ -66,8 +68,9 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
     },
   };
   try {
-    if (AGENTS[kind].program && !session.program)
-      session.outcome.error = { message: `The agent ${kind} is not installed.` };
+    const lostImage = request.images?.find((image) => !existsSync(resolve(request.cwd, image)));
+    if (AGENTS[kind].program && !session.program) session.fail({ message: `The agent ${kind} is not installed.` });
+    else if (lostImage) session.fail({ message: `The image ${lostImage} is not there.` });
     else await (await ADAPTERS[kind]()).run(session);
   } finally {
     watch.close();

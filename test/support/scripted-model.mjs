@@ -47,7 +47,7 @@ export async function startScriptedModel(script) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
-    async close() {
+    close: async () => {
       server.close().closeAllConnections();
       await once(server, "close");
     },
