@@ -23,3 +23,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+/** A full or unwritable disk, as Node or git reports it. */
+export function isDiskTrouble(error: unknown): boolean {
+  return /ENOSPC|EDQUOT|EROFS|EACCES|EFBIG|No space left|Read-only file system|quota exceeded/i.test(messageOf(error));
+}

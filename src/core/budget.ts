@@ -1,0 +1,45 @@
+import type { Spend } from "./session.js";
+import type { Reason, RunState } from "./state.js";
+import type { Usage } from "./task.js";
+import { formatDuration } from "./time.js";
+
+export const BUDGETS = [
+  { option: "maxCredits", flag: "--max-credits", figure: "credits" },
+  { option: "maxCost", flag: "--max-cost", figure: "costUsd" },
+  { option: "maxTokens", flag: "--max-tokens", figure: "tokens" },
+  { option: "maxSessions", flag: "--max-sessions", figure: "sessions" },
+  { option: "maxTime", flag: "--max-time", figure: "timeMs" },
+] as const;
+
+/** What is left of each budget that the run has. */
+export function remainingBudget({ options, usage }: RunState): Partial<Record<keyof Usage, number>> {
+  const left = BUDGETS.flatMap(({ option, figure }) =>
+    options[option] === undefined ? [] : [[figure, options[option] - (usage[figure] ?? 0)]],
+  );
+  return Object.fromEntries(left);
+}
+
+/** Asked before each session. */
+export function budgetReached(state: RunState, now: number): Reason | undefined {
+  const usage = { ...state.usage, timeMs: state.usage.timeMs + runningSince(state, now) };
+  const left = remainingBudget({ ...state, usage });
+  const reached = BUDGETS.find(({ figure }) => (left[figure] ?? 1) <= 0);
+  if (!reached) return undefined;
+  const show = reached.figure === "timeMs" ? formatDuration : (figure: number) => String(Number(figure.toFixed(4)));
+  const spent = `${show(usage[reached.figure] ?? 0)} of ${show(state.options[reached.option]!)}`;
+  return {
+    code: "budget",
+    message: `The budget is reached (${spent}). To go on, raise it: longrun resume ${reached.flag} MORE`,
+  };
+}
+
+/** Time counts while a supervisor is at work or waiting, not while the run is paused. */
+export function runningSince(state: RunState, now: number): number {
+  return state.state === "running" ? Math.max(0, now - Date.parse(state.updatedAt)) : 0;
+}
+
+export function addSpend(usage: Usage, spend: Spend): Usage {
+  const sum = (figure: keyof Spend): number | null =>
+    spend[figure] === null ? usage[figure] : (usage[figure] ?? 0) + spend[figure];
+  return { ...usage, credits: sum("credits"), costUsd: sum("costUsd"), tokens: sum("tokens") };
+}

@@ -1,0 +1,97 @@
+import { describeFailure, gotWorse } from "./acceptance.js";
+import type { Check, CheckResult } from "./check.js";
+import { freshTaskId, newTask, taskSpec } from "./new-run.js";
+import { openTasks, ownChecks, resultOf, sameCheck } from "./queries.js";
+import type { RunState, Verification } from "./state.js";
+import type { Task } from "./task.js";
+import { entered, reopened } from "./task-rules.js";
+import type { TaskSpec } from "./task-spec.js";
+import { oneLine } from "./text.js";
+
+/** The verdict on a whole tree. */
+export function verificationOf(state: RunState, tree: string, results: CheckResult[]): Verification {
+  const checks = results.map((result) => (isOldFailure(state, result) ? { ...result, tolerated: true } : result));
+  // A checklist is a reminder, and a suite that fails without naming a test has shown nothing.
+  const showed = (result: CheckResult): boolean =>
+    result.kind !== "checklist" && (result.passed || result.failed.length > 0);
+  const verdict = checks.some(showed) ? "passed" : "unverified";
+  return { state: checks.some(isRed) ? "failed" : verdict, forced: false, checks, tree };
+}
+
+export function isRed(result: CheckResult): boolean {
+  return !result.passed && !result.tolerated;
+}
+
+/** A red check reopens the done tasks that own it. One that no task owns becomes a repair task. */
+export function withRepairs(state: RunState, now: number): RunState {
+  const { verification } = state;
+  let after = state.mode === "watch-until-deadline" ? watched(state, now) : state;
+  for (const result of verification.checks.filter(isRed)) {
+    const owners = after.tasks.filter((task) => owns(task, result) && (!task.optional || task.state === "done"));
+    for (const task of owners.filter((owner) => owner.state === "done")) {
+      after = reopened(after, { task: task.id, why: describeFailure(result), gone: false });
+    }
+    if (owners.length > 0) continue;
+    const own = result.kind === "command" ? { checks: [result.name] } : {};
+    const gates = result.kind === "command" ? [] : [{ kind: result.kind, name: result.name }];
+    after = withRepair(after, repairTitle(result), { ...own, criteria: [oneLine(result.output, 1_000)] }, gates);
+  }
+  return { ...after, verification };
+}
+
+/** The last repair task that the run may have takes all the issues that remain. */
+export function withReviewRepairs(state: RunState, issues: string[]): RunState {
+  const room = state.options.maxRetries - state.repairs;
+  const named = issues.length > 0 ? issues : ["The final judge did not approve: go over the whole mission again."];
+  const groups = [...named.slice(0, Math.max(0, room - 1)).map((issue) => [issue]), named.slice(room - 1)];
+  return groups
+    .filter((group) => group.length > 0)
+    .reduce((now, group) => withRepair(now, `Resolve: ${oneLine(group[0]!, 120)}`, { criteria: group }, []), state);
+}
+
+export function isPastDeadline({ mode, options }: RunState, now: number): boolean {
+  return mode === "watch-until-deadline" && now >= Date.parse(options.until ?? "");
+}
+
+/** On each beat of a watch, an open task's checks say whether it needs a session. At the deadline, green is done. */
+function watched(state: RunState, now: number): RunState {
+  const tasks = openTasks(state).map((task) => task.id);
+  const fresh = entered(state, { tasks, checks: state.verification.checks });
+  if (!isPastDeadline(state, now)) return fresh;
+  const settle = (task: Task): Task =>
+    tasks.includes(task.id) && isQuiet(task) ? { ...task, state: "done", evidence: "unverified" } : task;
+  return { ...fresh, tasks: fresh.tasks.map(settle) };
+}
+
+/** A watched task whose checks are all green. */
+export function isQuiet({ entry }: Task): boolean {
+  return entry !== undefined && entry.length > 0 && entry.every((result) => result.passed);
+}
+
+function isOldFailure(state: RunState, result: CheckResult): boolean {
+  const discovered =
+    state.options.checks.length === 0 && result.kind === "command" && result.name === state.testCommand;
+  if (result.passed || !discovered || state.tasks.some((task) => !task.optional && owns(task, result))) return false;
+  return [state.start, state.agreed].every((then) => !gotWorse(result, resultOf(then?.checks, result)));
+}
+
+function owns(task: Task, check: Check): boolean {
+  return ownChecks(task).some((own) => sameCheck(own, check));
+}
+
+function withRepair(state: RunState, title: string, spec: Partial<TaskSpec>, gates: Check[]): RunState {
+  if (state.repairs >= state.options.maxRetries) return state;
+  const task = { ...newTask(taskSpec(freshTaskId(state.tasks, "repair-"), title, spec), "repair"), gates };
+  return { ...state, repairs: state.repairs + 1, tasks: [...state.tasks, task] };
+}
+
+function repairTitle({ kind, name }: Check): string {
+  const shown = oneLine(name, 120);
+  const titles = {
+    command: `Make \`${shown}\` pass`,
+    deliverable: `Deliver ${shown}`,
+    checklist: `Finish the open items of ${shown}, and tick them`,
+    sources: `Cite real sources in ${name === "." ? "the documents" : shown}`,
+  };
+  return titles[kind];
+}

@@ -1,0 +1,88 @@
+import type { Check, CheckResult } from "./check.js";
+import { EXIT } from "./errors.js";
+import type { Note, RunState } from "./state.js";
+import type { Task } from "./task.js";
+
+export const FORMAT_VERSION = 1;
+
+export function taskOf(state: RunState, id: string): Task | undefined {
+  return state.tasks.find((task) => task.id === id);
+}
+
+/** The tasks that the run cannot complete without. */
+export function requiredTasks(state: RunState): Task[] {
+  return state.tasks.filter((task) => !task.optional && !(task.origin === "finding" && task.state === "blocked"));
+}
+
+export function openTasks(state: RunState): Task[] {
+  return requiredTasks(state).filter((task) => task.state !== "done");
+}
+
+/** Tasks that can be worked on now, in order; the one whose edits are in the tree comes first. */
+export function readyTasks(state: RunState): Task[] {
+  const open = openTasks(state);
+  const unfinished = new Set(open.map((task) => task.id));
+  const ready = open.filter((task) => task.state !== "blocked" && !task.dependsOn.some((id) => unfinished.has(id)));
+  const begun = (task: Task): boolean => task.id === state.leftovers?.task || task.state === "active";
+  return [...ready.filter(begun), ...ready.filter((task) => !begun(task))];
+}
+
+export function progressOf(state: RunState): { done: number; total: number; percent: number } {
+  const total = requiredTasks(state).length;
+  const done = total - openTasks(state).length;
+  return { done, total, percent: total === 0 ? 0 : Math.round((100 * done) / total) };
+}
+
+export function commandChecks(commands: string[]): Check[] {
+  return commands.map((name) => ({ kind: "command", name }));
+}
+
+export function ownChecks(task: Task): Check[] {
+  return [...commandChecks(task.checks), ...task.gates];
+}
+
+export function runWideChecks({ options, testCommand }: RunState): Check[] {
+  return commandChecks(options.checks.length > 0 || testCommand === null ? options.checks : [testCommand]);
+}
+
+/** Each deliverable must exist and, in research, cite its sources. With none named, the run's documents must. */
+export function deliverableChecks(state: RunState): Check[] {
+  const present = state.deliverables.map((name): Check => ({ kind: "deliverable", name }));
+  if (state.profile !== "research") return present;
+  const documents = state.deliverables.length > 0 ? state.deliverables : ["."];
+  return [...present, ...documents.map((name): Check => ({ kind: "sources", name }))];
+}
+
+export function sameCheck(one: Check, other: Check): boolean {
+  return one.kind === other.kind && one.name === other.name;
+}
+
+export function distinctChecks(checks: Check[]): Check[] {
+  return [...new Map(checks.map(({ kind, name }) => [`${kind} ${name}`, { kind, name }])).values()];
+}
+
+export function resultOf(results: CheckResult[] | undefined, check: Check): CheckResult | undefined {
+  return results?.find((result) => sameCheck(result, check));
+}
+
+export function liveNotes(state: RunState, ...kinds: Note["kind"][]): Note[] {
+  return state.notes.filter((note) => kinds.includes(note.kind) && note.supersededBy === undefined);
+}
+
+/** Attempts run away from the run's own tree, and their results are merged into it. */
+export function isIsolated({ options }: RunState): boolean {
+  return options.jobs > 1 || options.temporal !== undefined;
+}
+
+export function exitCodeOf({ state, verification }: RunState): number {
+  if (state === "blocked") return EXIT.blocked;
+  if (state !== "complete") return EXIT.paused;
+  return verification.forced || verification.state === "unverified" ? EXIT.unproven : EXIT.ok;
+}
+
+export function permissionsOf({
+  commit,
+  pr,
+}: RunState["options"]): Record<"allowCommit" | "allowPush" | "allowPR", boolean> {
+  return { allowCommit: commit || pr, allowPush: pr, allowPR: pr };
+}

@@ -1,0 +1,179 @@
+import { verificationOf, withRepairs, withReviewRepairs } from "./completion.js";
+import type { LifeEvent } from "./events.js";
+import { NOT_VERIFIED, namingFor, newTask } from "./new-run.js";
+import { deliverableChecks, openTasks, runWideChecks, taskOf } from "./queries.js";
+import type { Reason, RunState } from "./state.js";
+import type { Task } from "./task.js";
+import { withAllowance } from "./task-rules.js";
+
+type Of<Type> = Extract<LifeEvent, { type: Type }>;
+
+/** The life of the run as a whole. */
+export function applyToRun(state: RunState, event: LifeEvent, at: string): RunState {
+  switch (event.type) {
+    case "run.created":
+      return state;
+    case "run.explored": {
+      const { tree, head, checks } = event;
+      const agreed = { tree, checks, yardstick: { original: tree, latest: tree } };
+      return { ...state, phase: state.planning.done ? "execute" : "plan", start: { tree, head, checks }, agreed };
+    }
+    case "plan.rejected":
+      return { ...state, planning: { done: false, rejections: state.planning.rejections + 1, problem: event.problem } };
+    case "plan.accepted":
+      return {
+        ...state,
+        phase: "execute",
+        planning: { done: true, rejections: state.planning.rejections },
+        profile: state.options.profile ?? event.profile ?? "coding",
+        deliverables: [...new Set([...state.deliverables, ...event.deliverables])],
+        tasks: [...state.tasks, ...event.tasks.map((spec) => newTask(spec, "plan"))],
+      };
+    case "run.resumed":
+      return event.asked ? withAnotherChance(resumed(state, event), state) : resumed(state, event);
+    case "run.reconciled":
+      return reconciled(state, event);
+    case "run.verified":
+      return verified(state, event, at);
+    case "run.reviewed": {
+      const { tree, approved, issues } = event;
+      const reviewed = { ...state, review: { tree, approved, issues } };
+      return approved ? reviewed : withReviewRepairs(reviewed, issues);
+    }
+    case "run.rewound":
+      return rewound(state, event);
+    case "run.steered":
+      return steered(state, event);
+    case "run.waiting":
+      return { ...state, recoveryState: { ...state.recoveryState, waitUntil: event.until, waitingFor: event.why } };
+    case "run.paused":
+      return halted(state, "paused", event.reason);
+    case "run.blocked":
+      return { ...halted(state, "blocked", event.reason), phase: "finalize" };
+    case "run.completed": {
+      const verification = { ...state.verification, forced: event.forced };
+      return { ...halted(state, "complete", null), phase: "finalize", verification };
+    }
+  }
+}
+
+function halted(state: RunState, as: RunState["state"], reason: Reason | null): RunState {
+  const recoveryState = { ...state.recoveryState, waitUntil: null, waitingFor: null };
+  const tasks = state.tasks.map((task) => (task.session || task.submission ? setDown(interrupted(task)) : task));
+  return { ...state, state: as, reason, recoveryState, tasks };
+}
+
+function setDown(task: Task): Task {
+  return task.state === "active" ? { ...task, state: "pending" } : task;
+}
+
+/** A session that nobody watches any more is over; what it left is checked before another starts. */
+function interrupted(task: Task): Task {
+  if (!task.session) return task;
+  return { ...task, session: undefined, submission: task.state === "done" ? undefined : { outcome: "interrupted" } };
+}
+
+function resumed(state: RunState, { options, branch }: Of<"run.resumed">): RunState {
+  const planned = state.deliverables.filter((path) => !state.options.deliverables.includes(path));
+  const after: RunState = {
+    ...state,
+    state: "running",
+    phase: state.start ? "recover" : "explore",
+    reason: null,
+    options,
+    branch,
+    mode: options.mode,
+    profile: options.profile ?? state.profile,
+    naming: options.language ? namingFor(options.language) : state.naming,
+    deliverables: [...new Set([...options.deliverables, ...planned])],
+    planning: { ...state.planning, done: state.planning.done || !options.plan || state.tasks.length > 0 },
+    progressed: false,
+    host: null,
+    verification: NOT_VERIFIED,
+    recoveryState: { ...state.recoveryState, reconcile: state.start ? "all" : null, lastBeat: null },
+  };
+  // An attempt on the fleet outlives its supervisor.
+  const tasks = after.tasks.map((task) => (options.temporal ? task : interrupted(task)));
+  return { ...after, tasks: tasks.map((task) => (task.origin === "mission" ? withTermsOf(after, task) : task)) };
+}
+
+/** The one task of a run without a plan follows the run's checks and deliverables when `resume` replaces them. */
+function withTermsOf(state: RunState, task: Task): Task {
+  const terms = { checks: runWideChecks(state).map((check) => check.name), gates: deliverableChecks(state) };
+  const same = JSON.stringify([terms.checks, terms.gates]) === JSON.stringify([task.checks, task.gates]);
+  return same ? task : { ...task, ...terms, entry: undefined, failedWork: undefined };
+}
+
+function withAnotherChance(state: RunState, before: RunState): RunState {
+  // A wait survives a restart. What waited for a person has now heard from one.
+  const gaveUp = before.reason?.code === "max-wait";
+  const holds = state.recoveryState.holds.filter((hold) => hold.until !== null && !gaveUp);
+  const failingSince = holds.length > 0 ? state.recoveryState.failingSince : null;
+  const blocked = before.state === "blocked";
+  return {
+    ...state,
+    tasks: state.tasks.map((task) => (task.origin === "finding" ? task : withAllowance(task))),
+    repairs: blocked ? 0 : state.repairs,
+    review: blocked ? null : state.review,
+    planning: blocked ? { ...state.planning, rejections: 0 } : state.planning,
+    recoveryState: { ...state.recoveryState, holds, failingSince },
+  };
+}
+
+function reconciled(state: RunState, { tree, checks, recheck }: Of<"run.reconciled">): RunState {
+  const ids = new Set(recheck);
+  const flagged = (task: Task): Task =>
+    ids.has(task.id) && !task.submission ? { ...task, submission: { outcome: "recheck" } } : task;
+  return {
+    ...state,
+    agreed: state.agreed && checks ? { ...state.agreed, tree, checks } : state.agreed,
+    recoveryState: { ...state.recoveryState, reconcile: null },
+    tasks: state.tasks.map(flagged),
+  };
+}
+
+function verified(state: RunState, { tree, checks, act }: Of<"run.verified">, at: string): RunState {
+  const verification = { ...verificationOf(state, tree, checks), forced: state.verification.forced };
+  if (!act) return { ...state, verification };
+  const recoveryState = { ...state.recoveryState, lastBeat: at };
+  const after = withRepairs({ ...state, verification, recoveryState }, Date.parse(at));
+  return { ...after, phase: openTasks(after).length > 0 ? "recover" : "finalize" };
+}
+
+function steered(state: RunState, { text, task: id, now }: Of<"run.steered">): RunState {
+  const question = id === undefined ? undefined : taskOf(state, id)?.question;
+  const steer = (task: Task): Task => {
+    if (id !== undefined && task.id !== id) return task;
+    if (now && task.session) return { ...task, session: { ...task.session, restart: true } };
+    return question ? { ...withAllowance(task), handover: `It was blocked, and has been answered: ${question}` } : task;
+  };
+  const after = { ...state, steering: [...state.steering, { text, task: id }], tasks: state.tasks.map(steer) };
+  if (!question || state.state !== "blocked") return after;
+  const reason = { code: "answered", message: `Task ${id} has its answer. Continue with: longrun resume` };
+  return { ...after, state: "paused", reason };
+}
+
+function rewound(state: RunState, { checkpoint, saved, move }: Of<"run.rewound">): RunState {
+  const present = new Map(state.tasks.map((task) => [task.id, task]));
+  const withSpending = (task: Task): Task => {
+    const { attempts, usage } = present.get(task.id) ?? task;
+    return setDown({ ...task, attempts, usage, session: undefined, submission: undefined });
+  };
+  const failedSince = state.notes.filter(
+    (note) => note.kind === "failed" && !saved.notes.some((old) => old.at === note.at && old.text === note.text),
+  );
+  const next = Number(saved.notes.at(-1)?.id.slice(1) ?? 0) + 1;
+  const notes = [...saved.notes, ...failedSince.map((note, index) => ({ ...note, id: `n${next + index}` }))];
+  const reason = { code: "rewound", message: `Rewound to ${checkpoint}. Continue with: longrun resume` };
+  return {
+    ...halted(state, "paused", state.reason?.code === "hosted" ? state.reason : reason),
+    ...saved,
+    phase: "execute",
+    tasks: saved.tasks.map(withSpending),
+    notes,
+    moving: move,
+    verification: NOT_VERIFIED,
+    review: null,
+    summary: null,
+  };
+}

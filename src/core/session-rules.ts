@@ -1,0 +1,75 @@
+import { addSpend } from "./budget.js";
+import type { SessionEvent } from "./events.js";
+import { isProviderFailure, withHold } from "./limits.js";
+import { isIsolated } from "./queries.js";
+import type { AgentFailure } from "./session.js";
+import type { RunState } from "./state.js";
+import { withTask } from "./task-rules.js";
+
+type Of<Type> = Extract<SessionEvent, { type: Type }>;
+
+/** What a session counts toward. It is counted when it starts, so a crash cannot make it free. */
+export function applyToSessions(state: RunState, event: SessionEvent, at: string): RunState {
+  switch (event.type) {
+    case "models.listed":
+      return { ...state, models: event.models };
+    case "model.switched":
+      return state;
+    case "session.started":
+      return started(state, event, at);
+    case "session.placed":
+      return withTask(state, event.task, ({ session }) => ({ session: session && { ...session, where: event.where } }));
+    case "session.ended":
+      return ended(state, event, at);
+  }
+}
+
+function started(state: RunState, event: Of<"session.started">, at: string): RunState {
+  const { task: id = "", agent, model, base, where = "workspace" } = event;
+  const counted = withTask(state, id, ({ usage }) => ({ usage: { ...usage, sessions: usage.sessions + 1 } }));
+  const running: RunState = {
+    ...counted,
+    usage: { ...state.usage, sessions: state.usage.sessions + 1 },
+    recoveryState: { ...state.recoveryState, waitUntil: null, waitingFor: null },
+  };
+  if (base === undefined) return running;
+  const leftovers = state.leftovers?.task === id || isIsolated(state) ? state.leftovers : { task: id, base };
+  const working: RunState = {
+    ...running,
+    phase: "execute",
+    leftovers,
+    drift: { ...state.drift, warnings: [] },
+    selectedModel: model ?? "session-inherited",
+    modelControlMode: model ? "launcher-enforced" : "session-inherited",
+  };
+  return withTask(working, id, (task) => ({
+    state: "active",
+    attempts: task.attempts + 1,
+    iterations: task.iterations + 1,
+    session: { agent, model, startedAt: at, base, where },
+    carry: isIsolated(state) ? task.carry : undefined,
+  }));
+}
+
+function ended(state: RunState, event: Of<"session.ended">, at: string): RunState {
+  const { role, agent, model, spend, timeMs } = event;
+  const failure = holdingFailure(event);
+  const paid = withTask({ ...state, usage: addSpend(state.usage, spend) }, event.task ?? "", (task) => ({
+    usage: { ...addSpend(task.usage, spend), timeMs: task.usage.timeMs + timeMs },
+    iterations: failure && role === "worker" ? Math.max(0, task.iterations - 1) : task.iterations,
+  }));
+  if (failure) return withHold(paid, { agent, model }, failure, Date.parse(at));
+  if (event.ending.kind !== "finished") return paid;
+  return { ...paid, recoveryState: { ...paid.recoveryState, failures: 0, failingSince: null } };
+}
+
+/** A planner or judge has no attempts to use up, so any failure of theirs holds them. */
+function holdingFailure({ role, ending }: Of<"session.ended">): AgentFailure | undefined {
+  if (ending.kind === "failed" && isProviderFailure(ending.failure)) return ending.failure;
+  if (role === "worker" || role === "assistant" || ending.kind === "finished" || ending.kind === "stopped") {
+    return undefined;
+  }
+  return ending.kind === "failed"
+    ? ending.failure
+    : { class: "unknown", message: `The ${role} did not answer in time.` };
+}

@@ -1,0 +1,127 @@
+import * as z from "zod";
+import { Language, Mode, Profile } from "./options.js";
+import { parseDuration } from "./time.js";
+
+// Beyond this a moment would not fit in a date.
+const LONGEST_MS = 3_650 * 86_400_000;
+
+const DURATION = "expected a duration such as 500ms, 90s or 2h";
+const text = z.string({ error: "expected some text" }).trim().min(1, "expected some text");
+const flag = z.boolean({ error: "expected true or false" });
+const duration = z
+  .string({ error: DURATION })
+  .transform((written) => parseDuration(written) ?? -1)
+  .pipe(z.number().positive(DURATION).max(LONGEST_MS, `${DURATION}, and at most ten years`));
+const texts = listOf(text, (one) => [one]);
+
+/** Options as people write them: in `longrun.config.json`, as flags, or for the library. */
+export const Settings = z
+  .strictObject({
+    agents: texts,
+    planner: text,
+    judge: text,
+    assistant: text,
+    model: text,
+    modelOrder: listOf(text, commas),
+    openai: z.strictObject({ baseUrl: text, keyVariable: text }).partial(),
+
+    plan: flag,
+    tasks: text,
+    checks: texts,
+    deliverables: texts,
+    mayEdit: texts,
+    checkLinks: flag,
+    passScore: number("a score from 0 to 10, such as 7", (score) => score >= 0 && score <= 10),
+    profile: oneOf(Profile),
+    language: z.preprocess(languageCode, oneOf(Language)),
+
+    maxRetries: count(0, 3),
+    maxIterations: count(1, 20),
+    backoff: listOf(duration, commas).refine((steps) => steps.length > 0, "expected durations such as 2m,5m,10m"),
+    maxWait: duration,
+    attemptTimeout: duration,
+    idleTimeout: duration,
+    checkTimeout: duration,
+
+    maxCredits: number("a number of credits, such as 500", (credits) => credits >= 0),
+    maxCost: number("a number of dollars, such as 2.50", (dollars) => dollars >= 0),
+    maxTokens: count(0, 2_000_000),
+    maxSessions: count(0, 40),
+    maxTime: duration,
+
+    mode: oneOf(Mode),
+    until: text,
+    every: duration,
+    notify: text,
+
+    commit: flag,
+    jobs: count(1, 4),
+    setup: text,
+    worktree: flag,
+    singleSession: flag,
+
+    pr: flag,
+    singleIteration: flag,
+    trust: texts,
+    recapEvery: count(1, 10),
+    maxRounds: count(1, 30),
+    reviewPoll: duration,
+
+    temporal: text,
+    namespace: text,
+    queue: text,
+    remote: text,
+  })
+  .partial();
+export type Settings = z.input<typeof Settings>;
+
+const PLURAL: Record<string, string> = { agent: "agents", check: "checks", deliverable: "deliverables" };
+
+/** A setting may also be spelled like its flag: `max-retries`, `check`, `no-plan`. */
+export function withUsualNames(written: unknown): unknown {
+  if (typeof written !== "object" || written === null || Array.isArray(written)) return written;
+  const entries = Object.entries(written).filter(([key, value]) => key !== "$schema" && value != null);
+  return Object.fromEntries(
+    entries.map(([key, value]) => {
+      const name = key.replace(/[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase());
+      return name === "noPlan" && typeof value === "boolean" ? ["plan", !value] : [PLURAL[name] ?? name, value];
+    }),
+  );
+}
+
+export function flagOf(setting: string): string {
+  const singular = Object.keys(PLURAL).find((key) => PLURAL[key] === setting) ?? setting;
+  return `--${singular.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+function commas(written: string): string[] {
+  return written.split(",");
+}
+
+function languageCode(written: string): string {
+  if (/^(zh|chinese|中文)/i.test(written)) return "zh";
+  return /^en/i.test(written) ? "en" : written;
+}
+
+function listOf<T>(item: z.ZodType<T, string>, split: (one: string) => string[]): z.ZodType<T[], string | string[]> {
+  return z
+    .union([z.string(), z.array(z.string())], { error: "expected text, or a list of texts" })
+    .transform((written) => (typeof written === "string" ? split(written) : written))
+    .pipe(z.array(item));
+}
+
+function number(expected: string, fits: (value: number) => boolean): z.ZodType<number, number | string> {
+  const error = `expected ${expected}`;
+  return z
+    .union([z.number(), z.string().regex(/\d/, error)], { error })
+    .transform(Number)
+    .pipe(z.number({ error }).refine(fits, error));
+}
+
+function count(least: number, example: number): z.ZodType<number, number | string> {
+  return number(`a whole number from ${least}, such as ${example}`, (n) => Number.isInteger(n) && n >= least);
+}
+
+function oneOf<T extends Record<string, string>>(choices: z.ZodEnum<T>): z.ZodEnum<T> {
+  return z.enum(choices.enum, { error: `expected one of ${choices.options.join(", ")}` });
+}

@@ -1,0 +1,104 @@
+import * as z from "zod";
+import { Check, CheckResult } from "./check.js";
+import { Spend } from "./session.js";
+import { TaskSpec } from "./task-spec.js";
+
+export const Usage = Spend.extend({ sessions: z.number(), timeMs: z.number() });
+export type Usage = z.infer<typeof Usage>;
+
+/** The edits that lead from one git tree to another. */
+export const Work = z.object({ base: z.string(), tree: z.string() });
+export type Work = z.infer<typeof Work>;
+
+/** Why work was not accepted. Each of these uses a retry. */
+export const Refusal = z.object({
+  kind: z.enum(["check", "regression", "guard", "no-change", "decision", "judge", "commit", "timed-out", "failed"]),
+  /** One line. The same failure gives the same line. */
+  message: z.string(),
+  detail: z.string(),
+});
+export type Refusal = z.infer<typeof Refusal>;
+
+/** Work that waits for LongRun's decision. Any outcome but `done` is accepted only if red checks have turned green. */
+export const Submission = z.object({
+  outcome: z.enum(["done", "partial", "blocked", "failed", "timed-out", "interrupted", "limited", "recheck"]),
+  /** The agent's question, or its error. */
+  detail: z.string().optional(),
+  /** The tree that the session started from. */
+  from: z.string().optional(),
+  /** Set when the work was done away from the run's own tree, and has to be merged. */
+  work: Work.optional(),
+  /** The task's own checks, where that work was done. They can refuse it, never accept it. */
+  checked: z.array(CheckResult).optional(),
+  /** It has passed its checks, and waits for this role to be available. */
+  awaits: z.enum(["judge", "assistant"]).optional(),
+});
+export type Submission = z.infer<typeof Submission>;
+
+export const Verdict = z.object({
+  score: z.number(),
+  suggestions: z.array(z.string()),
+  /** The assistant's, when it disagreed with the judge. */
+  secondOpinion: z.string().optional(),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+/** An agent session in flight. */
+export const Session = z.object({
+  agent: z.string(),
+  model: z.string().optional(),
+  startedAt: z.string(),
+  base: z.string(),
+  /** `workspace`, `worktree`, or a fleet worker's name. */
+  where: z.string(),
+  /** `steer --now` asked for a fresh start. */
+  restart: z.boolean().optional(),
+});
+export type Session = z.infer<typeof Session>;
+
+export const Evidence = z.enum(["verified", "judged", "unverified", "imported"]);
+export type Evidence = z.infer<typeof Evidence>;
+
+export const Task = TaskSpec.omit({ done: true }).extend({
+  state: z.enum(["pending", "active", "done", "blocked"]),
+  /** `mission` is the whole of a run without a plan. A blocked `finding` of a review does not block the run. */
+  origin: z.enum(["file", "plan", "hand", "mission", "repair", "finding"]),
+  /** The task's checks that are not commands. */
+  gates: z.array(Check),
+  /** Its checks when it entered the run; missing until they have been run. */
+  entry: z.array(CheckResult).optional(),
+
+  attempts: z.number(),
+  retries: z.number(),
+  iterations: z.number(),
+  reopenings: z.number(),
+  usage: Usage,
+
+  session: Session.optional(),
+  submission: Submission.optional(),
+  /** Unaccepted work that is not in the tree, for the next attempt to start from. */
+  carry: Work.optional(),
+  /** `repeats` counts the attempts in a row that failed like this on this tree. */
+  refusal: Refusal.extend({ tree: z.string(), repeats: z.number() }).optional(),
+  /** Diffs whose checks failed, by fingerprint. */
+  failedWork: z.array(z.object({ fingerprint: z.string(), refusal: Refusal })).optional(),
+  /** Why it is blocked; the agent's own question, if it asked one. */
+  question: z.string().optional(),
+  /** It has been pointed to the decision that answers its question. */
+  reminded: z.boolean().optional(),
+  /** What the next brief should know of how the task got here. */
+  handover: z.string().optional(),
+  /** The worker's own account. */
+  summary: z.string().optional(),
+
+  evidence: Evidence.optional(),
+  verdict: Verdict.optional(),
+  work: Work.extend({ files: z.array(z.string()) }).optional(),
+  /** Test files that it added; yardstick files that it changed under `mayEdit`; others that it changed. */
+  ownTests: z.array(z.string()).optional(),
+  allowedEdits: z.array(z.string()).optional(),
+  editedTests: z.array(z.string()).optional(),
+  /** The commit on the user's branch, with `--commit`. */
+  commit: z.string().optional(),
+});
+export type Task = z.infer<typeof Task>;
