@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { LongRunError } from "../core/errors.js";
+import { FORMAT_VERSION } from "../core/queries.js";
+import type { RunState } from "../core/state.js";
+import { someOf } from "../core/text.js";
+import { namesIn, readIfThere } from "../system/files.js";
+import type { Workspace } from "./workspace.js";
+
+export interface RunFolder {
+  workspace: Workspace;
+  id: string;
+  dir: string;
+  /** The last good copy of the files that a run cannot do without. */
+  copyDir: string;
+  archived: boolean;
+}
+
+const RUN_ID = /^\d{8}-\d{6}-[\w-]+$/;
+
+export function runFolder(workspace: Workspace, id: string): RunFolder {
+  const archived = existsSync(join(workspace.stateDir, "archive", id));
+  const dir = join(workspace.stateDir, archived ? "archive" : "runs", id);
+  return { workspace, id, dir, copyDir: join(copiesDir(workspace), id), archived };
+}
+
+/** Oldest first, archived runs too. A run whose folder was cleaned away is still known by its copy. */
+export function runFolders(workspace: Workspace): RunFolder[] {
+  const places = [join(workspace.stateDir, "runs"), join(workspace.stateDir, "archive"), copiesDir(workspace)];
+  const ids = [...new Set(places.flatMap(namesIn))].filter((id) => RUN_ID.test(id));
+  return ids.sort().map((id) => runFolder(workspace, id));
+}
+
+/** A run by its id, its name, a unique prefix of its id, or `latest`. */
+export function findRun(workspace: Workspace, wanted = "latest"): RunFolder {
+  const all = runFolders(workspace);
+  const live = all.filter((folder) => !folder.archived);
+  if (wanted === "latest") {
+    const pointed = readIfThere(join(copiesDir(workspace), "latest-run-id"))?.trim();
+    const latest = live.find((folder) => folder.id === pointed) ?? live.at(-1);
+    if (latest) return latest;
+    throw new LongRunError("not-found", `There is no run in ${workspace.root}. Start one with: longrun "<mission>"`);
+  }
+  const named = (folder: RunFolder): boolean => nameOf(folder) === wanted.normalize();
+  const searches = [
+    () => all.filter((folder) => folder.id === wanted),
+    () => live.filter(named),
+    () => all.filter(named),
+    () => all.filter((folder) => wanted !== "" && folder.id.startsWith(wanted)),
+  ];
+  const fits = searches.reduce<RunFolder[]>((found, search) => (found.length > 0 ? found : search()), []);
+  if (fits.length === 1) return fits[0]!;
+  const candidates = (fits.length > 0 ? fits : all)
+    .toReversed()
+    .map((one) => `${one.id} (${nameOf(one) ?? "damaged"})`);
+  const problem = fits.length > 0 ? `"${wanted}" fits several runs` : `No run is called "${wanted}"`;
+  const fix = candidates.length > 0 ? `Name one of: ${someOf(candidates, 10)}` : "This workspace has no runs.";
+  throw new LongRunError("not-found", `${problem}. ${fix}`);
+}
+
+/** The state as LongRun last wrote it, if `status.json` still says the same. Otherwise the run has to be opened. */
+export function peekState({ dir, copyDir }: RunFolder): RunState | undefined {
+  const text = readIfThere(join(dir, "status.json"));
+  if (text === undefined || text !== readIfThere(join(copyDir, "status.json"))) return undefined;
+  const state = parseJson(text);
+  return state?.formatVersion === FORMAT_VERSION ? state : undefined;
+}
+
+/** Unchecked: the caller knows who wrote the text, or validates it. */
+export function parseJson(text: string | undefined): RunState | undefined {
+  try {
+    return JSON.parse(text?.trimStart() ?? "") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function copiesDir({ privateDir, root, stateDir, isRepository }: Workspace): string {
+  const isUsual = !isRepository || stateDir === join(root, ".longrun");
+  const key = encodeURIComponent(relative(root, stateDir)).slice(-200);
+  return join(privateDir, isUsual ? "runs" : `runs-${key}`);
+}
+
+export function nameOf({ dir, copyDir }: RunFolder): string | undefined {
+  return parseJson(readIfThere(join(copyDir, "status.json")) ?? readIfThere(join(dir, "status.json")))?.name;
+}

@@ -1,0 +1,65 @@
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { LongRunError } from "../core/errors.js";
+import { FORMAT_VERSION } from "../core/queries.js";
+import type { RunState } from "../core/state.js";
+import { readIfThere } from "../system/files.js";
+import { parseJson, type RunFolder } from "./run-folder.js";
+
+const lines = new WeakMap<object, string>();
+
+/** One line a field, and one for each task, note or checkpoint. Lines are kept, so a long run writes no slower. */
+export function serialize(state: RunState): string {
+  const line = (item: unknown): string => {
+    if (typeof item !== "object" || item === null) return JSON.stringify(item);
+    if (!lines.has(item)) lines.set(item, JSON.stringify(item));
+    return lines.get(item)!;
+  };
+  const fields = Object.entries(state).map(([key, value]) => {
+    const isTable = Array.isArray(value) && typeof value[0] === "object";
+    return `  "${key}": ${isTable ? `[\n    ${value.map(line).join(",\n    ")}\n  ]` : line(value)}`;
+  });
+  return `{\n${fields.join(",\n")}\n}\n`;
+}
+
+/** Once this returns, the change has happened, whatever becomes of the process or the power. */
+export function writeCopy({ copyDir }: RunFolder, text: string): void {
+  writeFileAtomic.sync(join(copyDir, "status.json"), text);
+  const folder = openSync(copyDir, "r");
+  try {
+    fsyncSync(folder);
+  } finally {
+    closeSync(folder);
+  }
+}
+
+/** Not synced: a torn file is restored from the copy. */
+export function writeStatus({ dir }: RunFolder, text: string): void {
+  writeFileAtomic.sync(join(dir, "status.json"), text, { fsync: false });
+}
+
+export function makeFolders({ workspace, dir, copyDir }: RunFolder): void {
+  mkdirSync(workspace.stateDir, { recursive: true });
+  const ignore = join(workspace.stateDir, ".gitignore");
+  if (!readIfThere(ignore)) writeFileSync(ignore, "*\n");
+  for (const folder of [copyDir, join(dir, "artifacts"), join(dir, "attempts")]) mkdirSync(folder, { recursive: true });
+}
+
+/** The copy wins over a `status.json` that differs. With no copy, as on another machine, `status.json` must be valid. */
+export async function lastGoodState(folder: RunFolder): Promise<RunState> {
+  const path = join(folder.dir, "status.json");
+  const [copy, status] = [join(folder.copyDir, "status.json"), path].map((file) => parseJson(readIfThere(file)));
+  const version = Math.max(...[copy, status].map((state) => Number(state?.formatVersion) || 0));
+  if (version > FORMAT_VERSION) {
+    const problem = `${path} has formatVersion ${version}, and this LongRun reads up to ${FORMAT_VERSION}`;
+    throw new LongRunError("damaged", `${problem}. Upgrade LongRun; the run is untouched.`);
+  }
+  if (copy?.runId === folder.id) return copy;
+  const { RunState } = await import("../core/state.js");
+  const { data } = RunState.safeParse(status);
+  if (data) return data;
+  const problem = `${path} is ${existsSync(path) ? "damaged" : "missing"}, and there is no good copy of it`;
+  const fix = `Its last checkpoint may have one: git show refs/longrun/${folder.id}:status.json`;
+  throw new LongRunError("damaged", `${problem}. ${fix}`);
+}

@@ -1,0 +1,39 @@
+import { closeSync, rmSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { LongRunError } from "../core/errors.js";
+import { systemClock } from "../system/clock.js";
+import { tryLock } from "../system/lock.js";
+import { liveSupervisor, type Supervisor, supervisorFiles } from "./supervisor-record.js";
+import type { Workspace } from "./workspace.js";
+
+/** The right to supervise a workspace. A detached supervisor inherits the descriptor, so the lock is never let go. */
+export class SupervisorLock {
+  constructor(
+    readonly workspace: Workspace,
+    readonly fd: number,
+  ) {}
+
+  static async take(workspace: Workspace): Promise<SupervisorLock> {
+    // Someone who only asks whether a supervisor is alive holds the lock for an instant.
+    for (let tries = 0; tries < 20; tries += 1) {
+      const fd = tryLock(supervisorFiles(workspace).lock);
+      if (fd !== undefined) return new SupervisorLock(workspace, fd);
+      await systemClock.sleep(10);
+    }
+    throw busyError(await liveSupervisor(workspace));
+  }
+
+  announce({ pid, runId }: Supervisor): void {
+    writeFileAtomic.sync(supervisorFiles(this.workspace).record, `${pid} ${runId}\n`, { fsync: false });
+  }
+
+  release(): void {
+    rmSync(supervisorFiles(this.workspace).record, { force: true });
+    closeSync(this.fd);
+  }
+}
+
+export function busyError(supervisor: Supervisor | undefined): LongRunError {
+  const who = supervisor ? `run ${supervisor.runId} is running (process ${supervisor.pid})` : "another run is starting";
+  return new LongRunError("busy", `This workspace is busy: ${who}. Wait for it, or end it with: longrun stop`);
+}

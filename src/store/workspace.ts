@@ -1,0 +1,73 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { isInside, readIfThere } from "../system/files.js";
+
+/** Where things are. Finding them starts no process, because `status` and the hooks do it on every call. */
+export interface Workspace {
+  root: string;
+  /** `.longrun`, unless `LONGRUN_STATE_DIR` moves it. */
+  stateDir: string;
+  /** The user's git directory, or our own when the folder is no repository. */
+  gitDir: string;
+  isRepository: boolean;
+  /** Locks, the private index and copies of the state: out of the reach of `git clean`. */
+  privateDir: string;
+  /** `LONGRUN_HOME`. */
+  home: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export function findWorkspace(cwd: string, env: NodeJS.ProcessEnv): Workspace {
+  const start = realpathSync(cwd);
+  // An agent that works in a worktree of ours is told which workspace that belongs to.
+  const told = env.LONGRUN_WORKSPACE;
+  if (told && isInside(join(homeOf(env), "worktrees"), start)) return workspaceAt(told, env);
+  for (let dir = start; ; dir = dirname(dir)) {
+    if (gitDirOf(dir) || isPlainWorkspace(dir, env)) return workspaceAt(dir, env);
+    if (dir === dirname(dir)) return workspaceAt(start, env);
+  }
+}
+
+export function workspaceAt(root: string, env: NodeJS.ProcessEnv): Workspace {
+  const stateDir = stateDirOf(root, env);
+  // A run that began in a plain folder keeps its own git directory, even after a later `git init`.
+  const theirs = isPlainWorkspace(root, env) ? undefined : gitDirOf(root);
+  const gitDir = theirs ?? ownGitDir(stateDir);
+  const isRepository = theirs !== undefined;
+  return { root, stateDir, gitDir, isRepository, privateDir: join(gitDir, "longrun"), home: homeOf(env), env };
+}
+
+export function homeOf(env: NodeJS.ProcessEnv): string {
+  const home = resolve(env.LONGRUN_HOME || join(env.HOME || homedir(), ".longrun"));
+  return existsSync(home) ? realpathSync(home) : home;
+}
+
+export function gitDirOf(dir: string): string | undefined {
+  const dotGit = join(dir, ".git");
+  const isFile = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
+  const gitDir = isFile ? resolve(dir, readIfThere(dotGit)!.replace("gitdir:", "").trim()) : dotGit;
+  return existsSync(join(gitDir, "HEAD")) ? gitDir : undefined;
+}
+
+/** `null` on a detached HEAD, and outside a repository. */
+export function branchOf({ gitDir, isRepository }: Workspace): string | null {
+  const head = isRepository ? readIfThere(join(gitDir, "HEAD")) : undefined;
+  return /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1] ?? null;
+}
+
+function stateDirOf(root: string, env: NodeJS.ProcessEnv): string {
+  return resolve(root, env.LONGRUN_STATE_DIR || ".longrun");
+}
+
+// Named `.git`, so that `git clean` takes it for a nested repository and spares it.
+function ownGitDir(stateDir: string): string {
+  return join(stateDir, "private", ".git");
+}
+
+function isPlainWorkspace(dir: string, env: NodeJS.ProcessEnv): boolean {
+  const stateDir = stateDirOf(dir, env);
+  const madeFor = readIfThere(join(ownGitDir(stateDir), "longrun", "root"));
+  // A state folder inside the workspace moves with it; one elsewhere says whose it is.
+  return madeFor !== undefined && (madeFor === dir || stateDir === join(dir, ".longrun"));
+}

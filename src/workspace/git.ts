@@ -1,0 +1,86 @@
+import { execFile } from "node:child_process";
+import { LongRunError } from "../core/errors.js";
+
+export interface GitCall {
+  input?: string | Buffer;
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+}
+
+export interface GitResult {
+  exitCode: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+// Set when LongRun is started from a git hook or alias, and meant for that command alone.
+const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|(LITERAL|GLOB|NOGLOB|ICASE)_PATHSPECS)$/;
+
+/** git, in one working folder. */
+export class Git {
+  readonly #env: NodeJS.ProcessEnv;
+
+  constructor(
+    readonly dir: string,
+    env: NodeJS.ProcessEnv,
+    /** Options that go before every command. */
+    readonly prefix: string[] = [],
+  ) {
+    this.#env = Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name)));
+  }
+
+  /** The output without its last line break. Any exit but 0 is thrown. */
+  async run(args: string[], call: GitCall = {}): Promise<string> {
+    const { exitCode, stdout, stderr } = await this.try(args, call);
+    if (exitCode !== 0) throw new Error(`git ${args[0]} failed: ${stderr.trim() || `exit ${exitCode}`}`);
+    return stdout.toString().replace(/\n$/, "");
+  }
+
+  try(args: string[], { input, env, signal }: GitCall = {}): Promise<GitResult> {
+    const options = {
+      cwd: this.dir,
+      env: { ...this.#env, ...env },
+      signal,
+      maxBuffer: 2 ** 30,
+      encoding: "buffer",
+    } as const;
+    return new Promise((resolve, reject) => {
+      const child = execFile("git", [...this.prefix, ...args], options, (error, stdout, stderr) => {
+        if (error?.code === "ENOENT") {
+          const problem = `git could not be started in ${this.dir}`;
+          reject(
+            new LongRunError("missing-prerequisite", `${problem}. Check that the folder exists and git is on PATH.`),
+          );
+        } else if (typeof error?.code === "string") reject(error);
+        else resolve({ exitCode: error ? (error.code ?? 128) : 0, stdout, stderr: stderr.toString() });
+      });
+      child.stdin?.on("error", () => {}).end(input);
+    });
+  }
+}
+
+/** For LongRun's own objects and refs: none of the user's hooks, signing, identity or language. */
+export function privateGit(dir: string, gitDir: string, env: NodeJS.ProcessEnv): Git {
+  const identity = ["AUTHOR", "COMMITTER"].flatMap((who) => [
+    [`GIT_${who}_NAME`, "LongRun"],
+    [`GIT_${who}_EMAIL`, "longrun@localhost"],
+  ]);
+  const settings = [
+    "core.hooksPath=/dev/null",
+    "core.safecrlf=false",
+    "core.splitIndex=false",
+    "core.quotePath=false",
+    "core.compression=1",
+    "commit.gpgSign=false",
+    "submodule.recurse=false",
+    "gc.auto=0",
+  ];
+  const prefix = [`--git-dir=${gitDir}`, `--work-tree=${dir}`, ...settings.flatMap((setting) => ["-c", setting])];
+  return new Git(dir, { ...env, ...Object.fromEntries(identity), LC_ALL: "C" }, prefix);
+}
+
+/** The user's commit; `null` before the first. */
+export async function headOf(git: Git): Promise<string | null> {
+  const { stdout } = await git.try(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
+  return stdout.toString().trim() || null;
+}

@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Run } from "../store/run.js";
+import type { Workspace } from "../store/workspace.js";
+import { namesIn } from "../system/files.js";
+import { Checkout } from "./checkout.js";
+import { Git } from "./git.js";
+import { existingWorktree, removeWorktree } from "./worktree.js";
+
+/** The worktree that a whole run lives in, with `--worktree`. */
+export const RUN_WORKTREE = "run";
+
+const checkouts = new WeakMap<Workspace | Run, Checkout>();
+
+/** The user's own files. */
+export function userCheckout(workspace: Workspace): Checkout {
+  if (!checkouts.has(workspace))
+    checkouts.set(workspace, new Checkout(workspace.root, workspace.gitDir, workspace.env));
+  return checkouts.get(workspace)!;
+}
+
+/** The files that the run's state speaks of: the user's own, or the run's worktree. */
+export function checkoutOf(run: Run): Checkout {
+  const user = userCheckout(run.folder.workspace);
+  if (!run.state.options.worktree) return user;
+  const worktree = checkouts.get(run) ?? existingWorktree(user, worktreePath(run, RUN_WORKTREE));
+  if (!worktree) throw new Error(`The worktree of run ${run.folder.id} is gone. Bring it back with: longrun resume`);
+  checkouts.set(run, worktree);
+  return worktree;
+}
+
+/** For reading and combining trees, which needs no particular folder. */
+export function gitOf(run: Run): Git {
+  return userCheckout(run.folder.workspace).git;
+}
+
+/** Marks the run's processes, and names the folder of its worktrees. It stays the same when the workspace is moved. */
+export function ownerOf({ state }: Run): string {
+  return createHash("sha256").update(`${state.runId} ${state.createdAt}`).digest("hex").slice(0, 16);
+}
+
+export function worktreePath(run: Run, name: string): string {
+  return join(run.folder.workspace.home, "worktrees", ownerOf(run), name);
+}
+
+export function worktreeNames(run: Run): string[] {
+  return namesIn(worktreePath(run, ""));
+}
+
+export async function removeRunWorktree(run: Run, name: string): Promise<void> {
+  await removeWorktree(userCheckout(run.folder.workspace), worktreePath(run, name));
+  try {
+    rmdirSync(worktreePath(run, ""));
+  } catch {
+    // Others are still in use.
+  }
+}
+
+/** Gives a folder that is no repository a git directory of ours. */
+export async function prepareGit({ root, stateDir, gitDir, privateDir, isRepository, env }: Workspace): Promise<void> {
+  if (isRepository || existsSync(join(privateDir, "root"))) return;
+  await new Git(root, env).run(["init", "--quiet", "--template=", dirname(gitDir)]);
+  writeFileSync(join(stateDir, ".gitignore"), "*\n");
+  mkdirSync(privateDir, { recursive: true });
+  writeFileSync(join(privateDir, "root"), root);
+}

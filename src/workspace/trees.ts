@@ -1,0 +1,82 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Work } from "../core/task.js";
+import type { Git } from "./git.js";
+
+// Git trees are how LongRun speaks of code. Nothing here touches a working folder.
+
+export interface Change {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** The file as it is afterwards; all zeros when it is deleted. */
+  mode: string;
+  blob: string;
+  blobBefore: string;
+}
+
+export async function changesOf(git: Git, { base, tree }: Work): Promise<Change[]> {
+  if (base === tree) return [];
+  const raw = await git.run(["diff-tree", "-r", "-z", "--no-renames", base, tree]);
+  // oxlint-disable-next-line no-control-regex
+  return [...raw.matchAll(/:\d+ (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
+    ([, mode, blobBefore, blob, letter, path]) => ({
+      path: path!,
+      status: letter === "A" ? "added" : letter === "D" ? "deleted" : "modified",
+      mode: mode!,
+      blob: blob!,
+      blobBefore: blobBefore!,
+    }),
+  );
+}
+
+export function patchOf(git: Git, { base, tree }: Work, ...options: string[]): Promise<string> {
+  return git.run(["diff-tree", "-r", "-p", "-M", "--no-color", "--no-ext-diff", base, tree, ...options]);
+}
+
+export async function readFileAt(git: Git, tree: string, path: string): Promise<Buffer | undefined> {
+  const { exitCode, stdout } = await git.try(["cat-file", "blob", `${tree}:${path}`]);
+  return exitCode === 0 ? stdout : undefined;
+}
+
+/** `tree` with these files as the changes leave them. */
+export async function withChanges(git: Git, tree: string, changes: Change[]): Promise<string> {
+  if (changes.length === 0) return tree;
+  const folder = mkdtempSync(join(tmpdir(), "longrun-"));
+  const env = { GIT_INDEX_FILE: join(folder, "index") };
+  try {
+    await git.run(["read-tree", tree], { env });
+    const input = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
+    await git.run(["update-index", "-z", "--index-info"], { env, input });
+    return await git.run(["write-tree"], { env });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export function commitOf(git: Git, tree: string, parent: string | null, message = "LongRun"): Promise<string> {
+  return git.run(["commit-tree", tree, ...(parent ? ["-p", parent] : []), "-m", message]);
+}
+
+/** The work laid over another tree, or the files on which the two disagree. */
+export async function merge(
+  git: Git,
+  onto: string,
+  { base, tree }: Work,
+): Promise<{ tree: string } | { conflicts: string[] }> {
+  if (onto === base || onto === tree) return { tree };
+  if (base === tree) return { tree: onto };
+  const parent = await commitOf(git, base, null);
+  const sides = await Promise.all([onto, tree].map((side) => commitOf(git, side, parent)));
+  const { exitCode, stdout, stderr } = await git.try([
+    "merge-tree",
+    "--write-tree",
+    "--name-only",
+    "--no-messages",
+    "-z",
+    ...sides,
+  ]);
+  const [merged, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+  if (exitCode > 1 || !merged) throw new Error(`git merge-tree failed (it needs git 2.38 or later): ${stderr.trim()}`);
+  return exitCode === 0 ? { tree: merged } : { conflicts };
+}

@@ -1,0 +1,85 @@
+import {
+  constants,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { gitDirOf } from "../store/workspace.js";
+import { withLock } from "../system/lock.js";
+import { Checkout } from "./checkout.js";
+import { headOf } from "./git.js";
+import { commitOf } from "./trees.js";
+
+const LEFT_OUT = /^(\.git|\.longrun|__pycache__|\.\w+_cache|\.cache|\.gradle|\.tox|target|coverage)$/;
+const BUILT = /^(dist|build|out|lib|bin|obj)$/;
+const COPIED_UP_TO_BYTES = 1_000_000;
+
+export function existingWorktree(source: Checkout, dir: string): Checkout | undefined {
+  const gitDir = gitDirOf(dir);
+  return gitDir ? new Checkout(dir, gitDir, source.env) : undefined;
+}
+
+/** A worktree at `dir` that holds exactly `tree`. One that is there already is reused, with its ignored files. */
+export async function layOut(source: Checkout, dir: string, tree: string): Promise<Checkout> {
+  const commit = await commitOf(source.git, tree, await headOf(source.git), "Work so far");
+  if (!gitDirOf(dir)) {
+    rmSync(dir, { recursive: true, force: true });
+    await changeWorktrees(source, ["add", "--force", "--force", "--detach", "--no-checkout", dir, commit]);
+  }
+  const worktree = existingWorktree(source, dir)!;
+  rmSync(join(worktree.gitDir, "index.lock"), { force: true });
+  await worktree.git.run(["checkout", "--quiet", "--force", "--detach", commit]);
+  await worktree.git.run(["clean", "-ffdq", "--exclude=node_modules", "--exclude=.venv", "--exclude=.env*"]);
+  return worktree;
+}
+
+/** Puts what git does not carry (installed dependencies, `.env`, generated files) at hand in a worktree. */
+export async function lendUnsaved(
+  source: Checkout,
+  worktree: Checkout,
+  only: (name: string) => boolean = () => true,
+): Promise<void> {
+  for (const path of await source.unsaved()) {
+    const [from, to] = [join(source.dir, path), join(worktree.dir, path)].map((full) => full.replace(/\/$/, "")) as [
+      string,
+      string,
+    ];
+    const name = basename(from);
+    const stats = lstatSync(from, { throwIfNoEntry: false });
+    if (!stats || LEFT_OUT.test(name) || !only(name) || lstatSync(to, { throwIfNoEntry: false })) continue;
+    mkdirSync(dirname(to), { recursive: true });
+    const isCopied = stats.isDirectory() ? BUILT.test(name) : stats.isFile() && stats.size <= COPIED_UP_TO_BYTES;
+    // A build writes to these, and must not write into the user's.
+    if (isCopied) cpSync(from, to, { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
+    else if (stats.isDirectory()) mirror(from, to);
+    else symlinkSync(from, to);
+  }
+}
+
+export async function removeWorktree(source: Checkout, dir: string): Promise<void> {
+  rmSync(dir, { recursive: true, force: true });
+  // It fails for one that a kill left unregistered, and that is gone now as well.
+  await changeWorktrees(source, ["remove", "--force", "--force", dir]).catch(() => {});
+}
+
+// Git stumbles over a worktree that another command is half-way through making.
+function changeWorktrees(source: Checkout, args: string[]): Promise<string> {
+  return withLock(join(source.gitDir, "longrun", "worktrees.lock"), () => source.git.run(["worktree", ...args]));
+}
+
+/** A real folder of links, so that ignore rules still match it, and a monorepo's relative links lead to this worktree. */
+function mirror(from: string, to: string): void {
+  mkdirSync(to, { recursive: true });
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (LEFT_OUT.test(entry.name) && basename(from) !== "node_modules") continue;
+    if (entry.isDirectory() && entry.name.startsWith("@")) mirror(source, target);
+    else if (!existsSync(target)) symlinkSync(entry.isSymbolicLink() ? readlinkSync(source) : source, target);
+  }
+}
