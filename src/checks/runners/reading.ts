@@ -17,7 +17,7 @@ const ESCAPES =
 export function plainLines(output: string): string[] {
   return output
     .replace(ESCAPES, "")
-    .split(/\r\n?|\n/)
+    .split(/[\r\n]+/)
     .map((line) => line.slice(0, MAX_LINE).trimEnd());
 }
 
