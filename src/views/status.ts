@@ -1,0 +1,140 @@
+import { describeFailure } from "../core/acceptance.js";
+import { openTasks, progressOf } from "../core/queries.js";
+import type { Remark, RunState, RunStatus } from "../core/state.js";
+import type { Task } from "../core/task.js";
+import { formatDuration, localTime } from "../core/time.js";
+import { currentTask, evidenceCounts, firstOf, modelOf, spendingOf, taskName, verdictOf } from "./facts.js";
+import { plainLine } from "./plain.js";
+import { english as say } from "./words.js";
+
+export { nextStep } from "./facts.js";
+
+/** At most ten lines: the verdict first, and last what to do next. */
+export function statusLines(status: RunStatus, now: number): string[] {
+  const isLive = status.state === "running" && status.reason?.code !== "supervisor-died";
+  const rows = [
+    ["Evidence", evidenceOf(status)],
+    ["Active", activeOf(status, now)],
+    isLive ? ["Waiting", waitOf(status, now)] : ["Reason", reasonOf(status)],
+    ["Blocked", questionsOf(status)],
+    ["Spent", spentOf(status, isLive ? now : undefined)],
+    ["Set aside", setAsideOf(status)],
+    ["Note", doubtsOf(status)],
+    ["PR", pullRequestOf(status)],
+    ["Next", adviceOf(status, isLive)],
+  ];
+  const lines = rows.flatMap(([label, text]) => (text ? `${`${label}:`.padEnd(11)}${plainLine(text)}` : []));
+  return [headline(status, isLive), ...lines];
+}
+
+function headline(state: RunState, isLive: boolean): string {
+  const { done, total } = progressOf(state);
+  const verdict = verdictOf(state, say);
+  const phase = isLive && !state.recoveryState.waitUntil ? ` (${state.phase})` : "";
+  const progress = total > 0 ? say("tasksDone", done, total) : "no tasks";
+  const named = state.runId.endsWith(state.name) ? state.runId : `${plainLine(state.name, 40)} (${state.runId})`;
+  return `${verdict[0]!.toUpperCase()}${verdict.slice(1)}${phase}: ${progress} · ${named}`;
+}
+
+function evidenceOf(state: RunState): string {
+  const { verification } = state;
+  const red = verification.checks.filter((check) => !check.passed && !check.tolerated);
+  const passed = verification.checks.filter((check) => check.passed).length;
+  const final = {
+    pending: verification.forced ? "the final checks were not run" : "",
+    passed: `final checks: ${passed} of ${verification.checks.length} pass`,
+    failed: firstOf(
+      red.map((check) => describeFailure(check)),
+      1,
+      say,
+    ),
+    unverified: "there was no check to run",
+  };
+  return [evidenceCounts(state, say), final[verification.state]].filter(Boolean).join("; ");
+}
+
+function activeOf(state: RunState, now: number): string {
+  if (state.reason?.code === "supervisor-died") return "";
+  const describe = (task: Task): string => {
+    if (task.submission) return `${taskName(task, 50)} (being checked)`;
+    if (!task.session) return taskName(task, 50);
+    const elapsedMs = Math.max(1_000, now - Date.parse(task.session.startedAt));
+    return `${taskName(task, 50)} (attempt ${task.attempts}, ${formatDuration(elapsedMs)})`;
+  };
+  return firstOf(state.tasks.filter((task) => task.state === "active").map(describe), 2, say);
+}
+
+function waitOf({ recoveryState: { waitUntil, waitingFor } }: RunState, now: number): string {
+  if (!waitUntil) return "";
+  const leftMs = Date.parse(waitUntil) - now;
+  const left = leftMs >= 1_000 ? ` (in ${formatDuration(leftMs)})` : "";
+  return `until ${localTime(waitUntil)}${left}${waitingFor ? `: ${plainLine(waitingFor, 200)}` : ""}`;
+}
+
+function reasonOf({ reason }: RunState): string {
+  return reason && reason.code !== "hosted" ? plainLine(reason.message, 700) : "";
+}
+
+function questionsOf(state: RunState): string {
+  const told = plainLine(state.reason?.message ?? "", 700);
+  const questions = blockedTasks(state).map(({ id, question = "" }) => ({ id, question: plainLine(question, 500) }));
+  const untold = questions.filter(({ question }) => !question || !told.includes(question));
+  return firstOf(
+    untold.map(({ id, question }) => `${id}: ${question}`),
+    1,
+    say,
+  );
+}
+
+function spentOf(state: RunState, now: number | undefined): string {
+  const model = modelOf(state, say);
+  return [spendingOf(state, say, now), model && `model: ${model}`].filter(Boolean).join("; ");
+}
+
+function setAsideOf(state: RunState): string {
+  const optional = state.tasks.filter((task) => task.optional && task.state !== "done").length;
+  const tasks = optional > 0 ? `${optional} optional task${optional === 1 ? "" : "s"} (longrun task list)` : "";
+  return [firstOf(remarksOf(state, "set-aside"), 1, say), tasks].filter(Boolean).join("; ");
+}
+
+function doubtsOf(state: RunState): string {
+  const { checks } = state.verification;
+  const old = checks.filter((check) => check.tolerated).map((check) => `${describeFailure(check)}, as before the run`);
+  const flaky = checks.filter((check) => check.flaky).map((check) => `\`${plainLine(check.name, 80)}\` is flaky`);
+  const remarked = remarksOf(state, "flaky");
+  const kinds = [old, remarked.length > 0 ? remarked : flaky, remarksOf(state, "assistant")];
+  return kinds.flatMap((doubts) => firstOf(doubts, 1, say) || []).join("; ");
+}
+
+function pullRequestOf({ pullRequest }: RunState): string {
+  if (!pullRequest) return "";
+  const { url, outcome, rounds } = pullRequest;
+  return `${url}: ${plainLine(outcome?.message ?? `in review, round ${rounds.length + 1}`, 300)}`;
+}
+
+function adviceOf(state: RunState, isLive: boolean): string {
+  if (isLive) return "watch with `longrun status --watch`, or stop with `longrun stop`";
+  if (state.state === "complete") {
+    const take = state.options.worktree ? "bring the work in with `longrun apply`" : "review with `longrun diff`";
+    return `${take}; \`longrun report\` and the run's COMPLETION.md have the evidence`;
+  }
+  const [task, blocked] = [currentTask(state), blockedTasks(state)[0]];
+  if (blocked && !task) return `longrun steer --task ${blocked.id} "YOUR ANSWER", then longrun resume`;
+  if (state.reason?.code === "hosted") {
+    if (task) return `${taskName(task)}, then longrun task done ${task.id}`;
+    return state.tasks.length > 0
+      ? "longrun finalize --status complete"
+      : 'longrun task add "TITLE", or longrun resume';
+  }
+  // A reason may ask for more than a bare resume, such as a higher budget.
+  return /longrun resume --.*/.exec(state.reason?.message ?? "")?.[0] ?? "longrun resume";
+}
+
+function blockedTasks(state: RunState): Task[] {
+  return openTasks(state).filter((task) => task.state === "blocked");
+}
+
+/** The latest first. */
+function remarksOf({ remarks }: RunState, kind: Remark["kind"]): string[] {
+  return remarks.flatMap((remark) => (remark.kind === kind ? plainLine(remark.message, 300) : [])).reverse();
+}
