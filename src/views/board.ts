@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import type { RunState } from "../core/state.js";
+import type { Run } from "../store/run.js";
+import { readIfThere } from "../system/files.js";
+import { standing, taskBox } from "./documents/parts.js";
+import { blocks, inline, list } from "./markdown.js";
+import type { Say } from "./words.js";
+
+const START = "<!-- LONGRUN:STATUS:START -->";
+export const BOARD_END = "<!-- LONGRUN:STATUS:END -->";
+
+/** The name as a heading, in any of the ways that people write one. A sentence that mentions it is none. */
+const HEADING = /^\W*LongRun Status Board\W*$|^\s*#.*LongRun Status Board/i;
+const MARKER = /^\s*<!--\s*LONGRUN:STATUS:(START|END)\s*-->\s*$/;
+const STATE = /^[\s*_>-]*(?:state|status|状态)\W*(running|paused|complete|blocked)\W*$/i;
+
+/** The managed top of `plan.md`, up to `BOARD_END`. */
+export function board(state: RunState, say: Say): string {
+  const deliverables = state.deliverables.map(inline).join(say("comma"));
+  const facts = [
+    say("labelled", say("goal"), inline(state.goal)),
+    say("labelled", say("state"), state.state),
+    ...standing(state, say),
+    ...(deliverables ? [say("labelled", say("deliverables"), deliverables)] : []),
+  ];
+  const tasks = list(state.tasks.map((task) => taskBox(task, say)));
+  return blocks(`${START}\n## LongRun Status Board`, list(facts), tasks && `### ${say("tasks")}`, tasks);
+}
+
+/** What is wrong with the board in `plan.md`. Rebuilding the views repairs all of it. */
+export function boardDrift(run: Run): string[] {
+  const lines = (readIfThere(join(run.folder.dir, "plan.md")) ?? "").split(/\r?\n/);
+  const count = (wanted: RegExp): number => lines.filter((line) => wanted.test(line)).length;
+  const [headings, markers] = [count(HEADING), count(MARKER)];
+  const end = lines.findIndex((line) => line.trim() === BOARD_END);
+  const saysRunning = lines.slice(0, end).some((line) => STATE.exec(line)?.[1]?.toLowerCase() === "running");
+  const { state } = run.state;
+  return [
+    (headings === 0 || markers < 2) && "plan.md has no LongRun Status Board",
+    (headings > 1 || markers > 2) && "plan.md has a second LongRun Status Board",
+    saysRunning && ["complete", "blocked"].includes(state) && `plan.md still says running, but the run is ${state}`,
+  ].filter((finding) => finding !== false);
+}
+
+export function opensBoard(line: string): boolean {
+  return HEADING.test(line) || MARKER.test(line);
+}
+
+/** What makes some lines a board. Without these, the rest of a second board is ordinary text. */
+export function isBoardFrame(line: string): boolean {
+  return opensBoard(line) || STATE.test(line);
+}

@@ -1,0 +1,106 @@
+import { liveNotes, requiredTasks, runWideChecks } from "../../core/queries.js";
+import type { Checkpoint, Note, RunState } from "../../core/state.js";
+import type { Task } from "../../core/task.js";
+import { localTime } from "../../core/time.js";
+import { currentTask, spendingOf, verdictOf } from "../facts.js";
+import { blocks, code, inline, list, section } from "../markdown.js";
+import type { Say } from "../words.js";
+import { labelled, noteText, standing, taskTitle, titleOf, withAsides } from "./parts.js";
+
+/** `PROJECT.md`: what a new session needs to know before it starts. */
+export function project(state: RunState, say: Say): string {
+  const checks = runWideChecks(state).map((check) => say("passes", code(check.name)));
+  const criteria = requiredTasks(state).flatMap((task) => task.criteria.map((text) => inline(`${task.id}: ${text}`)));
+  const binding = liveNotes(state, "decision", "contract").filter(
+    (note) => note.forbid?.length || note.protect?.length,
+  );
+  return blocks(
+    titleOf("project", state, say),
+    section(say("goal"), inline(state.goal), state.goal.endsWith("…") ? say("wholeMission") : ""),
+    section(say("deliverables"), list(state.deliverables.map(inline)) || say("theTasks")),
+    section(say("criteria"), list([say("allTasksDone"), ...checks, ...criteria])),
+    section(say("orientation"), say("orientationSteps")),
+    section(say("donts"), [say("dontList"), ...binding.map((note) => `- ${noteLine(note, say)}`)].join("\n")),
+  );
+}
+
+/** `CHANGELOG.md`: where we are, and how we got here. */
+export function changelog(state: RunState, say: Say): string {
+  const task = currentTask(state);
+  const where = [
+    ...labelled(say, { state: verdictOf(state, say) }),
+    ...standing(state, say),
+    ...labelled(say, {
+      iteration: task && `${task.iterations}/${state.options.maxIterations}`,
+      spending: spendingOf(state, say),
+    }),
+  ];
+  const notes = (kind: Note["kind"]): string[] => liveNotes(state, kind).map((note) => noteLine(note, say));
+  const questions = state.tasks.flatMap(({ id, question }) => (question ? inline(`${id}: ${question}`) : []));
+  const log = timeline(state, liveNotes(state, "progress"), say).map(({ time, text }) => `${time} ${text}`);
+  return blocks(
+    titleOf("changelog", state, say),
+    section(say("whereWeAre"), list(where)),
+    section(say("blockers"), list([...questions, ...notes("blocker")])),
+    section(say("failedApproaches"), list(notes("failed")) || say("noneYet")),
+    section(say("finishedTasks"), list(finishedTasks(state, say)) || say("noneYet")),
+    section(say("sessionLog"), list(log)),
+  );
+}
+
+/** `decisions.md`: a line each, with its reason. */
+export function decisions(state: RunState, say: Say): string {
+  const lines = (notes: Note[]): string => list(notes.map((note) => noteLine(note, say)));
+  const superseded = state.notes.filter((note) => note.supersededBy && ["decision", "contract"].includes(note.kind));
+  return blocks(
+    titleOf("decisions", state, say),
+    lines(liveNotes(state, "decision")) || say("noneYet"),
+    section(say("contracts"), lines(liveNotes(state, "contract"))),
+    section(say("noLonger"), lines(superseded)),
+  );
+}
+
+/** This run's lines for each day's file in `memory/`. A line never changes once its moment has passed. */
+export function diary(state: RunState, say: Say): Map<string, string[]> {
+  const days = new Map<string, string[]>();
+  const name = inline(state.name);
+  for (const { time, text } of timeline(state, state.notes, say)) {
+    const day = time.slice(0, 10);
+    if (!days.has(day)) days.set(day, []);
+    days.get(day)!.push(`- ${time.slice(11)} ${name} · ${text}`);
+  }
+  return days;
+}
+
+function noteLine(note: Note, say: Say): string {
+  const line = `${note.id} · ${noteText(note, say)}`;
+  return note.supersededBy ? say("aside", line, say("superseded", note.supersededBy)) : line;
+}
+
+function finishedTasks({ tasks, checkpoints }: RunState, say: Say): string[] {
+  const saved = new Map(checkpoints.filter(({ kind }) => kind === "task").map((point) => [point.task, point]));
+  const line = (task: Task): string => {
+    const point = saved.get(task.id);
+    return withAsides(say, taskTitle(task), [
+      task.evidence && say(task.evidence),
+      task.attempts > 1 && say("attempts", task.attempts),
+      task.commit && say("commit", task.commit.slice(0, 7)),
+      point && `${say("checkpoint", point.id)} ${point.commit.slice(0, 7)}`,
+    ]);
+  };
+  return tasks.filter((task) => task.state === "done").map(line);
+}
+
+/** The start, these notes and the checkpoints, in order and in local time. */
+function timeline(state: RunState, notes: Note[], say: Say): { time: string; text: string }[] {
+  const saved = ({ id, kind, message }: Checkpoint): string =>
+    say("aside", say("labelled", say(kind === "task" ? "accepted" : "saved"), inline(message)), say("checkpoint", id));
+  const moments = [
+    { at: state.createdAt, text: say("labelled", say("started"), inline(state.goal)) },
+    ...notes.map((note) => ({ at: note.at, text: say("labelled", say(note.kind), noteText(note, say)) })),
+    ...state.checkpoints.filter(({ kind }) => kind !== "start").map((point) => ({ at: point.at, text: saved(point) })),
+  ];
+  return moments
+    .sort((one, other) => Number(one.at > other.at) - Number(one.at < other.at))
+    .map(({ at, text }) => ({ time: localTime(at), text }));
+}

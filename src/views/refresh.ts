@@ -1,0 +1,99 @@
+import { appendFileSync, closeSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../core/errors.js";
+import type { RunState } from "../core/state.js";
+import type { Run } from "../store/run.js";
+import { peekState } from "../store/run-folder.js";
+import { readIfThere } from "../system/files.js";
+import { tryLock } from "../system/lock.js";
+import { board } from "./board.js";
+import { completion } from "./documents/completion.js";
+import { changelog, decisions, diary, project } from "./documents/memory.js";
+import { finalSummary, overview, sourceAppendix, workPlan } from "./documents/reader.js";
+import { recordsDir, replaceFile, withdrawView, writeView } from "./view-file.js";
+import { type Say, wordsIn } from "./words.js";
+
+const LOCK_TRIES = 1_000;
+const LOCK_PAUSE_MS = 3;
+
+/** Rebuilds the run's views from its state. A view that cannot be written, as on a full disk, waits for the next time. */
+export function refreshViews(run: Run): void {
+  if (run.folder.archived) return;
+  unlessFileTrouble(() => {
+    const lock = takeLock(join(run.folder.workspace.privateDir, "views.lock"));
+    if (lock === undefined) return;
+    try {
+      rebuild(run, latestState(run));
+    } finally {
+      closeSync(lock);
+    }
+  });
+}
+
+function rebuild(run: Run, state: RunState): void {
+  const { naming } = state;
+  const say = wordsIn(naming.language);
+  const hasEnded = state.state === "complete" || state.state === "blocked";
+  const views = {
+    "plan.md": board(state, say),
+    "PROJECT.md": project(state, say),
+    "CHANGELOG.md": changelog(state, say),
+    "decisions.md": decisions(state, say),
+    "COMPLETION.md": hasEnded && completion(state, run.mission, say),
+    ...(state.profile !== "coding" && {
+      [naming.overview]: overview(state, say),
+      [naming.plan]: workPlan(state, say),
+      [naming.sources]: sourceAppendix(state, say),
+      [naming.summary]: hasEnded && finalSummary(state, say),
+    }),
+  };
+  mkdirSync(recordsDir(run), { recursive: true });
+  for (const [name, text] of Object.entries(views)) {
+    unlessFileTrouble(() => (text ? writeView(run, name, text) : withdrawView(run, name, `# ${say("outOfDate")}`)));
+  }
+  unlessFileTrouble(() => writeSources(run, state));
+  writeDiary(run, state, say);
+}
+
+function writeSources(run: Run, { sources }: RunState): void {
+  const path = join(run.folder.dir, "sources.jsonl");
+  const text = run.redact(sources.map((source) => `${JSON.stringify(source)}\n`).join(""));
+  if (text !== readIfThere(path)) replaceFile(path, text);
+}
+
+/** A day's file is only ever added to, so what other runs and the user wrote in it stays. */
+function writeDiary(run: Run, state: RunState, say: Say): void {
+  const folder = join(run.folder.workspace.stateDir, "memory");
+  mkdirSync(folder, { recursive: true });
+  for (const [day, lines] of diary(state, say)) {
+    const path = join(folder, `${day}.md`);
+    const found = readIfThere(path);
+    const known = new Set(found?.split(/\r?\n/));
+    const fresh = lines.map(run.redact).filter((line) => !known.has(line));
+    const opening = found ? (found.endsWith("\n") ? "" : "\n") : `# ${day}\n\n`;
+    if (fresh.length > 0) appendFileSync(path, `${opening}${fresh.join("\n")}\n`);
+  }
+}
+
+/** Another process may have recorded more, and rebuilt the views already: they must not go back in time. */
+function latestState({ folder, state }: Run): RunState {
+  const isLatest = statSync(join(folder.copyDir, "journal.jsonl")).size === state.journal.bytes;
+  return isLatest ? state : (peekState(folder) ?? state);
+}
+
+function takeLock(path: string): number | undefined {
+  for (let tries = 0; tries < LOCK_TRIES; tries += 1) {
+    const lock = tryLock(path);
+    if (lock !== undefined) return lock;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOCK_PAUSE_MS);
+  }
+  return undefined;
+}
+
+function unlessFileTrouble(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!/^E[A-Z]+$/.test(codeOf(error) ?? "")) throw error;
+  }
+}

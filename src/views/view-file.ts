@@ -1,0 +1,78 @@
+import { appendFileSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { Run } from "../store/run.js";
+import { readIfThere } from "../system/files.js";
+import { BOARD_END, isBoardFrame, opensBoard } from "./board.js";
+import { blocks } from "./markdown.js";
+import { wordsIn } from "./words.js";
+
+const YOURS = "<!-- LONGRUN:YOURS (what stands below this line is kept; what stands above it is rebuilt) -->";
+
+/**
+ * Puts our text at the top of a view, and keeps the user's below it. Every line that we ever wrote there is
+ * remembered, so any other is theirs, even in a file saved from an editor that was opened many rebuilds ago.
+ */
+export function writeView(run: Run, name: string, text: string): void {
+  const { path, linesPath, keptPath } = pathsOf(run, name);
+  const top = run.redact(`${text}\n\n${dividerOf(name)}\n`);
+  const found = readIfThere(path);
+  if (found === top && !existsSync(keptPath)) return;
+  const ours = new Set(readIfThere(linesPath)?.split("\n"));
+  // The user's text comes back after `git clean`.
+  const kept = readIfThere(keptPath) ?? "";
+  const theirs = found === undefined ? kept : run.redact(theirText(run, name, found, ours));
+  const fresh = top.split("\n").filter((line) => !ours.has(line));
+  if (fresh.length > 0) appendFileSync(linesPath, `\n${fresh.join("\n")}`);
+  const whole = theirs ? `${top}\n${theirs}\n` : top;
+  if (whole !== found) replaceFile(path, whole);
+  if (theirs !== kept) replaceFile(keptPath, theirs);
+}
+
+/** Takes a view away. If the user typed into it, `notice` stands in place of our text. */
+export function withdrawView(run: Run, name: string, notice: string): void {
+  const { path, linesPath, keptPath } = pathsOf(run, name);
+  if (!existsSync(path) || !existsSync(linesPath)) return;
+  writeView(run, name, notice);
+  if (!readIfThere(keptPath)) rmSync(path);
+}
+
+/** Not synced: a view can always be rebuilt. */
+export function replaceFile(path: string, text: string): void {
+  writeFileAtomic.sync(path, text, { fsync: false });
+}
+
+export function recordsDir(run: Run): string {
+  return join(run.folder.copyDir, "views");
+}
+
+function theirText(run: Run, name: string, found: string, ours: Set<string>): string {
+  const lines = found.replace(/^\ufeff/, "").split(/\r?\n/);
+  const isPlan = name === "plan.md";
+  const divider = lines.indexOf(dividerOf(name));
+  const [above, below] = divider < 0 ? [lines, []] : [lines.slice(0, divider), lines.slice(divider + 1)];
+  const strays = (among: string[]): string => {
+    const isOurs = (line: string): boolean =>
+      ours.has(line) || ours.has(line.trimEnd()) || (isPlan && isBoardFrame(line));
+    const text = among.filter((line) => line === "" || !isOurs(line)).join("\n");
+    return trimmed(text.replace(/\n{3,}/g, "\n\n"));
+  };
+  const secondBoard = isPlan ? below.findIndex(opensBoard) : -1;
+  const untouched = secondBoard < 0 ? below : below.slice(0, secondBoard);
+  const [kept, moved] = [trimmed(untouched.join("\n")), blocks(strays(below.slice(untouched.length)), strays(above))];
+  const heading = `## ${wordsIn(run.state.naming.language)("yours")}`;
+  return blocks(kept, moved && !isPlan && !kept.includes(heading) ? heading : "", moved);
+}
+
+function trimmed(text: string): string {
+  return text.replace(/^\s*\n/, "").trimEnd();
+}
+
+function dividerOf(name: string): string {
+  return name === "plan.md" ? BOARD_END : YOURS;
+}
+
+function pathsOf(run: Run, name: string): Record<"path" | "linesPath" | "keptPath", string> {
+  const record = join(recordsDir(run), name);
+  return { path: join(run.folder.dir, name), linesPath: `${record}.lines`, keptPath: `${record}.kept` };
+}
