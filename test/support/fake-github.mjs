@@ -1,10 +1,11 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
+import which from "which";
 import { FakePullRequest, HOST } from "./fake-github-pull.mjs";
 import { execute } from "./fake-github-schema.mjs";
 
@@ -15,7 +16,7 @@ const TOKEN = "dummy-github-token";
 
 /** Whether tests that need the real `gh` can run. In CI its absence is a failure. */
 export function hasGh(what) {
-  if (spawnSync("gh", ["--version"], { env: { PATH: process.env.PATH } }).status === 0) return true;
+  if (which.sync("gh", { nothrow: true })) return true;
   if (process.env.CI) throw new Error(`gh is not on PATH, and CI must not skip ${what}.`);
   process.stderr.write(`Skipped, as gh is not on PATH: ${what}.\n`);
   return false;
