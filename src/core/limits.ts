@@ -41,7 +41,13 @@ export function turnFor(state: RunState, role: Role, now: number): Turn {
   }
   const first = met.sort((a, b) => liftsAt(a) - liftsAt(b))[0];
   if (!first) {
-    return { type: "pause", reason: { code: "no-agent", message: "Name an agent: longrun resume --agent copilot" } };
+    return {
+      type: "pause",
+      reason: {
+        code: "no-agent",
+        message: `The run needs an agent as its ${role}: longrun resume --${role === "worker" ? "agent" : role} SPEC`,
+      },
+    };
   }
   return first.until === null ? pauseFor(first) : waitFor(state, first, now);
 }

@@ -5,6 +5,8 @@ import type { Task } from "./task.js";
 
 export const FORMAT_VERSION = 1;
 
+const NOT_PROSE = /\.(csv|json|xlsx?|docx?|pptx?|pdf|png|jpe?g|gif|svg|zip)$/i;
+
 export function taskOf(state: RunState, id: string): Task | undefined {
   return state.tasks.find((task) => task.id === id);
 }
@@ -22,7 +24,10 @@ export function openTasks(state: RunState): Task[] {
 export function readyTasks(state: RunState): Task[] {
   const open = openTasks(state);
   const unfinished = new Set(open.map((task) => task.id));
-  const ready = open.filter((task) => task.state !== "blocked" && !task.dependsOn.some((id) => unfinished.has(id)));
+  // A task that broke what it depends on gets to put that right itself.
+  const isFree = (task: Task): boolean =>
+    task.id === state.leftovers?.task || !task.dependsOn.some((id) => unfinished.has(id));
+  const ready = open.filter((task) => task.state !== "blocked" && isFree(task));
   const begun = (task: Task): boolean => task.id === state.leftovers?.task || task.state === "active";
   return [...ready.filter(begun), ...ready.filter((task) => !begun(task))];
 }
@@ -49,7 +54,7 @@ export function runWideChecks({ options, testCommand }: RunState): Check[] {
 export function deliverableChecks(state: RunState): Check[] {
   const present = state.deliverables.map((name): Check => ({ kind: "deliverable", name }));
   if (state.profile !== "research") return present;
-  const documents = state.deliverables.length > 0 ? state.deliverables : ["."];
+  const documents = state.deliverables.length > 0 ? state.deliverables.filter((path) => !NOT_PROSE.test(path)) : ["."];
   return [...present, ...documents.map((name): Check => ({ kind: "sources", name }))];
 }
 

@@ -79,7 +79,7 @@ export function withOpenWork(state: RunState): RunState {
 
 export function reopened(state: RunState, { task: id, why, gone }: Omit<Of<"task.reopened">, "type">): RunState {
   const { maxRetries } = state.options;
-  return withTask(withOpenWork(state), id, (task) => ({
+  return withTask(withOpenWork(gone ? { ...state, leftovers: null } : state), id, (task) => ({
     ...(task.reopenings < maxRetries
       ? { state: "pending" }
       : { state: "blocked", question: `It was done and came undone ${task.reopenings + 1} times: ${why}` }),
@@ -184,9 +184,10 @@ function unaccepted(
 }
 
 function withinBounds({ options }: RunState, task: Task): Pick<Task, "state" | "question"> {
+  if (task.state === "blocked") return { state: task.state, question: task.question };
   const last = task.refusal ? ` Last: ${task.refusal.message}` : "";
   const blocked = (why: string) => ({ state: "blocked" as const, question: `${why}${last}` });
-  if ((task.refusal?.repeats ?? 0) >= SAME_FAILURES_THAT_BLOCK && task.refusal?.kind !== "timed-out") {
+  if ((task.refusal?.repeats ?? 0) >= SAME_FAILURES_THAT_BLOCK) {
     return blocked(`${SAME_FAILURES_THAT_BLOCK} attempts in a row failed alike, with no new idea.`);
   }
   if (task.retries > options.maxRetries) return blocked(`No retry is left (--max-retries ${options.maxRetries}).`);

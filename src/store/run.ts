@@ -18,6 +18,8 @@ import { lastGoodState, makeFolders, serialize, writeCopy, writeStatus } from ".
 /** Beside the state, these come back after `git clean`. */
 const KEPT = ["mission.md", "policy.json", "journal.jsonl", "artifacts"];
 
+const HALTS: RunEvent["type"][] = ["run.paused", "run.blocked", "run.completed"];
+
 // Fields that hold our own words and ids, which a secret that happens to be spelled alike must not alter.
 const OURS =
   /^(type|kind|state|class|code|role|outcome|origin|evidence|mode|profile|id|task|dependsOn|tree|base|head|commit|runId)$/;
@@ -27,6 +29,10 @@ export class Run {
   readonly redact: (text: string) => string;
   /** Set when `status.json` had to be restored. */
   restored = false;
+  /** Fires when whoever opened the run wants its checks and sessions ended. */
+  signal: AbortSignal = new AbortController().signal;
+  /** Runs under the lock when the run ends or pauses, so that whoever sees the new state finds the files that go with it. */
+  beforeHaltShows: (() => void | Promise<void>) | undefined;
   #state!: RunState;
   #stamp: string | undefined;
 
@@ -99,6 +105,7 @@ export class Run {
       if (events.length === 0) return before;
       const { lines, text } = this.#commit(this.folder, events);
       appendToJournal(this.folder, before.journal.bytes, lines);
+      if (events.some(({ type }) => HALTS.includes(type))) await this.beforeHaltShows?.();
       writeStatus(this.folder, text);
       if (before.options !== this.#state.options)
         cpSync(join(this.folder.copyDir, "policy.json"), join(this.folder.dir, "policy.json"));

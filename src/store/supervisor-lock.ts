@@ -3,6 +3,7 @@ import writeFileAtomic from "write-file-atomic";
 import { LongRunError } from "../core/errors.js";
 import { systemClock } from "../system/clock.js";
 import { tryLock } from "../system/lock.js";
+import { peekState, runFolder } from "./run-folder.js";
 import { liveSupervisor, type Supervisor, supervisorFiles } from "./supervisor-record.js";
 import type { Workspace } from "./workspace.js";
 
@@ -14,6 +15,7 @@ export class SupervisorLock {
   ) {}
 
   static async take(workspace: Workspace): Promise<SupervisorLock> {
+    await requireNoSupervisor(workspace);
     // Someone who only asks whether a supervisor is alive holds the lock for an instant.
     for (let tries = 0; tries < 20; tries += 1) {
       const fd = tryLock(supervisorFiles(workspace).lock);
@@ -33,7 +35,18 @@ export class SupervisorLock {
   }
 }
 
-export function busyError(supervisor: Supervisor | undefined): LongRunError {
+/** One whose run has just ended is given a moment to leave. */
+export async function requireNoSupervisor(workspace: Workspace): Promise<void> {
+  for (let waitedMs = 0; ; waitedMs += 20) {
+    const supervisor = await liveSupervisor(workspace);
+    if (!supervisor) return;
+    const isLeaving = peekState(runFolder(workspace, supervisor.runId))?.state !== "running";
+    if (!isLeaving || waitedMs >= 5_000) throw busyError(supervisor);
+    await systemClock.sleep(20);
+  }
+}
+
+function busyError(supervisor: Supervisor | undefined): LongRunError {
   const who = supervisor ? `run ${supervisor.runId} is running (process ${supervisor.pid})` : "another run is starting";
   return new LongRunError("busy", `This workspace is busy: ${who}. Wait for it, or end it with: longrun stop`);
 }

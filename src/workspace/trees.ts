@@ -12,6 +12,7 @@ export interface Change {
   /** The file as it is afterwards; all zeros when it is deleted. */
   mode: string;
   blob: string;
+  modeBefore: string;
   blobBefore: string;
 }
 
@@ -19,12 +20,13 @@ export async function changesOf(git: Git, { base, tree }: Work): Promise<Change[
   if (base === tree) return [];
   const raw = await git.run(["diff-tree", "-r", "-z", "--no-renames", base, tree]);
   // oxlint-disable-next-line no-control-regex
-  return [...raw.matchAll(/:\d+ (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
-    ([, mode, blobBefore, blob, letter, path]) => ({
+  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
+    ([, modeBefore, mode, blobBefore, blob, letter, path]) => ({
       path: path!,
       status: letter === "A" ? "added" : letter === "D" ? "deleted" : "modified",
       mode: mode!,
       blob: blob!,
+      modeBefore: modeBefore!,
       blobBefore: blobBefore!,
     }),
   );

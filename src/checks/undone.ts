@@ -1,0 +1,92 @@
+import type { Task, Work } from "../core/task.js";
+import type { Run } from "../store/run.js";
+import type { Git } from "../workspace/git.js";
+import { gitOf } from "../workspace/run-checkout.js";
+import { type Change, changesOf } from "../workspace/trees.js";
+
+/** What later edits did to the work of a done task. */
+export interface Fate {
+  task: Task;
+  /** Files that are back as they were before it. */
+  undone: Change[];
+  /** Files in which its lines gave way to new ones. */
+  rewritten: string[];
+}
+
+interface Hunk {
+  removed: string[];
+  added: string[];
+}
+
+/** The fate of the done tasks whose files `later` touches: of all, or of the latest few. */
+export async function fateOfDoneWork(run: Run, later: Work, changes: Change[], most = Infinity): Promise<Fate[]> {
+  const git = gitOf(run);
+  const edits = new Map(changes.map((change) => [change.path, change]));
+  const touched = run.state.tasks.filter(
+    (task) => task.state === "done" && task.work?.files.some((path) => edits.has(path)),
+  );
+  if (touched.length === 0) return [];
+  const acceptedAt = new Map(run.state.checkpoints.map(({ task, kind }, index) => [kind === "task" && task, index]));
+  const inOrder = touched.sort((a, b) => (acceptedAt.get(a.id) ?? 0) - (acceptedAt.get(b.id) ?? 0)).slice(-most);
+  const moved = await movedPaths(git, later, changes);
+  const { head, tree } = run.state.start!;
+  // A reset goes back to the user's commit, which need not be the tree that the run began with.
+  const uncommitted = head ? await changesOf(git, { base: head, tree }) : [];
+  const earlierForms = new Set(uncommitted.map(({ path, blobBefore }) => `${blobBefore} ${path}`));
+  const fates: Fate[] = [];
+  for (const task of inOrder) {
+    const fate: Fate = { task, undone: [], rewritten: [] };
+    for (const own of await changesOf(git, task.work!)) {
+      const edit = edits.get(own.path);
+      earlierForms.add(`${own.blobBefore} ${own.path}`);
+      if (!edit || moved.has(own.path) || !task.work!.files.includes(own.path)) continue;
+      const isAsBefore = edit.blob !== own.blob && earlierForms.has(`${edit.blob} ${own.path}`);
+      const lines = isAsBefore ? "undone" : fateOfLines(await hunksOf(git, own), await hunksOf(git, edit));
+      if (lines === "undone") fate.undone.push(own);
+      else if (lines === "rewritten") fate.rewritten.push(own.path);
+    }
+    fates.push(fate);
+  }
+  return fates;
+}
+
+export function isWhollyUndone({ task, undone }: Fate): boolean {
+  return undone.length === task.work!.files.length;
+}
+
+/** Undone means taken out with nothing new in their place; a later honest edit of the same lines is a rewrite. */
+function fateOfLines(own: Hunk[], later: Hunk[]): "kept" | "undone" | "rewritten" {
+  const [wrote, replaced] = [new Set(own.flatMap((hunk) => hunk.added)), new Set(own.flatMap((hunk) => hunk.removed))];
+  const [gone, fresh] = [new Set(later.flatMap((hunk) => hunk.removed)), new Set(later.flatMap((hunk) => hunk.added))];
+  const hits = later.filter((hunk) => hunk.removed.some((line) => wrote.has(line) && !fresh.has(line)));
+  const isReversed =
+    [...wrote].every((line) => replaced.has(line) || (gone.has(line) && !fresh.has(line))) &&
+    [...replaced].every((line) => wrote.has(line) || fresh.has(line)) &&
+    hits.every((hunk) => hunk.added.every((line) => replaced.has(line)));
+  if (isReversed && (hits.length > 0 || (wrote.size === 0 && replaced.size > 0))) return "undone";
+  return hits.length > 0 ? "rewritten" : "kept";
+}
+
+async function hunksOf(git: Git, { status, blob, blobBefore }: Change): Promise<Hunk[]> {
+  const worthy = (lines: string[]): string[] =>
+    lines.map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line));
+  if (status !== "modified") {
+    const lines = worthy((await git.run(["cat-file", "blob", status === "added" ? blob : blobBefore])).split("\n"));
+    return [status === "added" ? { removed: [], added: lines } : { removed: lines, added: [] }];
+  }
+  const patch = await git.run(["diff", "--unified=0", "--no-color", "--no-ext-diff", blobBefore, blob]);
+  return patch
+    .split(/^@@.*\n/m)
+    .slice(1)
+    .map((hunk) => {
+      const side = (sign: string): string[] =>
+        worthy(hunk.split("\n").flatMap((line) => (line[0] === sign ? line.slice(1) : [])));
+      return { removed: side("-"), added: side("+") };
+    });
+}
+
+async function movedPaths(git: Git, { base, tree }: Work, changes: Change[]): Promise<Set<string>> {
+  if (!changes.some(({ status }) => status === "deleted")) return new Set();
+  const renames = await git.run(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", base, tree]);
+  return new Set(renames.split("\0").filter((_, index) => index % 3 === 1));
+}

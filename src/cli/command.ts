@@ -1,0 +1,63 @@
+import type { Command } from "commander";
+import { findWorkspace, type Workspace } from "../store/workspace.js";
+import { plain } from "../views/plain.js";
+
+/** What a command has to say: `json` under `--json`, otherwise `lines`. */
+export interface Reply {
+  json: unknown;
+  lines: string[];
+  exit?: number;
+}
+
+export interface RunFlag {
+  run?: string;
+  json?: boolean;
+}
+
+/** A subcommand with the flag that all of them have. */
+export function command(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option("--json", "print one JSON value");
+}
+
+/** The same for one whose arguments are taken, so that the run is named by a flag. */
+export function commandOnRun(parent: Command, usage: string, description: string): Command {
+  return command(parent, usage, description).option("--run <run>", "a run's id, a prefix of it, or its name");
+}
+
+/** An action that prints its handler's reply. Handlers import what they need, so that start-up stays quick. */
+export function replying<Args extends unknown[]>(
+  handler: (...args: Args) => Promise<Reply | undefined>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    const reply = await handler(...args);
+    if (!reply) return;
+    const { json } = (args.at(-1) as Command).optsWithGlobals();
+    if (json) process.stdout.write(`${JSON.stringify(reply.json, null, 2)}\n`);
+    else say(...reply.lines);
+    process.exitCode = reply.exit ?? 0;
+  };
+}
+
+export function say(...lines: string[]): void {
+  if (lines.length > 0) process.stdout.write(`${plain(lines.join("\n"))}\n`);
+}
+
+export function warn(line: string): void {
+  process.stderr.write(`${plain(line)}\n`);
+}
+
+export function here(): Workspace {
+  return findWorkspace(process.cwd(), process.env);
+}
+
+/** For a flag that may be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Fires on Ctrl-C, SIGTERM or a closed terminal, in place of ending the process. */
+export function untilInterrupted(): AbortSignal {
+  const interrupted = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => interrupted.abort());
+  return interrupted.signal;
+}
