@@ -66,7 +66,8 @@ export function lineage<T extends { parent?: T }>(node: T | undefined): T[] {
 function labelsOf(texts: string[]): ({ id: string; title: string } | undefined)[] {
   const matches = texts.map((text) => LABEL.exec(text));
   const numbersByPrefix = new Map<string, Set<string>>();
-  for (const [, , prefix = "", number = ""] of matches.filter((match) => match !== null)) {
+  for (const [, , prefix = "", number = "", stop] of matches.filter((match) => match !== null)) {
+    if (!prefix && !stop && !number.includes(".")) continue;
     numbersByPrefix.set(prefix, (numbersByPrefix.get(prefix) ?? new Set<string>()).add(number));
   }
   return matches.map((match, index) => {
@@ -74,11 +75,12 @@ function labelsOf(texts: string[]): ({ id: string; title: string } | undefined)[
     if (named) return { id: cleanId(named[1] ?? ""), title: named.input.slice(0, named.index).trim() };
     if (!match) return undefined;
     const [whole, opening = "", prefix = "", number = "", stop, closing, lateStop] = match;
-    const isSetOff =
-      Boolean(stop || closing || lateStop) || (prefix !== "" && number.startsWith("0")) || prefix === "T";
-    const isInSeries = (prefix !== "" || number.includes(".")) && (numbersByPrefix.get(prefix)?.size ?? 0) > 1;
-    if (!isSetOff && !isInSeries) return undefined;
-    return { id: prefix + number, title: (closing ? "" : opening) + match.input.slice(whole.length) };
+    const rest = match.input.slice(whole.length);
+    const isSetOff = Boolean(stop || closing || lateStop) || /^(T\d|[A-Z]+-?0\d)/.test(prefix + number);
+    const isDotted = !prefix && number.includes(".");
+    const isInSeries = (prefix !== "" || isDotted) && (numbersByPrefix.get(prefix)?.size ?? 0) > 1;
+    if (!isSetOff && !isInSeries && !(isDotted && /^\P{Ll}/u.test(rest))) return undefined;
+    return { id: prefix + number, title: (closing ? "" : opening) + rest };
   });
 }
 

@@ -1,4 +1,4 @@
-import { dataTasks, keysFor } from "./data-tasks.js";
+import { dataTasks, isProgress, keysFor } from "./data-tasks.js";
 import { type DataField, type DataNode, isRecord } from "./data-tree.js";
 import { problemAt, type Source, type Span } from "./source.js";
 
@@ -23,7 +23,7 @@ export function dataMarks(source: Source, root: DataNode): Mark[] {
     const [field] = doneFields(node);
     if (node.isShared || field?.node.isShared) return [];
     const literal = (state: boolean) => {
-      if ((field?.key ?? newKey).toLowerCase() !== "status") return String(state);
+      if (!isStatus(field?.key ?? newKey)) return String(state);
       const status = state ? finished : "pending";
       return node.isBlock ? status : `"${status}"`;
     };
@@ -37,7 +37,8 @@ export function dataMarkRemovals(source: Source, root: DataNode): Edit[] {
   return tasksWithNodes(source, root).tasks.flatMap(({ node }): Edit[] => {
     const { fields, start, end } = node;
     if (!fields) return node.isShared ? [] : [{ start, end, text: `${openTitle(node)} }` }];
-    return doneFields(node).map((field) => {
+    const marks = doneFields(node).filter((field) => !isStatus(field.key) || isProgress(field.node.value));
+    return marks.map((field) => {
       const index = fields.indexOf(field);
       const previous = fields[index - 1];
       if (!previous) return { start: field.start, end: fields[1]?.start ?? field.node.end, text: "" };
@@ -86,6 +87,10 @@ function newField(text: string, node: DataNode, key: string): Place {
   }
   const { end } = last.node;
   return { start: end, end, before: `,${/\S/.test(margin) ? " " : newline + margin}"${key}": `, after: "" };
+}
+
+function isStatus(key: string): boolean {
+  return /status/i.test(key);
 }
 
 function openTitle(node: DataNode): string {

@@ -42,6 +42,7 @@ const LIST_FORMS = { tasks: "native", userstories: "prd", issues: "issues" } as 
 const YES = /^(true|yes|y|on|1|x)$/i;
 const NO = /^(false|no|n|off|0|)$/i;
 const FINISHED = /^(done|fixed|closed|resolved|completed?|passed|已?(完成|修复|解决|关闭))$/i;
+const UNFINISHED = /^(pending|open|to[ _-]?do|doing|in[ _-]?progress|new|待\S\S|进行中|)$/i;
 const DECLINED = /^(won'?t[ _-]?(fix|do)|deferred|cancell?ed|duplicate|skipped)$/i;
 
 /** Reads the native form, ralphy's, prd.json and a list of issues. The dependencies are not looked at yet. */
@@ -73,6 +74,11 @@ export function keysFor(record: Record<string, unknown>, field: Field): string[]
   const keys = Object.keys(record);
   const plainKeys = keys.map(plain);
   return SPELLINGS[field].flatMap((spelling) => keys.filter((_, index) => plainKeys[index] === spelling));
+}
+
+/** Whether a `status` speaks of progress. Other data has statuses too, and a change to those is a real change. */
+export function isProgress(status: unknown): boolean {
+  return typeof status !== "string" || FINISHED.test(status) || UNFINISHED.test(status);
 }
 
 export function tooMany(count: number): string {

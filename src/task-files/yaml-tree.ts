@@ -1,4 +1,4 @@
-import { isAlias, isMap, isSeq, type ParsedNode, parseDocument } from "yaml";
+import { type Document, isAlias, isMap, isSeq, type ParsedNode, parseDocument } from "yaml";
 import { type DataNode, isRecord, listNode, mapNode } from "./data-tree.js";
 import { problemAt, quote, type Source } from "./source.js";
 
@@ -10,18 +10,21 @@ const FIXES: Record<string, string> = {
 /** Every scalar but null stays text: `1.10` is an id and `true` may be a command. */
 export function parseYaml(source: Source): DataNode {
   const { text } = source;
-  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false };
-  const document = parseDocument(text, { ...options, customTags: ["null"] });
+  const { document, offsetInText } = parseIndented(text);
   const [error] = document.errors;
   if (error) {
     const fix = FIXES[error.code] ?? "Check the indentation, and put text that holds a colon in quotes.";
-    throw problemAt(source, error.pos[0], `This is not valid YAML (${error.message.split(";")[0]}). ${fix}`);
+    throw problemAt(
+      source,
+      offsetInText(error.pos[0]),
+      `This is not valid YAML (${error.message.split(";")[0]}). ${fix}`,
+    );
   }
 
   const anchors = new Map<string, DataNode>();
   const convert = (node: ParsedNode | null, fallbackOffset: number): DataNode => {
     if (!node?.range) return { start: fallbackOffset, end: fallbackOffset, value: null, isShared: true };
-    const [start, end] = node.range;
+    const [start, end] = [offsetInText(node.range[0]), offsetInText(node.range[1])];
     // A block scalar's range takes in the line breaks after it.
     const span = { start, end: start + text.slice(start, end).trimEnd().length };
     if (isAlias(node)) {
@@ -49,6 +52,27 @@ export function parseYaml(source: Source): DataNode {
     return node.anchor ? { ...result, isShared: true } : result;
   };
   return convert(document.contents, 0);
+}
+
+/** YAML forbids tabs as indentation, but editors put them there. They are read at the first width that makes sense. */
+function parseIndented(text: string): { document: Document.Parsed; offsetInText: (offset: number) => number } {
+  const parse = (yaml: string) =>
+    parseDocument(yaml, { schema: "failsafe", customTags: ["null"], uniqueKeys: false, prettyErrors: false });
+  const asWritten = parse(text);
+  const widths = asWritten.errors.some(({ code }) => code === "TAB_AS_INDENT") ? [2, 4, 8] : [];
+  for (const width of widths) {
+    const offsets: number[] = [];
+    const spaced = text.replace(/^([ \t]*)([^\n]*\n?)/gm, (_, margin: string, rest: string, lineStart: number) => {
+      const spaces = margin.replaceAll("\t", " ".repeat(width));
+      for (let index = -spaces.length; index < rest.length; index++) {
+        offsets.push(index < 0 ? lineStart : lineStart + margin.length + index);
+      }
+      return spaces + rest;
+    });
+    const document = parse(spaced);
+    if (document.errors.length === 0) return { document, offsetInText: (offset) => offsets[offset] ?? text.length };
+  }
+  return { document: asWritten, offsetInText: (offset) => offset };
 }
 
 function withMerges({ "<<": merged, ...own }: Record<string, unknown>): Record<string, unknown> {

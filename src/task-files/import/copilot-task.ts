@@ -8,7 +8,7 @@ import {
   type ImportedNote,
   type ImportedProject,
   linesOf,
-  optionalText,
+  optionalOutline,
   progressNotes,
   tasksFromSteps,
 } from "./imported.js";
@@ -32,7 +32,7 @@ export function importCopilotTask(dir: string): ImportedProject {
     ...(state.pending ?? []).map((title) => ({ title, done: false })),
   ]);
   const issues = state.issues?.length ? readTaskFile(statePath) : [];
-  const decisions = linesOf(optionalText(join(dir, "decisions.md"))).map((line): ImportedNote => {
+  const decisions = linesOf(optionalOutline(join(dir, "decisions.md"))).map((line): ImportedNote => {
     // A title such as "Decisions and contracts" does not make everything below it a contract.
     const isContract = lineage(line.heading).some(
       ({ text }) => /contract|契约/i.test(text) && !/decision|决策/i.test(text),
@@ -47,7 +47,7 @@ export function importCopilotTask(dir: string): ImportedProject {
     notes: [
       ...decisions,
       ...(state.blockers ?? []).map((text): ImportedNote => ({ kind: "blocker", text })),
-      ...progressNotes(linesOf(optionalText(join(dir, "progress.md"))), 2),
+      ...progressNotes(linesOf(optionalOutline(join(dir, "progress.md"))), 2),
     ],
     sources: [],
   };

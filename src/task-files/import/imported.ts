@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { TaskSpec } from "../../core/task-spec.js";
 import { leavesOf } from "../boxes.js";
-import { type Heading, type Item, outlineOf, type Passage } from "../outline.js";
+import { type Heading, type Item, type Outline, outlineOf, type Passage } from "../outline.js";
 import { readSource } from "../source.js";
 
 /** What another tool's state folder says, in LongRun's terms. */
@@ -64,8 +64,7 @@ export function stepsFromBoxes(items: readonly Item[]): Step[] {
   }));
 }
 
-export function linesOf(markdown: string): Line[] {
-  const { items, prose } = outlineOf(markdown);
+export function linesOf({ items, prose }: Outline): Line[] {
   const passages: (Passage | Item)[] = [...prose, ...items.filter((item) => !item.parent)];
   return passages
     .sort((a, b) => a.start - b.start)
@@ -105,6 +104,10 @@ export function decisionNote({ text, details }: Line): ImportedNote {
     text: (colon > 0 ? text.slice(0, colon) : text).replaceAll("**", ""),
     ...(why && { why }),
   };
+}
+
+export function optionalOutline(path: string): Outline {
+  return outlineOf(optionalText(path));
 }
 
 export function optionalText(path: string): string {

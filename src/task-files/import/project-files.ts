@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { lineage } from "../boxes.js";
 import { codeSpansIn } from "../markdown-tasks.js";
-import { type Heading, type Item, outlineOf } from "../outline.js";
+import { type Heading, type Item, type Outline } from "../outline.js";
 import {
   byHeading,
   decisionNote,
@@ -9,7 +9,7 @@ import {
   type ImportedProject,
   type Line,
   linesOf,
-  optionalText,
+  optionalOutline,
   progressNotes,
   type Step,
   stepsFromBoxes,
@@ -39,11 +39,11 @@ const PATH = /^(?!\w+:)[^\s`]*(\/[^\s`]*\.\w+|\/|\.[a-z]\w{0,4})$/;
 
 /** PROJECT.md and CHANGELOG.md, with Chinese or English headings. */
 export function importProjectFiles(dir: string): ImportedProject {
-  const briefText = optionalText(join(dir, "PROJECT.md"));
-  const logText = optionalText(join(dir, "CHANGELOG.md"));
-  const [brief, log] = [linesOf(briefText), linesOf(logText)];
+  const briefFile = optionalOutline(join(dir, "PROJECT.md"));
+  const logFile = optionalOutline(join(dir, "CHANGELOG.md"));
+  const [brief, log] = [linesOf(briefFile), linesOf(logFile)];
   const both = [...brief, ...log];
-  const title = outlineOf(briefText).headings.find(({ level }) => level === 1)?.text;
+  const title = briefFile.headings.find(({ level }) => level === 1)?.text;
   const name = title?.replace(/^PROJECT(\.md\s*[-–—:：]?|\s*[-–—:：])\s*/i, "") || basename(dir);
   const deliverables = within(brief, "deliverables").filter((line) => line.item);
 
@@ -51,9 +51,9 @@ export function importProjectFiles(dir: string): ImportedProject {
     goal: goalOf(brief, name),
     name,
     tasks: tasksFromSteps([
-      ...finishedSteps(logText, log),
+      ...finishedSteps(logFile, log),
       ...nextSteps(log),
-      ...stepsFromBoxes([briefText, logText].flatMap((text) => otherBoxes(text))),
+      ...stepsFromBoxes([briefFile, logFile].flatMap(otherBoxes)),
       // A deliverable that is described, not named by its path, can only be seen to as a task.
       ...deliverables.filter((line) => !pathIn(line)).map(asStep),
     ]),
@@ -91,8 +91,8 @@ function goalOf(brief: Line[], name: string): string {
 }
 
 /** Each finished task is a dated heading, or else a list item. */
-function finishedSteps(logText: string, log: Line[]): Step[] {
-  const entries = outlineOf(logText).headings.filter(({ parent }) => {
+function finishedSteps(logFile: Outline, log: Line[]): Step[] {
+  const entries = logFile.headings.filter(({ parent }) => {
     const section = sectionOf(parent);
     return section.name === "completed" && section.heading === parent;
   });
@@ -131,8 +131,8 @@ function nextSteps(log: Line[]): Step[] {
 }
 
 /** Boxes under headings of the user's own, such as a list of phases. */
-function otherBoxes(markdown: string): Item[] {
-  return outlineOf(markdown).items.filter((item) => (sectionOf(item.heading).name ?? "status") === "status");
+function otherBoxes({ items }: Outline): Item[] {
+  return items.filter((item) => (sectionOf(item.heading).name ?? "status") === "status");
 }
 
 function failedApproaches(lines: Line[]): ImportedNote[] {
