@@ -26,6 +26,12 @@ export function eventLine(entry: JournalEntry, state: RunState, { quiet = false 
   return line && plainLine(line, 600);
 }
 
+/** The same for `logs`, after its date and time. */
+export function logLine(entry: JournalEntry, state: RunState): string | undefined {
+  const line = eventLine(entry, state);
+  return line && `${localTime(entry.at).slice(5)}${entry.at.slice(16, 19)} ${line}`;
+}
+
 function news(entry: JournalEntry, state: RunState): string | undefined {
   switch (entry.type) {
     case "run.explored":

@@ -80,6 +80,7 @@ const WORDS = {
   // The preamble
   task: ["Task", "任务"],
   doneSoFar: ["Done", "已完成"],
+  latest: ["last: ", "最近："],
   current: ["Current step", "当前步骤"],
   constraints: ["Constraints", "约束"],
   stopped: ["Stopped", "停止于"],
@@ -183,7 +184,7 @@ const WORDS = {
   reopened: ["reopened", "重新打开"],
   refused: ["refused", "被拒"],
   rewound: ["Rewound to {0}", "回退到 {0}"],
-  interruptions: ["Waits and pauses", "等待与暂停"],
+  interruptions: ["What held it up", "中断与阻碍"],
 } as const;
 
 export type Word = keyof typeof WORDS;

@@ -1,0 +1,39 @@
+import { progressOf } from "../core/queries.js";
+import type { RunState, RunStatus } from "../core/state.js";
+import { clip, columns } from "./columns.js";
+import { nextStep, verdictOf } from "./facts.js";
+import { plainLine } from "./plain.js";
+import { english as say } from "./words.js";
+
+export interface RunSummary extends Pick<RunState, "runId" | "name" | "state" | "updatedAt"> {
+  /** The state, with whatever qualifies it: `complete, but forced`. */
+  verdict: string;
+  progress: { done: number; total: number; percent: number };
+  nextStep: string;
+  workspace: string;
+}
+
+export function runSummary(status: RunStatus, root: string): RunSummary {
+  const { runId, name, state, updatedAt } = status;
+  const verdict = verdictOf(status, say);
+  const progress = progressOf(status);
+  return { runId, name, state, verdict, progress, nextStep: nextStep(status), workspace: root, updatedAt };
+}
+
+/** A line a run, under the path of its workspace if there are several. Runs that share a name are told apart by id. */
+export function listLines(summaries: RunSummary[]): string[] {
+  if (summaries.length === 0) return ['There is no run yet. Start one with: longrun "<mission>"'];
+  const roots = [...new Set(summaries.map(({ workspace }) => workspace))];
+  const row = ({ runId, name, verdict, progress, nextStep: step, workspace }: RunSummary): string[] => {
+    const isShared = summaries.some((one) => one.name === name && one.workspace === workspace && one.runId !== runId);
+    const shown = clip(plainLine(name), 40);
+    const called = isShared ? `${shown} (${runId.slice(0, "YYYYMMDD-HHMMSS".length)})` : shown;
+    return [called, verdict, `${progress.done}/${progress.total}, ${progress.percent}%`, clip(step, 50)];
+  };
+  const [heading, ...lines] = columns([["NAME", "STATE", "PROGRESS", "NEXT STEP"], ...summaries.map(row)]);
+  const group = (root: string): string[] => [
+    ...(roots.length > 1 ? ["", plainLine(root)] : []),
+    ...lines.filter((_, index) => summaries[index]!.workspace === root),
+  ];
+  return [heading!, ...roots.flatMap(group)];
+}

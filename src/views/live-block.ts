@@ -1,0 +1,163 @@
+import stringWidth from "string-width";
+import { describeFailure } from "../core/acceptance.js";
+import type { CheckResult } from "../core/check.js";
+import type { JournalEntry } from "../core/events.js";
+import { progressOf, taskOf } from "../core/queries.js";
+import type { Role } from "../core/session.js";
+import type { RunState } from "../core/state.js";
+import type { Task } from "../core/task.js";
+import { formatDuration, localTime } from "../core/time.js";
+import { clip } from "./columns.js";
+import { spendingOf, taskName } from "./facts.js";
+import type { Paint } from "./paint.js";
+import { plainLine } from "./plain.js";
+import { english as say } from "./words.js";
+
+/** What the journal tells and the state does not. */
+export interface Recent {
+  check?: { passed: boolean; text: string };
+  /** A planner, judge or assistant at work. */
+  reader?: { role: Role; task?: string; since: string };
+}
+
+export interface Scene {
+  state: RunState;
+  recent: Recent;
+  /** By task. */
+  actions: Map<string, string>;
+  now: number;
+}
+
+export interface Screen {
+  columns: number;
+  rows: number;
+  paint: Paint;
+}
+
+const WIDEST = 100;
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const SPIN_MS = 200;
+/** The block's own lines, and the cursor's. */
+const OTHER_ROWS = 8;
+const PHASES: Record<RunState["phase"], string> = {
+  explore: "exploring",
+  plan: "planning",
+  execute: "working",
+  verify: "checking",
+  recover: "recovering",
+  finalize: "finishing",
+};
+
+/** The lines at the foot of the terminal. None wraps, and there are never more than the screen holds. */
+export function liveBlock(scene: Scene, { columns, rows, paint }: Screen): string[] {
+  const { state, recent, now } = scene;
+  // The last column stays empty, since some terminals wrap as soon as it is filled.
+  const width = Math.min(columns - 1, WIDEST);
+  const fact = (label: string, text: string, colour?: Parameters<Paint>[0]): string[] => {
+    const shown = clip(text, width - 7);
+    return shown ? [`${paint("dim", label.padEnd(7))}${colour ? paint(colour, shown) : shown}`] : [];
+  };
+  const { check } = recent;
+  return [
+    "",
+    progressBar(state, width, paint),
+    ...atWork(scene, width, Math.max(1, Math.floor((rows - OTHER_ROWS) / 2)), paint),
+    ...fact("Wait", countdown(state, now), "yellow"),
+    ...(check ? fact("Check", `${check.passed ? "✓" : "✗"} ${check.text}`, check.passed ? "green" : "red") : []),
+    ...fact("Spent", spendingOf(state, say, now)),
+  ].slice(0, Math.max(1, rows - 1));
+}
+
+export function withEntry(recent: Recent, entry: JournalEntry, state: RunState): Recent {
+  switch (entry.type) {
+    case "session.started":
+      if (entry.role === "worker") return recent;
+      return { ...recent, reader: { role: entry.role, task: entry.task, since: entry.at } };
+    case "session.ended":
+      return entry.role === "worker" ? recent : { ...recent, reader: undefined };
+    case "run.resumed":
+      return { ...recent, reader: undefined };
+    case "run.explored":
+    case "run.verified":
+      return { ...recent, check: summed(entry.checks) ?? recent.check };
+    case "task.accepted": {
+      const [own] = taskOf(state, entry.task)?.checks ?? [];
+      const check = own ? { passed: true, text: plainLine(`${entry.task}: \`${own}\` passes`) } : summed(entry.checks);
+      return { ...recent, check: check ?? recent.check };
+    }
+    case "task.refused":
+      if (!["check", "regression", "guard"].includes(entry.refusal.kind)) return recent;
+      return { ...recent, check: { passed: false, text: plainLine(`${entry.task}: ${entry.refusal.message}`) } };
+    default:
+      return recent;
+  }
+}
+
+/** How many rows these lines take on a terminal that has become narrower. */
+export function rowsTaken(lines: string[], columns: number): number {
+  return lines.reduce((sum, line) => sum + Math.max(1, Math.ceil(stringWidth(line) / columns)), 0);
+}
+
+function summed(checks: CheckResult[]): Recent["check"] {
+  const red = checks.find((check) => !check.passed);
+  if (red) return { passed: false, text: plainLine(describeFailure(red)) };
+  const text = checks.length > 1 ? `all ${checks.length} checks pass` : `\`${checks[0]?.name}\` passes`;
+  return checks.length > 0 ? { passed: true, text: plainLine(text) } : undefined;
+}
+
+function progressBar(state: RunState, width: number, paint: Paint): string {
+  const { done, total, percent } = progressOf(state);
+  const blocked = state.tasks.filter((task) => task.state === "blocked").length;
+  const facts = [
+    total > 0 && `${done}/${total}, ${percent}%`,
+    state.recoveryState.waitUntil ? "waiting" : PHASES[state.phase],
+    blocked > 0 && `${blocked} blocked`,
+    plainLine(state.name),
+  ];
+  const cells = Math.floor(Math.min(width, 80) * 0.3);
+  const full = Math.floor((cells * done) / Math.max(1, total));
+  const bar = paint("green", "█".repeat(full)) + paint("dim", "░".repeat(cells - full));
+  return `${bar} ${clip(facts.filter(Boolean).join(" · "), width - cells - 1)}`;
+}
+
+function atWork(
+  { state, recent: { reader }, actions, now }: Scene,
+  width: number,
+  most: number,
+  paint: Paint,
+): string[] {
+  const mark = paint("cyan", SPINNER[Math.floor(now / SPIN_MS) % SPINNER.length]!);
+  const since = (moment: string): string => seconds(now - Date.parse(moment));
+  const row = (name: string, facts: string): string => {
+    const right = clip(facts, Math.floor(width / 2));
+    const room = width - 2 - stringWidth(right);
+    const left = clip(name, room - 2);
+    return `${mark} ${left}${" ".repeat(Math.max(0, room - stringWidth(left)))}${paint("dim", right)}`;
+  };
+  const rowsOf = (task: Task): string[] => {
+    const { id, session, attempts } = task;
+    const doing = reader?.task === id ? `${reader.role} ${since(reader.since)}` : "checking";
+    const place = session && !["workspace", "worktree"].includes(session.where) && `on ${plainLine(session.where, 30)}`;
+    const facts = [attempts > 0 && `attempt ${attempts}`, session ? since(session.startedAt) : doing, place];
+    const action = actions.get(id);
+    const second = action ? [paint("dim", clip(`  └ ${action}`, width))] : [];
+    return [row(taskName(task, 200), facts.filter(Boolean).join(" · ")), ...second];
+  };
+  const busy = state.tasks.filter((task) => task.session ?? (task.submission && !state.recoveryState.waitUntil));
+  return [
+    ...busy.slice(0, most).flatMap(rowsOf),
+    ...(busy.length > most ? [paint("dim", clip(`  ${say("more", busy.length - most)}`, width))] : []),
+    ...(reader && !reader.task ? [row(`The ${reader.role.replace("-", " ")} is reading`, since(reader.since))] : []),
+  ];
+}
+
+function countdown({ recoveryState: { waitUntil, waitingFor } }: RunState, now: number): string {
+  if (!waitUntil) return "";
+  const until = localTime(waitUntil).replace(localTime(now).slice(0, 11), "");
+  const why = waitingFor ? `: ${plainLine(waitingFor)}` : "";
+  return `${seconds(Date.parse(waitUntil) - now)} left, until ${until}${why}`;
+}
+
+function seconds(ms: number): string {
+  return ms < 1_000 ? "0s" : formatDuration(ms);
+}
