@@ -1,0 +1,76 @@
+import type { Command } from "commander";
+import type { CheckResult } from "../core/check.js";
+import { EXIT, LongRunError } from "../core/errors.js";
+import type { Repetition } from "../operations/receipt-verify.js";
+import { findRun } from "../store/run-folder.js";
+import { plain, plainLine } from "../views/plain.js";
+import { command, here, type Reply, replying, untilInterrupted, warn } from "./command.js";
+
+export function addReportCommands(program: Command): void {
+  command(program, "report [run]", "write the evidence as one HTML file")
+    .option("--out <file>", "where to write it; - is standard output (default: report.html in the run folder)")
+    .option("--markdown", "Markdown for a pull request, on standard output unless --out is given")
+    .action(replying(report));
+}
+
+/** `verify --receipt`. The commands come from whoever wrote the file, so they are shown before they run. */
+export async function verifyReceiptCommand(file: string, flags: { yes?: boolean; json?: boolean }): Promise<Reply> {
+  const { readReceipt } = await import("../operations/receipt.js");
+  const { commandsOf, repeatReceipt } = await import("../operations/receipt-verify.js");
+  const receipt = readReceipt(file);
+  const commands = commandsOf(receipt);
+  if (commands.length > 0) {
+    warn(["The receipt runs these commands, with your rights:", ...commands.map(inFull)].join("\n  "));
+    if (!flags.yes) await requireConsent();
+  }
+  const repetition = await repeatReceipt(here(), receipt, file, untilInterrupted());
+  return { json: repetition, lines: repetitionLines(repetition), exit: repetition.exit };
+}
+
+async function report(wanted: string | undefined, flags: { out?: string; markdown?: boolean }): Promise<Reply> {
+  const { writeReport } = await import("../operations/report.js");
+  const written = await writeReport(findRun(here(), wanted), flags);
+  return { json: written, lines: ["path" in written ? written.path : written.text] };
+}
+
+/** Nothing in a command may be hidden from the person who agrees to it. */
+function inFull(written: string): string {
+  if (plain(written) === written && !written.includes("\n")) return written;
+  return JSON.stringify(written).replace(
+    /\p{C}|[\u2028\u2029]/gu,
+    (mark) => `\\u{${mark.codePointAt(0)!.toString(16)}}`,
+  );
+}
+
+async function requireConsent(): Promise<void> {
+  if (process.stdin.isTTY) {
+    const { createInterface } = await import("node:readline");
+    const terminal = createInterface({ input: process.stdin, output: process.stderr });
+    const answer = await new Promise<string>((resolve) => {
+      terminal.on("close", () => resolve("")).question("Run them? [y/N] ", resolve);
+    });
+    terminal.close();
+    if (/^\s*y(es)?\s*$/i.test(answer)) return;
+  }
+  throw new LongRunError("bad-input", "Nothing was run. To agree to these commands, add --yes.");
+}
+
+function repetitionLines({ holds, exit, tree, checks, restored, problems, notes }: Repetition): string[] {
+  const verdicts: Record<number, string> = {
+    [EXIT.ok]: "The receipt holds.",
+    [EXIT.failed]: "The receipt does not hold.",
+    [EXIT.blocked]: "The receipt holds, and says that the run is blocked.",
+    [EXIT.unproven]: "The receipt holds, but the run was forced or had nothing to check it by.",
+  };
+  const word = ({ passed }: CheckResult): string => (passed ? "pass" : "fail");
+  const red = holds ? undefined : checks.find(({ after }) => !after.passed)?.after;
+  return [
+    verdicts[exit]!,
+    `Tree: ${tree.same ? "the one named" : "not the one named"} (${tree.found.slice(0, 12)})`,
+    ...checks.map(({ name, before, after }) => `  ${word(before)} → ${word(after)}  ${plainLine(name, 200)}`),
+    `Test guard: ${restored.length > 0 ? `repeated with the original ${restored.join(", ")}` : "no original to put back"}`,
+    ...notes.map((note) => `Note: ${note}`),
+    ...problems.map((problem) => `✗ ${problem}`),
+    ...(red ? [red.output, "If the checks need dependencies, install them here first: the copies borrow them."] : []),
+  ];
+}

@@ -1,0 +1,154 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod";
+import { originalsOf } from "../checks/originals.js";
+import { Check, type CheckResult } from "../core/check.js";
+import { LongRunError, messageOf } from "../core/errors.js";
+import { distinctChecks, openTasks, ownChecks, requiredTasks, resultOf, runWideChecks } from "../core/queries.js";
+import type { RunState } from "../core/state.js";
+import { Evidence } from "../core/task.js";
+import type { Run } from "../store/run.js";
+import { readText } from "../system/text.js";
+import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import { type Change, changesOf } from "../workspace/trees.js";
+
+const EMBEDDED_BYTES = 5_000_000;
+
+const Id = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/);
+const Form = z.string().regex(/^\d{6} [\da-f]{40,64}$/);
+const Outcome = z.object({ passed: z.boolean(), failed: z.array(z.string()) }).nullable();
+
+const Body = z.object({
+  formatVersion: z.literal(1),
+  runId: z.string(),
+  goal: z.string(),
+  endedAt: z.string(),
+  state: z.enum(["complete", "blocked"]),
+  forced: z.boolean(),
+  tree: Id,
+  start: z.object({
+    commit: Id.nullable(),
+    tree: Id,
+    /** Where the tree differed from the commit. A form is git's mode and blob id; all zeros is no file. */
+    uncommitted: z.array(z.object({ path: z.string(), form: Form })),
+  }),
+  /** `original` is the file as it was, in base64, when the starting commit does not hold it. */
+  changes: z.array(z.object({ path: z.string(), before: Form, after: Form, original: z.string().optional() })),
+  /** `null` is a check that was not run. With `late`, `before` is from the middle of the run. */
+  checks: z.array(Check.extend({ before: Outcome, after: Outcome, late: z.boolean(), tolerated: z.boolean() })),
+  yardstick: z.object({ edited: z.array(z.string()), allowed: z.array(z.string()), added: z.array(z.string()) }),
+  tasks: z.array(z.object({ id: z.string(), title: z.string(), evidence: Evidence.nullable() })),
+  openTasks: z.array(z.string()),
+  taskFile: z.string().nullable(),
+  setup: z.string().nullable(),
+  checkTimeoutMs: z.number().positive(),
+});
+
+/** What a run claims, in a form that can be repeated with nothing but the code. */
+export type Receipt = z.infer<typeof Body>;
+
+/** Called under the state lock as the run ends. A run that never looked at its tree has nothing to claim. */
+export async function writeReceipt(run: Run): Promise<void> {
+  const { state } = run;
+  if (!state.start || !state.agreed) return;
+  const git = gitOf(run);
+  const { tree: base, head } = state.start;
+  const last = state.checkpoints.at(-1);
+  const tree = (last?.kind === "final" ? last.tree : state.verification.tree) ?? (await checkoutOf(run).snapshot());
+  const checks = checksOf(state);
+  const commands = checks.flatMap(({ kind, name }) => (kind === "command" ? name : []));
+  const [changes, uncommitted, allowed, originals] = await Promise.all([
+    changesOf(git, { base, tree }),
+    head ? changesOf(git, { base: head, tree: base }) : [],
+    changesOf(git, { base, tree: state.agreed.yardstick.original }),
+    originalsOf(git, { base: state.agreed.yardstick.original, tree }, commands),
+  ]);
+  const isUncommitted = new Set(uncommitted.map(({ path }) => path));
+  const nowhereElse = changes.filter(({ path, status }) => status !== "added" && (!head || isUncommitted.has(path)));
+  const contents = await earlierContents(run, nowhereElse);
+  const body = Body.parse({
+    formatVersion: 1,
+    runId: state.runId,
+    goal: state.goal,
+    endedAt: state.updatedAt,
+    state: state.state === "complete" ? "complete" : "blocked",
+    forced: state.verification.forced,
+    tree,
+    start: { commit: head, tree: base, uncommitted: uncommitted.map((one) => ({ path: one.path, form: formOf(one) })) },
+    changes: changes.map((change) => ({
+      path: change.path,
+      before: `${change.modeBefore} ${change.blobBefore}`,
+      after: formOf(change),
+      original: contents.get(change.blobBefore),
+    })),
+    checks,
+    yardstick: { edited: originals.edited, allowed: allowed.map(({ path }) => path), added: originals.newTests },
+    tasks: requiredTasks(state).map(({ id, title, evidence = null }) => ({ id, title, evidence })),
+    openTasks: openTasks(state).map(({ id }) => id),
+    taskFile: state.options.tasks ?? null,
+    setup: state.options.setup ?? null,
+    checkTimeoutMs: state.options.checkTimeout,
+  } satisfies Receipt);
+  const text = `${JSON.stringify({ ...body, digest: digestOf(body) }, null, 2)}\n`;
+  writeFileAtomic.sync(join(run.folder.dir, "receipt.json"), text, { fsync: false });
+}
+
+export function readReceipt(file: string): Receipt {
+  const refuse = (problem: string): LongRunError =>
+    new LongRunError("bad-input", `${file} ${problem}. Use the receipt.json in the run's folder, as LongRun wrote it.`);
+  let written: { formatVersion?: number; digest?: string } | null;
+  try {
+    written = JSON.parse(readText(file));
+  } catch (error) {
+    throw refuse(`cannot be read as a receipt (${messageOf(error)})`);
+  }
+  if (Number(written?.formatVersion) > 1) {
+    throw new LongRunError("bad-input", `${file} was written by a newer LongRun. Upgrade LongRun to repeat it.`);
+  }
+  const { data, error } = Body.safeParse(written);
+  if (!data) throw refuse(`is no receipt, or a changed one (at "${error.issues[0]!.path.join(".")}")`);
+  if (written?.digest !== digestOf(data)) throw refuse("has been changed since it was written: its digest is wrong");
+  return data;
+}
+
+export function formOf({ mode, blob }: Change): string {
+  return `${mode} ${blob}`;
+}
+
+/** Of the parsed value, so that spacing, line ends and the order of keys do not matter. It is no signature. */
+function digestOf(body: Receipt): string {
+  return `sha256:${createHash("sha256").update(JSON.stringify(body)).digest("hex")}`;
+}
+
+function checksOf(state: RunState): Receipt["checks"] {
+  const tasks = requiredTasks(state);
+  const fromStart = tasks.filter((task) => ["file", "plan", "mission"].includes(task.origin) && task.reopenings === 0);
+  const early = [...state.start!.checks, ...fromStart.flatMap((task) => task.entry ?? [])];
+  const late = tasks.flatMap((task) => task.entry ?? []);
+  const outcome = (result?: CheckResult) => (result ? { passed: result.passed, failed: result.failed } : null);
+  const all = [...runWideChecks(state), ...tasks.flatMap(ownChecks), ...state.verification.checks];
+  return distinctChecks(all).map((check) => {
+    const [atStart, after] = [resultOf(early, check), resultOf(state.verification.checks, check)];
+    const before = outcome(atStart ?? resultOf(late, check));
+    return { ...check, before, after: outcome(after), late: !atStart && !!before, tolerated: !!after?.tolerated };
+  });
+}
+
+/** By blob id, as far as there is room. A file that holds a secret is left out. */
+async function earlierContents(run: Run, changes: Change[]): Promise<Map<string, string>> {
+  const contents = new Map<string, string>();
+  if (changes.length === 0) return contents;
+  const input = changes.map(({ blobBefore }) => `${blobBefore}\n`).join("");
+  const { stdout } = await gitOf(run).try(["cat-file", "--batch"], { input });
+  for (let at = 0, room = EMBEDDED_BYTES; at < stdout.length; ) {
+    const from = stdout.indexOf("\n", at) + 1;
+    const [blob, , size] = stdout.toString("latin1", at, from - 1).split(" ");
+    at = size ? from + Number(size) + 1 : from;
+    const content = stdout.subarray(from, at - 1);
+    if (!size || content.length > room || run.redact(content.toString()) !== content.toString()) continue;
+    room -= content.length;
+    contents.set(blob!, content.toString("base64"));
+  }
+  return contents;
+}

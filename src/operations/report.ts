@@ -1,0 +1,23 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { LongRunError, messageOf } from "../core/errors.js";
+import { Run } from "../store/run.js";
+import type { RunFolder } from "../store/run-folder.js";
+
+/** HTML goes to the run folder and Markdown to the caller, unless `out` says otherwise. `-` is the caller. */
+export async function writeReport(
+  folder: RunFolder,
+  { out, markdown }: { out?: string; markdown?: boolean },
+): Promise<{ path: string } | { text: string }> {
+  const run = await Run.open(folder);
+  const text = await (await import("../views/report/markdown.js")).markdownReport(run);
+  if (out === "-" || (markdown && out === undefined)) return { text };
+  const path = resolve(out ?? join(folder.dir, "report.html"));
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${text}\n`);
+  } catch (error) {
+    throw new LongRunError("bad-input", `${path} cannot be written (${messageOf(error)}). Name a file with --out.`);
+  }
+  return { path };
+}
