@@ -135,7 +135,7 @@ class CopilotStream implements StreamReader {
 
   private conclude(succeeded: boolean): void {
     this.concluded ||= succeeded;
-    this.session.settle(LINGER_MS);
+    this.keepWaiting = this.session.settle(LINGER_MS);
   }
 }
 

@@ -31,7 +31,7 @@ const ADAPTERS: Record<AgentKind, () => Promise<{ run: Adapter }>> = {
 };
 
 const MEGABYTE = 1024 * 1024;
-const COMPLAINT_LINES = 12;
+const COMPLAINT_LINES = 20;
 const MESSAGE_CHARS = 2000;
 const DETAIL_CHARS = 500;
 
