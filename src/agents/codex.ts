@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { findProgram } from "../system/programs.js";
 import type { Session } from "./adapter.js";
 import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader } from "./cli-stream.js";
 import { classify } from "./failure.js";
@@ -99,7 +100,8 @@ function systemProxy(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const named = Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name) && env[name]);
   if (process.platform !== "darwin" || named) return {};
   try {
-    const proxy = proxyVariables(execFileSync("/usr/sbin/scutil", ["--proxy"], { encoding: "utf8", timeout: 2000 }));
+    const scutil = findProgram("scutil", env) ?? "/usr/sbin/scutil";
+    const proxy = proxyVariables(execFileSync(scutil, ["--proxy"], { encoding: "utf8", timeout: 2000 }));
     return { ...proxy, NO_PROXY: env.NO_PROXY ?? env.no_proxy ?? proxy.NO_PROXY };
   } catch {
     return {};

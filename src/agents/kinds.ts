@@ -4,7 +4,7 @@ export type AgentKind = "copilot" | "codex" | "claude" | "dsh" | "acp" | "openai
 
 export interface AgentFacts {
   /** What follows the colon in its spec. */
-  takes: "optional model" | "model" | "command" | "nothing";
+  takes: "optional model" | "command" | "nothing";
   measures: (keyof Spend)[];
   takesImages: boolean;
   /** For an agent that is a program of its own name. */
@@ -56,6 +56,6 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     login: "Set DEEPSEEK_API_KEY to a valid key.",
   },
   acp: { takes: "command", measures: [], takesImages: true, login: "Sign in with the agent's own login command." },
-  openai: { takes: "model", measures: ["tokens"], takesImages: true, login: "Check the service's key." },
+  openai: { takes: "optional model", measures: ["tokens"], takesImages: true, login: "Check the service's key." },
   cmd: { takes: "command", measures: [], takesImages: true, login: "Sign in to the agent that the command runs." },
 };

@@ -10,6 +10,8 @@ export interface OpenAiService {
   baseUrl: string | undefined;
   keyVariable: string;
   key: string | undefined;
+  /** For a spec that names no model. */
+  defaultModel?: string;
 }
 
 const KIMI_URL = "https://api.moonshot.cn/v1";
@@ -24,7 +26,12 @@ export function openAiService(env: NodeJS.ProcessEnv, providers: Providers = {})
   const key = env.ORCHESTRATE_KIMI_API_KEY || file.VISION_API_KEY;
   if (!key) return named;
   const kimiVariable = env.ORCHESTRATE_KIMI_API_KEY ? "ORCHESTRATE_KIMI_API_KEY" : "VISION_API_KEY";
-  return { baseUrl: env.ORCHESTRATE_KIMI_BASE_URL || file.VISION_BASE_URL || KIMI_URL, keyVariable: kimiVariable, key };
+  return {
+    baseUrl: env.ORCHESTRATE_KIMI_BASE_URL || file.VISION_BASE_URL || KIMI_URL,
+    keyVariable: kimiVariable,
+    key,
+    defaultModel: env.ORCHESTRATE_KIMI_MODEL || file.VISION_MODEL,
+  };
 }
 
 function visionFile(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

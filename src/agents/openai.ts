@@ -8,7 +8,7 @@ import { openAiService } from "./openai-service.js";
 /** One question to an OpenAI-compatible service. It has no tools, and sees only the prompt and the images. */
 export async function run(session: Session): Promise<void> {
   const { request, outcome } = session;
-  const { baseUrl, key, keyVariable } = openAiService(request.env, request.providers);
+  const { baseUrl, key, keyVariable, defaultModel } = openAiService(request.env, request.providers);
   if (!key) return session.fail({ message: `${keyVariable} is not set.`, codes: [401] });
   const images = inlineImages(request).map(({ mimeType, data }) => ({
     type: "image_url" as const,
@@ -25,7 +25,7 @@ export async function run(session: Session): Promise<void> {
   try {
     const stream = await client.chat.completions.create(
       {
-        model: request.model ?? "",
+        model: request.model ?? defaultModel ?? "",
         messages: [{ role: "user", content }],
         stream: true,
         stream_options: { include_usage: true },

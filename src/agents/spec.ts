@@ -23,7 +23,7 @@ export function parseAgent(spec: string): AgentSpec {
     new LongRunError("bad-input", `The agent ${JSON.stringify(spec)} ${problem}. ${EXAMPLES}`);
   if (!isKind(kind)) throw refuse("is not one that LongRun knows");
   const { takes } = AGENTS[kind];
-  if (rest === "" && (takes === "model" || takes === "command")) throw refuse(`needs a ${takes} after "${kind}:"`);
+  if (rest === "" && takes === "command") throw refuse(`needs a command after "${kind}:"`);
   if (rest === "") return { kind };
   if (takes === "nothing") throw refuse("takes nothing after its name");
   return takes === "command" ? { kind, command: rest } : { kind, model: rest };
@@ -50,7 +50,7 @@ export function defaultAgent(env: NodeJS.ProcessEnv): string | undefined {
 
 /** Throws unless this agent can be started in this role. */
 export function requireAgent(spec: string, role: Role, env: NodeJS.ProcessEnv, providers?: Providers): void {
-  const { kind } = parseAgent(spec);
+  const { kind, model } = parseAgent(spec);
   if (!isInstalled(spec, env)) {
     throw new LongRunError("missing-prerequisite", `The agent ${kind} is not installed. ${howToInstall(kind, env)}`);
   }
@@ -59,9 +59,10 @@ export function requireAgent(spec: string, role: Role, env: NodeJS.ProcessEnv, p
     const fix = "Use it as --planner, --judge or --assistant, and give --agent copilot, codex or claude.";
     throw new LongRunError("bad-input", `${spec} cannot edit files, so it cannot be the worker. ${fix}`);
   }
-  const { key, keyVariable } = openAiService(env, providers);
+  const { key, keyVariable, defaultModel } = openAiService(env, providers);
+  if (!model && !defaultModel) throw new LongRunError("bad-input", `${spec} needs a model. Write openai:MODEL.`);
   if (!key) {
-    const fix = `Set ${keyVariable}, or name another variable as providers.openai.keyVariable in longrun.config.json.`;
+    const fix = `Set ${keyVariable}, or name another variable as openai.keyVariable in longrun.config.json.`;
     throw new LongRunError("missing-prerequisite", `${spec} needs a key. ${fix}`);
   }
 }

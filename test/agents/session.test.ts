@@ -1,4 +1,4 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -175,6 +175,21 @@ describe("openai:", () => {
     [{ status: 404 }, failed("model-unavailable")],
     [{ cut: true }, failed("transient")],
   ])("%j", async (step, ending) => expect((await ask(step)).ending).toMatchObject(ending));
+
+  test("takes the service and the model from ~/.dsh/vision.env", async () => {
+    const [model, HOME] = [await startScriptedModel(["Seen."]), newFolder()];
+    mkdirSync(join(HOME, ".dsh"));
+    const settings = `VISION_API_KEY=file-key\nVISION_BASE_URL=${model.url}/v1\nVISION_MODEL=kimi-file\n`;
+    writeFileSync(join(HOME, ".dsh/vision.env"), settings);
+    for (const env of [{ HOME }, { HOME, ORCHESTRATE_KIMI_MODEL: "kimi-own", ORCHESTRATE_KIMI_API_KEY: "own-key" }]) {
+      await session({ agent: "openai", role: "assistant", env });
+    }
+    await model.close();
+    expect(model.requests.map((request) => [request.model, request.headers.authorization])).toEqual([
+      ["kimi-file", "Bearer file-key"],
+      ["kimi-own", "Bearer own-key"],
+    ]);
+  });
 
   test("gives up on a service that never answers", async () => {
     expect((await ask({ hang: true }, { idleMs: 100 })).ending).toEqual({ kind: "idle" });

@@ -1,10 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { proxyVariables } from "../../src/agents/codex.js";
 import { openAiService } from "../../src/agents/openai-service.js";
 import { defaultAgent, parseAgent, requireAgent } from "../../src/agents/spec.js";
-import { newFolder, withProgram } from "./sessions.mjs";
+import { newFolder, session, withProgram } from "./sessions.mjs";
 
 test.each([
   ["copilot", { kind: "copilot" }],
@@ -13,7 +13,7 @@ test.each([
   ["cmd:echo a:b", { kind: "cmd", command: "echo a:b" }],
 ])("reads %j", (spec, parsed) => expect(parseAgent(spec)).toEqual(parsed));
 
-test.each(["", "gemini", "constructor", "cmd:", "openai", "dsh:x"])("refuses %j with examples", (spec) => {
+test.each(["", "gemini", "constructor", "cmd:", "dsh:x"])("refuses %j with examples", (spec) => {
   expect(() => parseAgent(spec)).toThrow("cmd:./my-agent.sh");
 });
 
@@ -29,7 +29,8 @@ test.each([
   ["codex", "worker", {}, "npm install -g @openai/codex"],
   ["copilot", "judge", { COPILOT_BIN: "/no/such" }, 'COPILOT_BIN is "/no/such"'],
   ["openai:m", "worker", { OPENAI_API_KEY: "k" }, "cannot be the worker"],
-  ["openai:m", "judge", {}, "Set OPENAI_API_KEY"],
+  ["openai", "judge", { OPENAI_API_KEY: "k" }, "Write openai:MODEL"],
+  ["openai:m", "judge", {}, "Set OPENAI_API_KEY, or name another variable as openai.keyVariable in"],
 ])("%s is refused as %s", (spec, role, env, message) => {
   expect(() => requireAgent(spec, role, env)).toThrow(message);
 });
@@ -60,4 +61,17 @@ test("reads the system proxy of macOS", () => {
     NO_PROXY: "localhost,127.0.0.1,::1",
   });
   expect(proxyVariables("<dictionary> {\n}")).toEqual({});
+});
+
+test.each([
+  ["darwin", {}, "http://system.test:7890"],
+  ["darwin", { https_proxy: "http://own.test" }, "http://own.test"],
+  ["linux", {}, ""],
+])("on %s with %j, Codex gets the proxy %j", async (platform, own, proxy) => {
+  const scutil = withProgram("scutil", "printf 'HTTPSEnable : 1\\nHTTPSProxy : system.test\\nHTTPSPort : 7890\\n'");
+  const { CODEX_BIN } = withProgram("codex", 'printf %s "$HTTPS_PROXY$https_proxy" > proxy');
+  const spy = vi.spyOn(process, "platform", "get").mockReturnValue(platform);
+  onTestFinished(() => spy.mockRestore());
+  const { cwd } = await session({ agent: "codex", env: { ...scutil, CODEX_BIN, ...own } });
+  expect(readFileSync(join(cwd, "proxy"), "utf8")).toBe(proxy);
 });
