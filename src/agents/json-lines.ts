@@ -43,7 +43,12 @@ export function sumOf(items: Fields[], ...paths: string[]): number | null {
 /** A tool call's arguments in a line: the command or the path, where there is one. */
 export function describeCall(input: Fields): string {
   const telling = ["command", "pattern", "file_path", "path", "url"].map((name) => input.text(name)).find(Boolean);
-  return telling ?? (typeof input.value === "string" ? input.value : (JSON.stringify(input.value) ?? ""));
+  try {
+    return telling ?? (typeof input.value === "string" ? input.value : (JSON.stringify(input.value) ?? ""));
+  } catch {
+    // JSON can be parsed to a greater depth than it can be printed.
+    return "";
+  }
 }
 
 /** Reads one JSON object a line from a stream. Other lines, and lines over the limit, are skipped. */

@@ -112,7 +112,7 @@ function readTask(record: Record<string, unknown>, form: DataTasks["form"], refu
     typeof value !== "string" ? value : YES.test(value) || (NO.test(value) ? false : value);
 
   const statusKey = keysFor(record, "done").find((key) => plain(key) === "status");
-  const status = String(asText(record[statusKey ?? ""]));
+  const status = wordOf(record[statusKey ?? ""]);
   const issueTitle = form === "issues" ? titleOfIssue(one("id"), one("file"), one("note")) : undefined;
   const title = one("title") ?? one("description") ?? issueTitle;
   const context = [...list("description"), ...(form === "issues" && title !== issueTitle ? [issueTitle] : [])];
@@ -164,7 +164,7 @@ function titleOfIssue(id: unknown, file: unknown, note: unknown): string | undef
 
 /** Stories without a usable priority come last. */
 function rankOf(record: Record<string, unknown>): number {
-  const priority = String(asText(record[keysFor(record, "priority")[0] ?? ""])).toLowerCase();
+  const priority = wordOf(record[keysFor(record, "priority")[0] ?? ""]).toLowerCase();
   const named = ["critical", "high", "medium", "low"].indexOf(priority);
   return named >= 0 ? named : Number(/-?\d+(\.\d+)?/.exec(priority)?.[0] ?? Number.MAX_SAFE_INTEGER);
 }
@@ -173,6 +173,11 @@ function rankOf(record: Record<string, unknown>): number {
 function asText(value: unknown): unknown {
   if (typeof value === "number" || typeof value === "boolean") return String(value);
   return typeof value === "string" ? value.trim() || undefined : (value ?? undefined);
+}
+
+function wordOf(value: unknown): string {
+  const text = asText(value);
+  return typeof text === "string" ? text : "";
 }
 
 function plain(key: string): string {

@@ -20,6 +20,17 @@ export interface DataField {
 
 export type DataPath = readonly PropertyKey[];
 
+/** Refuses the two things that neither parser can explain. */
+export function parsePlainData(source: Source, parse: () => DataNode): DataNode {
+  const fence = /^\s*```/.exec(source.text)?.[0];
+  if (fence) throw problemAt(source, fence.length, "This is a Markdown code block. Remove its two ``` lines.");
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof RangeError ? problemAt(source, 0, "The values are nested too deeply. Flatten them.") : error;
+  }
+}
+
 export function listNode(span: Span, items: DataNode[]): DataNode {
   return { ...span, items, value: items.map((item) => item.value) };
 }

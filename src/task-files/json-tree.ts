@@ -1,5 +1,5 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { type DataNode, listNode, mapNode } from "./data-tree.js";
+import { type DataNode, listNode, mapNode, parsePlainData } from "./data-tree.js";
 import { problemAt, type Source } from "./source.js";
 
 const FIXES: Record<string, string> = {
@@ -17,6 +17,10 @@ const FIXES: Record<string, string> = {
 
 /** JSON with comments and trailing commas. `numbersAsText` keeps an id such as 1.10 as it was written. */
 export function parseJson(source: Source, { numbersAsText = false } = {}): DataNode {
+  return parsePlainData(source, () => treeOf(source, numbersAsText));
+}
+
+function treeOf(source: Source, numbersAsText: boolean): DataNode {
   const convert = (node: Node): DataNode => {
     const span = { start: node.offset, end: node.offset + node.length };
     const children = node.children ?? [];
@@ -32,14 +36,15 @@ export function parseJson(source: Source, { numbersAsText = false } = {}): DataN
     return { ...span, value: asWritten ? source.text.slice(span.start, span.end) : node.value };
   };
 
-  try {
-    const errors: ParseError[] = [];
-    const root = parseTree(source.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    const [error] = errors;
-    if (!error) return root ? convert(root) : { start: 0, end: 0, value: {} };
-    const fix = FIXES[printParseErrorCode(error.error)] ?? 'Write keys and text in straight double quotes ("…").';
-    throw problemAt(source, error.offset, `This is not valid JSON. ${fix}`);
-  } catch (error) {
-    throw error instanceof RangeError ? problemAt(source, 0, "The values are nested too deeply. Flatten them.") : error;
-  }
+  const errors: ParseError[] = [];
+  const root = parseTree(withPlainIndents(source.text), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (!error) return root ? convert(root) : { start: 0, end: 0, value: {} };
+  const fix = FIXES[printParseErrorCode(error.error)] ?? 'Write keys and text in straight double quotes ("…").';
+  throw problemAt(source, error.offset, `This is not valid JSON. ${fix}`);
+}
+
+/** Text copied from a web page is indented with no-break spaces. */
+function withPlainIndents(text: string): string {
+  return text.replace(/^[ \t\u00a0]+/gm, (indent) => " ".repeat(indent.length));
 }

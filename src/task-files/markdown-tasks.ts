@@ -92,7 +92,10 @@ function detailsOf(source: Source, task: Item): Details {
         details.criteria.push(remark);
       } else if (/^(depends|依赖)/i.test(word))
         details.dependsOn.push(...valuesIn(entry.text, /[,，、;\s]+/).map(cleanId));
-      else details[/^(may|可)/i.test(word) ? "mayEdit" : "images"].push(...valuesIn(entry.text, /[,，、](?![^{]*\})/));
+      else
+        details[/^(may|可)/i.test(word) ? "mayEdit" : "images"].push(
+          ...valuesIn(entry.text, /[,，、](?![^{}]{0,200}\})/),
+        );
     }
     if (rest) item.children.forEach(visit);
   };

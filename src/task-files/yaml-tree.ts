@@ -1,16 +1,21 @@
 import { type Document, isAlias, isMap, isSeq, type ParsedNode, parseDocument } from "yaml";
-import { type DataNode, isRecord, listNode, mapNode } from "./data-tree.js";
-import { problemAt, quote, type Source } from "./source.js";
+import { type DataNode, isRecord, listNode, mapNode, parsePlainData } from "./data-tree.js";
+import { MAX_FILE_BYTES, problemAt, quote, type Source } from "./source.js";
 
 const FIXES: Record<string, string> = {
+  RESOURCE_EXHAUSTION: "The values are nested too deeply. Flatten them.",
   TAB_AS_INDENT: "Indent with spaces.",
   MULTIPLE_DOCS: "Remove the --- line, so that the file is one document.",
 };
 
 /** Every scalar but null stays text: `1.10` is an id and `true` may be a command. */
 export function parseYaml(source: Source): DataNode {
+  return parsePlainData(source, () => treeOf(source));
+}
+
+function treeOf(source: Source): DataNode {
   const { text } = source;
-  const { document, offsetInText } = parseIndented(text);
+  const { document, offsetInText } = parseIndented(withPlainBlanks(text));
   const [error] = document.errors;
   if (error) {
     const fix = FIXES[error.code] ?? "Check the indentation, and put text that holds a colon in quotes.";
@@ -21,7 +26,8 @@ export function parseYaml(source: Source): DataNode {
     );
   }
 
-  const anchors = new Map<string, DataNode>();
+  const anchors = new Map<string, { value: unknown; size: number }>();
+  let aliasedSize = 0;
   const convert = (node: ParsedNode | null, fallbackOffset: number): DataNode => {
     if (!node?.range) return { start: fallbackOffset, end: fallbackOffset, value: null, isShared: true };
     const [start, end] = [offsetInText(node.range[0]), offsetInText(node.range[1])];
@@ -29,9 +35,12 @@ export function parseYaml(source: Source): DataNode {
     const span = { start, end: start + text.slice(start, end).trimEnd().length };
     if (isAlias(node)) {
       const target = anchors.get(node.source);
+      aliasedSize += target?.size ?? 0;
+      if (aliasedSize > MAX_FILE_BYTES) throw problemAt(source, start, "The aliases repeat more than 5 MB. Use fewer.");
       if (target) return { ...span, value: target.value, isShared: true };
       throw problemAt(source, start, `${quote(`*${node.source}`)} names no anchor. If it is text, put it in quotes.`);
     }
+    const aliasedBefore = aliasedSize;
     let result: DataNode;
     if (isSeq(node)) {
       const items = node.items.map((item) => convert(item, start));
@@ -48,7 +57,7 @@ export function parseYaml(source: Source): DataNode {
       result = { ...mapNode(source, span, fields), isBlock: !node.flow };
       result.value = withMerges(result.value as Record<string, unknown>);
     } else result = { ...span, value: node.value };
-    if (node.anchor) anchors.set(node.anchor, result);
+    if (node.anchor) anchors.set(node.anchor, { value: result.value, size: end - start + aliasedSize - aliasedBefore });
     return node.anchor ? { ...result, isShared: true } : result;
   };
   return convert(document.contents, 0);
@@ -73,6 +82,13 @@ function parseIndented(text: string): { document: Document.Parsed; offsetInText:
     if (document.errors.length === 0) return { document, offsetInText: (offset) => offsets[offset] ?? text.length };
   }
   return { document: asWritten, offsetInText: (offset) => offset };
+}
+
+/** The same offsets, without bare carriage returns or the no-break spaces that come with text from a web page. */
+function withPlainBlanks(text: string): string {
+  return text
+    .replace(/\r(?!\n)/g, "\n")
+    .replace(/^[ \t\u00a0-]*(?:\w[\w-]*:\u00a0*)?/gm, (opening) => opening.replaceAll("\u00a0", " "));
 }
 
 function withMerges({ "<<": merged, ...own }: Record<string, unknown>): Record<string, unknown> {

@@ -4,7 +4,8 @@ import { describe, expect, test } from "vitest";
 import { classify } from "../../src/agents/failure.js";
 import { resetTimeIn } from "../../src/agents/reset-time.js";
 import { AgentFailure } from "../../src/core/session.js";
-import { fuzzing, NOW } from "./sessions.mjs";
+import { fuzzing } from "../support/fuzzing.mjs";
+import { NOW } from "./sessions.mjs";
 
 const MESSAGES = [
   ["limit", "Sorry, you've hit a rate limit that restricts requests. Please try again in 58 hours."],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { jsonObjectsIn } from "../../src/agents/reply.js";
-import { fuzzing } from "./sessions.mjs";
+import { fuzzing } from "../support/fuzzing.mjs";
 
 test.each([
   ['Here:\n```json\n{"a": 1}\n```\nand [{"b": "}"}].', [{ a: 1 }, [{ b: "}" }]]],

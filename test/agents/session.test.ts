@@ -1,11 +1,8 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { jsonLines } from "../../src/agents/json-lines.js";
-import { Spend } from "../../src/core/session.js";
 import { startScriptedModel } from "../support/scripted-model.mjs";
-import { fuzzing, NOW, newFolder, newImage, session, withProgram } from "./sessions.mjs";
+import { NOW, newFolder, newImage, session, withProgram } from "./sessions.mjs";
 
 const failed = (kind, rest = {}) => ({ kind: "failed", failure: { class: kind, ...rest } });
 
@@ -104,40 +101,6 @@ describe("a CLI's stream", () => {
 
   test.each(["copilot", "acp:./no-such-agent"])("%s is missing", async (agent) => {
     expect((await session({ agent, env: {} })).ending).toMatchObject(failed("missing", { fix: expect.any(String) }));
-  });
-
-  test("events of any shape give a valid result", async () => {
-    const types =
-      "assistant user system result error item.started item.completed turn.completed turn.failed assistant.message session.error model.call_failure tool.execution_start tool.execution_complete";
-    const keys = "data item message content text usage input_tokens total_cost_usd error is_error name exitCode result";
-    const fields = fc.object({ key: fc.constantFrom(...keys.split(" ")), maxDepth: 3 });
-    const event = fc.tuple(fields, fc.constantFrom(...types.split(" "))).map(([rest, type]) => ({ ...rest, type }));
-    await fc.assert(
-      fc.asyncProperty(
-        fc.constantFrom(...Object.keys(SUCCESS)),
-        fc.array(event, { minLength: 20 }),
-        async (cli, events) => {
-          const { reply, spend } = await replay(cli, events);
-          expect([typeof reply, Spend.safeParse(spend).success]).toEqual(["string", true]);
-        },
-      ),
-      fuzzing(20),
-    );
-  });
-
-  test("lines are the same wherever the chunks end, and noise and oversized lines are skipped", () => {
-    const event = fc.record({ text: fc.string({ unit: "binary" }) });
-    fc.assert(
-      fc.property(fc.array(event), fc.integer({ min: 1, max: 50 }), (events, size) => {
-        const noise = `\r\nWarning\n{"cut\n{"big": "${"x".repeat(300)}"}\n`;
-        const bytes = Buffer.from(events.map((each) => JSON.stringify(each) + noise).join(""));
-        const seen = [];
-        const write = jsonLines(300, ({ value }) => seen.push(value));
-        for (let at = 0; at < bytes.length; at += size) write(bytes.subarray(at, at + size));
-        expect(seen).toEqual(events);
-      }),
-      fuzzing(100),
-    );
   });
 });
 

@@ -60,8 +60,3 @@ export function newImage() {
   );
   return path;
 }
-
-export const fuzzing = (runs) => ({
-  seed: 20_260_418,
-  numRuns: process.env.LONGRUN_FAULTS === "long" ? runs * 50 : runs,
-});

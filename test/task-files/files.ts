@@ -15,7 +15,6 @@ export const FIXTURES = [
   "ralphy.yaml",
   "native.json",
 ];
-export const fuzzing = { seed: 20261225, numRuns: process.env.LONGRUN_FAULTS === "long" ? 5000 : 60 };
 
 export const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");
 

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readMissionFile, renderMissionFile } from "../../src/task-files/mission-file.js";
-import { fuzzing, task } from "./files.js";
+import { fuzzing } from "../support/fuzzing.mjs";
+import { task } from "./files.js";
 
 const plan = {
   deliverables: ["docs/export.md"],
@@ -109,6 +110,6 @@ test("awkward text survives the round trip", () => {
       const { deliverables, checks, tasks } = value;
       expect(readMissionFile(renderMissionFile(value, language), "p.md")).toEqual({ deliverables, checks, tasks });
     }),
-    fuzzing,
+    fuzzing(60),
   );
 });

@@ -34,6 +34,9 @@ const VERDICT = /^#{2,4} (\p{Extended_Pictographic}.*)/gmu;
 const SECTION = /(?:<summary>(?:<\w+>)*|^#{2,4} |^\*\*)([^<>()\n]{1,80}) \(([1-9]\d*)\).*?(?:<\/summary>|$)/gm;
 const BODY_ONLY = /suppressed|previously missed/i;
 const HARMLESS = /resolved since last review|files? (?:not )?reviewed|what changed/i;
+/** The Markdown parser takes quadratic time on these. */
+const DEEP_NESTING = /(?<=^(?:[ \t]{0,8}(?:>|[-*+] |\d{1,9}[.)] )){8}).+/gm;
+const SLOW_AND_IRRELEVANT = ["attention", "labelStartLink", "labelStartImage"];
 
 /**
  * Reads the undocumented body of a Copilot review. Only a form that is known to mean "nothing found" is clean;
@@ -68,7 +71,9 @@ export function classifyReview(rawBody: string, commentCount: number): ReviewRea
 function withoutQuotations(body: string): string {
   const blank = (text: string) => text.replace(/[^\n]/g, "·");
   let prose = body;
-  const pending: Nodes[] = [fromMarkdown(body)];
+  const pending: Nodes[] = [
+    fromMarkdown(body.replace(DEEP_NESTING, blank), { extensions: [{ disable: { null: SLOW_AND_IRRELEVANT } }] }),
+  ];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const [start = 0, end = 0] = [node.position?.start.offset, node.position?.end.offset];
     const text = body.slice(start, end);
