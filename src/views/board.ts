@@ -11,6 +11,7 @@ export const BOARD_END = "<!-- LONGRUN:STATUS:END -->";
 
 /** The name as a heading, in any of the ways that people write one. A sentence that mentions it is none. */
 const HEADING = /^\W*LongRun Status Board\W*$|^\s*#.*LongRun Status Board/i;
+const BARE_HEADING = /^[^\p{L}\p{N}]*LongRun Status Board[^\p{L}\p{N}]*$/iu;
 const MARKER = /^\s*<!--\s*LONGRUN:STATUS:(START|END)\s*-->\s*$/;
 const STATE = /^[\s*_>-]*(?:state|status|状态)\W*(running|paused|complete|blocked)\W*$/i;
 
@@ -29,7 +30,7 @@ export function board(state: RunState, say: Say): string {
 
 /** What is wrong with the board in `plan.md`. Rebuilding the views repairs all of it. */
 export function boardDrift(run: Run): string[] {
-  const lines = (readIfThere(join(run.folder.dir, "plan.md")) ?? "").split(/\r?\n/);
+  const lines = (readIfThere(join(run.folder.dir, "plan.md")) ?? "").split(/\r\n?|\n/);
   const count = (wanted: RegExp): number => lines.filter((line) => wanted.test(line)).length;
   const [headings, markers] = [count(HEADING), count(MARKER)];
   const end = lines.findIndex((line) => line.trim() === BOARD_END);
@@ -46,7 +47,8 @@ export function opensBoard(line: string): boolean {
   return HEADING.test(line) || MARKER.test(line);
 }
 
-/** What makes some lines a board. Without these, the rest of a second board is ordinary text. */
-export function isBoardFrame(line: string): boolean {
-  return opensBoard(line) || STATE.test(line);
+/** A line of a second board as ordinary text. Its frame goes, and a heading that says more keeps its words. */
+export function unframed(line: string): string[] {
+  if ([BARE_HEADING, MARKER, STATE].some((frame) => frame.test(line))) return [];
+  return [HEADING.test(line) ? line.replace(/(LongRun) (Status) (Board)/gi, "$1-$2-$3") : line];
 }

@@ -14,8 +14,8 @@ export function verdictOf({ state, reason, verification, recoveryState }: RunSta
   if (reason?.code === "hosted") return say("byHand");
   if (state === "running" && recoveryState.waitUntil) return say("waiting");
   if (state !== "complete") return say(state);
-  if (verification.forced) return say("completeForced");
-  return say(verification.state === "unverified" ? "completeUnverified" : "complete");
+  if (verification.state === "unverified") return say(verification.forced ? "completeUnproven" : "completeUnverified");
+  return say(verification.forced ? "completeForced" : "complete");
 }
 
 /** `5/12, 42%`. */

@@ -4,7 +4,7 @@ const MARKUP = /<(?=[a-z/!?])|!\[/gi;
 /** What would open a heading, a list, a fence, a rule or a link's definition at the start of a line. */
 const OPENS_BLOCK = /^(?:#+(?: |$)|[-+*](?: |$)|>|```|~~~|[-=_* ]+$|\[[ xX]\]|\[.*\]:)/;
 /** Text without any of these needs no care, which is most text. */
-const NEEDS_CARE = /[^ -;=-Z^-z\u3001-\u9fff]|^[^a-zA-Z\u3001-\u9fff]| {2}| $|LONGRUN:|status board/i;
+const NEEDS_CARE = /[^ -;=-Z^-z—\u3001-\u9fff]|^[^a-zA-Z\u3001-\u9fff]| {2}| $|LONGRUN:|status board/i;
 
 /** Someone's text as part of one line. It opens no block, tag, image or marker, and is otherwise as it was typed. */
 export function inline(text: string): string {

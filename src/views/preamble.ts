@@ -49,8 +49,11 @@ function done(state: RunState, say: Say): Fit {
   const saved = state.checkpoints.findLast(({ kind }) => kind === "task");
   const latest = finished.find(({ id }) => id === saved?.task) ?? finished.at(-1);
   const lead = `${count}/${total}${say("comma")}${say("latest")}`;
+  const title = plainLine(latest?.title ?? "");
   return (most) =>
-    latest && most >= lead.length + 8 ? lead + cut(plainLine(latest.title), most - lead.length) : `${count}/${total}`;
+    title && most >= lead.length + Math.min(title.length, 8)
+      ? lead + cut(title, most - lead.length)
+      : `${count}/${total}`;
 }
 
 /** Those that bind come first, then contracts, then the latest decisions; the rest are counted. */

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, mkdirSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
 import type { RunState } from "../core/state.js";
@@ -10,7 +10,7 @@ import { board } from "./board.js";
 import { completion } from "./documents/completion.js";
 import { changelog, decisions, diary, project } from "./documents/memory.js";
 import { finalSummary, overview, sourceAppendix, workPlan } from "./documents/reader.js";
-import { recordsDir, replaceFile, withdrawView, writeView } from "./view-file.js";
+import { isTheirs, recordsDir, replaceFile, withdrawView, writeView } from "./view-file.js";
 import { type Say, wordsIn } from "./words.js";
 
 const LOCK_TRIES = 1_000;
@@ -34,18 +34,20 @@ function rebuild(run: Run, state: RunState): void {
   const { naming } = state;
   const say = wordsIn(naming.language);
   const hasEnded = state.state === "complete" || state.state === "blocked";
+  const forReaders = state.profile !== "coding" && {
+    [naming.overview]: overview(state, say),
+    [naming.plan]: workPlan(state, say),
+    [naming.sources]: sourceAppendix(state, say),
+    [naming.summary]: hasEnded && finalSummary(state, say),
+  };
   const views = {
     "plan.md": board(state, say),
     "PROJECT.md": project(state, say),
     "CHANGELOG.md": changelog(state, say),
     "decisions.md": decisions(state, say),
     "COMPLETION.md": hasEnded && completion(state, run.mission, say),
-    ...(state.profile !== "coding" && {
-      [naming.overview]: overview(state, say),
-      [naming.plan]: workPlan(state, say),
-      [naming.sources]: sourceAppendix(state, say),
-      [naming.summary]: hasEnded && finalSummary(state, say),
-    }),
+    // These are names that a mission may well use for documents of its own.
+    ...Object.fromEntries(Object.entries(forReaders).filter(([name]) => !isTheirs(run, name))),
   };
   mkdirSync(recordsDir(run), { recursive: true });
   for (const [name, text] of Object.entries(views)) {
@@ -64,8 +66,11 @@ function writeSources(run: Run, { sources }: RunState): void {
 /** A day's file is only ever added to, so what other runs and the user wrote in it stays. */
 function writeDiary(run: Run, state: RunState, say: Say): void {
   const folder = join(run.folder.workspace.stateDir, "memory");
+  const markPath = join(recordsDir(run), "diary.since");
+  // After `git clean` the days are written afresh.
+  const since = (existsSync(folder) && readIfThere(markPath)) || "";
   mkdirSync(folder, { recursive: true });
-  for (const [day, lines] of diary(state, say)) {
+  for (const [day, lines] of diary(state, since, say)) {
     const path = join(folder, `${day}.md`);
     const found = readIfThere(path);
     const known = new Set(found?.split(/\r?\n/));
@@ -73,6 +78,7 @@ function writeDiary(run: Run, state: RunState, say: Say): void {
     const opening = found ? (found.endsWith("\n") ? "" : "\n") : `# ${day}\n\n`;
     if (fresh.length > 0) appendFileSync(path, `${opening}${fresh.join("\n")}\n`);
   }
+  if (since !== state.updatedAt) writeFileSync(markPath, state.updatedAt);
 }
 
 /** Another process may have recorded more, and rebuilt the views already: they must not go back in time. */

@@ -116,7 +116,7 @@ function adviceOf(state: RunState, isLive: boolean): string {
   if (isLive) return "watch with `longrun status --watch`, or stop with `longrun stop`";
   if (state.state === "complete") {
     const take = state.options.worktree ? "bring the work in with `longrun apply`" : "review with `longrun diff`";
-    return `${take}; \`longrun report\` and the run's COMPLETION.md have the evidence`;
+    return `${take}; \`longrun report\` has the evidence`;
   }
   const [task, blocked] = [currentTask(state), blockedTasks(state)[0]];
   if (blocked && !task) return `longrun steer --task ${blocked.id} "YOUR ANSWER", then longrun resume`;

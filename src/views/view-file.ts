@@ -1,10 +1,11 @@
-import { appendFileSync, existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { isUtf8 } from "node:buffer";
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Run } from "../store/run.js";
 import { readIfThere } from "../system/files.js";
-import { BOARD_END, isBoardFrame, opensBoard } from "./board.js";
-import { blocks } from "./markdown.js";
+import { BOARD_END, opensBoard, unframed } from "./board.js";
+import { blocks, code } from "./markdown.js";
 import { wordsIn } from "./words.js";
 
 const YOURS = "<!-- LONGRUN:YOURS (what stands below this line is kept; what stands above it is rebuilt) -->";
@@ -19,9 +20,12 @@ export function writeView(run: Run, name: string, text: string): void {
   const found = readIfThere(path);
   if (found === top && !existsSync(keptPath)) return;
   const ours = new Set(readIfThere(linesPath)?.split("\n"));
-  // The user's text comes back after `git clean`.
+  // The user's text comes back after `git clean`, and after a save that left the file empty.
   const kept = readIfThere(keptPath) ?? "";
-  const theirs = found === undefined ? kept : run.redact(theirText(run, name, found, ours));
+  const isText = found && (!found.includes("\ufffd") || isUtf8(readFileSync(path)));
+  const theirs = isText
+    ? run.redact(theirText(run, name, found, ours))
+    : blocks(kept, found ? setAside(run, path) : "");
   const fresh = top.split("\n").filter((line) => !ours.has(line));
   if (fresh.length > 0) appendFileSync(linesPath, `\n${fresh.join("\n")}`);
   const whole = theirs ? `${top}\n${theirs}\n` : top;
@@ -37,6 +41,12 @@ export function withdrawView(run: Run, name: string, notice: string): void {
   if (!readIfThere(keptPath)) rmSync(path);
 }
 
+/** Someone else's file stands under this name: it lacks our divider. */
+export function isTheirs(run: Run, name: string): boolean {
+  const found = readIfThere(pathsOf(run, name).path);
+  return found !== undefined && found.trim() !== "" && !found.includes(YOURS);
+}
+
 /** Not synced: a view can always be rebuilt. */
 export function replaceFile(path: string, text: string): void {
   writeFileAtomic.sync(path, text, { fsync: false });
@@ -47,14 +57,14 @@ export function recordsDir(run: Run): string {
 }
 
 function theirText(run: Run, name: string, found: string, ours: Set<string>): string {
-  const lines = found.replace(/^\ufeff/, "").split(/\r?\n/);
+  const lines = found.replace(/^\ufeff/, "").split(/\r\n?|\n/);
   const isPlan = name === "plan.md";
-  const divider = lines.indexOf(dividerOf(name));
+  const divider = lines.findIndex((line) => line.trim() === dividerOf(name));
   const [above, below] = divider < 0 ? [lines, []] : [lines.slice(0, divider), lines.slice(divider + 1)];
   const strays = (among: string[]): string => {
-    const isOurs = (line: string): boolean =>
-      ours.has(line) || ours.has(line.trimEnd()) || (isPlan && isBoardFrame(line));
-    const text = among.filter((line) => line === "" || !isOurs(line)).join("\n");
+    const isOurs = (line: string): boolean => ours.has(line) || ours.has(line.trimEnd());
+    const typed = among.flatMap((line) => (line.trim() === "" ? "" : isOurs(line) ? [] : line));
+    const text = (isPlan ? typed.flatMap(unframed) : typed).join("\n");
     return trimmed(text.replace(/\n{3,}/g, "\n\n"));
   };
   const secondBoard = isPlan ? below.findIndex(opensBoard) : -1;
@@ -62,6 +72,14 @@ function theirText(run: Run, name: string, found: string, ours: Set<string>): st
   const [kept, moved] = [trimmed(untouched.join("\n")), blocks(strays(below.slice(untouched.length)), strays(above))];
   const heading = `## ${wordsIn(run.state.naming.language)("yours")}`;
   return blocks(kept, moved && !isPlan && !kept.includes(heading) ? heading : "", moved);
+}
+
+/** Rewriting a file in another encoding would spoil it. Returns a line that says where it went. */
+function setAside(run: Run, path: string): string {
+  let number = 1;
+  while (existsSync(`${path}.saved-${number}`)) number += 1;
+  renameSync(path, `${path}.saved-${number}`);
+  return wordsIn(run.state.naming.language)("notUtf8", code(`${basename(path)}.saved-${number}`));
 }
 
 function trimmed(text: string): string {

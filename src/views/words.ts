@@ -19,6 +19,7 @@ const WORDS = {
   blocked: ["blocked", "受阻"],
   complete: ["complete", "已完成"],
   completeForced: ["complete, but forced", "已完成（强制）"],
+  completeUnproven: ["complete, but forced and unverified", "已完成（强制，未经验证）"],
   completeUnverified: ["complete, but unverified", "已完成（未经验证）"],
   died: ["paused, its supervisor died", "已暂停（监督进程已退出）"],
   byHand: ["paused, driven by hand", "已暂停（手动推进）"],
@@ -88,6 +89,10 @@ const WORDS = {
 
   // Documents
   yours: ["Text added by hand", "手写内容"],
+  notUtf8: [
+    "This file was saved in another encoding than UTF-8. It is kept, as it was, in {0}.",
+    "本文件曾以非 UTF-8 编码保存，原文件已原样保留为 {0}。",
+  ],
   project: ["Project", "项目"],
   goal: ["Goal", "目标"],
   wholeMission: ["The whole mission is in mission.md.", "完整任务见 mission.md。"],
@@ -112,6 +117,7 @@ const WORDS = {
   failedApproaches: ["Failed approaches", "失败的方法"],
   finishedTasks: ["Finished tasks", "完成的任务"],
   sessionLog: ["Session log", "会话日志"],
+  earlier: ["{0} earlier entries are in memory/.", "更早的 {0} 条记录见 memory/。"],
   attempts: ["attempts {0}", "尝试 {0} 次"],
   decisions: ["Decisions", "决策"],
   contracts: ["Contracts", "契约"],
@@ -192,7 +198,12 @@ export type Say = (word: Word, ...values: (string | number)[]) => string;
 
 export function wordsIn(language: Language): Say {
   const column = language === "zh" ? 1 : 0;
-  return (word, ...values) => WORDS[word][column].replace(/\{(\d)\}/g, (_, index) => String(values[index]));
+  // A long run's views say the same few things thousands of times, so each is taken apart once.
+  const parts: Partial<Record<Word, string[]>> = {};
+  return (word, ...values) =>
+    (parts[word] ??= WORDS[word][column].split(/\{(\d)\}/)).reduce(
+      (text, part, index) => text + (index % 2 === 0 ? part : values[Number(part)]),
+    );
 }
 
 /** The language of the terminal. */

@@ -7,6 +7,14 @@ import { blocks, code, inline, list, section } from "../markdown.js";
 import type { Say } from "../words.js";
 import { labelled, noteText, standing, taskTitle, titleOf, withAsides } from "./parts.js";
 
+const LOG_LINES = 100;
+
+/** Its text is made only if it is shown. */
+interface Moment {
+  at: string;
+  text: () => string;
+}
+
 /** `PROJECT.md`: what a new session needs to know before it starts. */
 export function project(state: RunState, say: Say): string {
   const checks = runWideChecks(state).map((check) => say("passes", code(check.name)));
@@ -37,14 +45,16 @@ export function changelog(state: RunState, say: Say): string {
   ];
   const notes = (kind: Note["kind"]): string[] => liveNotes(state, kind).map((note) => noteLine(note, say));
   const questions = state.tasks.flatMap(({ id, question }) => (question ? inline(`${id}: ${question}`) : []));
-  const log = timeline(state, liveNotes(state, "progress"), say).map(({ time, text }) => `${time} ${text}`);
+  const moments = timeline(state, liveNotes(state, "progress"), say);
+  const log = moments.slice(-LOG_LINES).map(({ at, text }) => `${localTime(at)} ${text()}`);
+  const earlier = moments.length > LOG_LINES ? say("earlier", moments.length - LOG_LINES) : "";
   return blocks(
     titleOf("changelog", state, say),
     section(say("whereWeAre"), list(where)),
     section(say("blockers"), list([...questions, ...notes("blocker")])),
     section(say("failedApproaches"), list(notes("failed")) || say("noneYet")),
     section(say("finishedTasks"), list(finishedTasks(state, say)) || say("noneYet")),
-    section(say("sessionLog"), list(log)),
+    section(say("sessionLog"), earlier, list(log)),
   );
 }
 
@@ -60,14 +70,15 @@ export function decisions(state: RunState, say: Say): string {
   );
 }
 
-/** This run's lines for each day's file in `memory/`. A line never changes once its moment has passed. */
-export function diary(state: RunState, say: Say): Map<string, string[]> {
+/** This run's lines for each day's file in `memory/`, from `since` on. A line never changes once its moment has passed. */
+export function diary(state: RunState, since: string, say: Say): Map<string, string[]> {
   const days = new Map<string, string[]>();
   const name = inline(state.name);
-  for (const { time, text } of timeline(state, state.notes, say)) {
+  for (const { at, text } of timeline(state, state.notes, say).filter((moment) => moment.at >= since)) {
+    const time = localTime(at);
     const day = time.slice(0, 10);
     if (!days.has(day)) days.set(day, []);
-    days.get(day)!.push(`- ${time.slice(11)} ${name} · ${text}`);
+    days.get(day)!.push(`- ${time.slice(11)} ${name} · ${text()}`);
   }
   return days;
 }
@@ -91,16 +102,16 @@ function finishedTasks({ tasks, checkpoints }: RunState, say: Say): string[] {
   return tasks.filter((task) => task.state === "done").map(line);
 }
 
-/** The start, these notes and the checkpoints, in order and in local time. */
-function timeline(state: RunState, notes: Note[], say: Say): { time: string; text: string }[] {
+/** The start, these notes and the checkpoints, in order. */
+function timeline(state: RunState, notes: Note[], say: Say): Moment[] {
   const saved = ({ id, kind, message }: Checkpoint): string =>
     say("aside", say("labelled", say(kind === "task" ? "accepted" : "saved"), inline(message)), say("checkpoint", id));
   const moments = [
-    { at: state.createdAt, text: say("labelled", say("started"), inline(state.goal)) },
-    ...notes.map((note) => ({ at: note.at, text: say("labelled", say(note.kind), noteText(note, say)) })),
-    ...state.checkpoints.filter(({ kind }) => kind !== "start").map((point) => ({ at: point.at, text: saved(point) })),
+    { at: state.createdAt, text: () => say("labelled", say("started"), inline(state.goal)) },
+    ...notes.map((note) => ({ at: note.at, text: () => say("labelled", say(note.kind), noteText(note, say)) })),
+    ...state.checkpoints
+      .filter(({ kind }) => kind !== "start")
+      .map((point) => ({ at: point.at, text: () => saved(point) })),
   ];
-  return moments
-    .sort((one, other) => Number(one.at > other.at) - Number(one.at < other.at))
-    .map(({ at, text }) => ({ time: localTime(at), text }));
+  return moments.sort((one, other) => Number(one.at > other.at) - Number(one.at < other.at));
 }

@@ -1,0 +1,116 @@
+import stringWidth from "string-width";
+import { expect, test } from "vitest";
+import type { RunEvent } from "../../src/core/events.js";
+import { taskSpec } from "../../src/core/new-run.js";
+import { eventLine, logLine } from "../../src/views/event-line.js";
+import { listLines, runSummary } from "../../src/views/list.js";
+import { statusLines } from "../../src/views/status.js";
+import { taskLines } from "../../src/views/task-list.js";
+import * as the from "./runs.js";
+
+const { accepted, check, planned, started, stateAfter, UNRULY } = the;
+const statusAfter = (events: RunEvent[], terms?: the.Terms) => ({
+  ...stateAfter(events, terms),
+  supervisorAlive: true,
+});
+const linesAfter = (events: RunEvent[], terms?: the.Terms) =>
+  statusLines(statusAfter(events, terms), the.START + 90_000);
+const UNSAFE = /\p{Cc}|\u202e/u;
+
+test("a live run shows what is active and what is spent", () => {
+  const events = [...planned("Parse", "Write"), accepted("t1"), started("t2")];
+  expect(linesAfter(events, { options: { maxCost: 5 } })).toMatchInlineSnapshot(`
+    [
+      "Running (execute): 1/2 tasks done · 20260301-090000-export",
+      "Evidence:  1 verified",
+      "Active:    t2: Write (attempt 1, 1m 30s)",
+      "Spent:     cost unknown of $5.00, sessions 1, time 1m 30s; model: the agent's own choice",
+      "Next:      watch with \`longrun status --watch\`, or stop with \`longrun stop\`",
+    ]
+  `);
+});
+
+test("a blocked run shows the question, and how to answer it", () => {
+  expect(linesAfter([...planned("Parse"), ...the.blocked("t1", "Commas or tabs?")])).toMatchInlineSnapshot(`
+    [
+      "Blocked: 0/1 tasks done · 20260301-090000-export",
+      "Reason:    A task needs a decision.",
+      "Blocked:   t1: Commas or tabs?",
+      "Next:      longrun steer --task t1 "YOUR ANSWER", then longrun resume",
+    ]
+  `);
+});
+
+test("an unverified run says so first, and a dead supervisor is never shown at work", () => {
+  expect(linesAfter([...planned("Parse"), accepted("t1"), ...the.finished([])])[0]).toMatch(
+    /^Complete, but unverified/,
+  );
+  const reason = { code: "supervisor-died", message: "It died." };
+  const lines = statusLines(
+    { ...statusAfter([...planned("Parse"), started("t1")]), state: "paused", reason },
+    the.START,
+  );
+  expect(lines[0]).toMatch(/^Paused, its supervisor died/);
+  expect(lines.join("\n")).not.toMatch(/running|active/i);
+});
+
+test("status stays within ten safe lines, whatever the run holds", () => {
+  const remarks = (["flaky", "set-aside", "assistant"] as const).map((kind) => ({ kind, message: kind + UNRULY }));
+  const lines = linesAfter([
+    ...planned(...Array.from({ length: 500 }, () => UNRULY)),
+    accepted("t1"),
+    ...["t2", "t3", "t4"].map((task) => started(task)),
+    ...["t5", "t6"].map((task) => ({ type: "task.blocked", task, question: UNRULY }) as const),
+    ...remarks.map((remark) => ({ type: "remark.made", remark }) as const),
+    { type: "run.verified", tree: "t", checks: [check(UNRULY, false)], act: false },
+    { type: "run.waiting", until: the.at(600), why: UNRULY },
+  ]);
+  expect(lines).toHaveLength(9);
+  expect(lines.join("")).not.toMatch(UNSAFE);
+});
+
+test("quiet lines are the news alone, and a log has the routine too", () => {
+  const events = [...planned("Parse"), started("t1"), the.refused("t1", "`test t1` fails"), accepted("t1")];
+  const [state, journal] = [stateAfter(events), the.journalOf(events)];
+  expect(journal.flatMap((entry) => eventLine(entry, state, { quiet: true }) ?? [])).toEqual([
+    "Planned 1 task: t1",
+    "✗ t1 refused: `test t1` fails",
+    "✓ t1: Parse (verified)",
+  ]);
+  expect(logLine(journal[3]!, state)).toBe("03-01 09:00:00 The worker (codex) started on t1: Parse");
+  expect(eventLine(the.journalOf([the.refused("t1", UNRULY)])[0]!, state)).not.toMatch(UNSAFE);
+});
+
+test("the list of runs aligns Chinese, and names workspaces only when there are several", () => {
+  const titles = Array.from({ length: 12 }, (_, index) => `步骤${index + 1}`);
+  const status = statusAfter([...planned(...titles), ...[1, 2, 3, 4, 5].map((number) => accepted(`t${number}`))]);
+  const blog = runSummary({ ...status, name: "博客系统" }, "/blog");
+  expect(blog).toMatchObject({
+    progress: { done: 5, total: 12, percent: 42 },
+    nextStep: "t6: 步骤6",
+    workspace: "/blog",
+  });
+  expect(listLines([blog, runSummary(status, "/blog")])).toEqual([
+    "NAME      STATE    PROGRESS   NEXT STEP",
+    "博客系统  running  5/12, 42%  t6: 步骤6",
+    "export    running  5/12, 42%  t6: 步骤6",
+  ]);
+  expect(listLines([blog, runSummary(status, "/shop")]).filter((line) => line.startsWith("/"))).toEqual([
+    "/blog",
+    "/shop",
+  ]);
+  const long = listLines([runSummary({ ...status, name: `${UNRULY}${"长".repeat(99)}` }, "/blog")])[1]!;
+  expect(long).not.toMatch(UNSAFE);
+  expect(stringWidth(long)).toBeLessThan(80);
+});
+
+test("the list of tasks shows evidence, dependencies and why a task is optional", () => {
+  const tasks = [
+    taskSpec("文档", "Document\nit", { dependsOn: ["t1"], optional: true, optionalBecause: "under Later" }),
+  ];
+  const state = stateAfter([...planned("Parse"), accepted("t1"), { type: "tasks.added", origin: "file", tasks }]);
+  expect(taskLines(state.tasks)).toEqual([
+    "done     t1    Parse (verified)",
+    "pending  文档  Document it (after t1; optional: under Later)",
+  ]);
+});
