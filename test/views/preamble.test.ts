@@ -32,7 +32,7 @@ test("a cold start adds when and why work stopped, in the run's language", () =>
 
 test("it is always four safe lines of 200 characters at most, with the whole id", () => {
   const text = fc.string({
-    unit: fc.constantFrom(..."ab ,:\n\x1b博客。😀"),
+    unit: fc.constantFrom("a", "b", " ", ",", ":", "\n", "\x1b", "博", "。", "😀"),
     minLength: 1,
     maxLength: 300,
     size: "max",
