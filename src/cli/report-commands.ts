@@ -11,6 +11,10 @@ export function addReportCommands(program: Command): void {
     .option("--out <file>", "where to write it; - is standard output (default: report.html in the run folder)")
     .option("--markdown", "Markdown for a pull request, on standard output unless --out is given")
     .action(replying(report));
+  command(program, "ui", "watch the workspace's runs in a browser")
+    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
+    .option("--no-open", "print the address, and open no browser")
+    .action(replying(ui));
 }
 
 /** `verify --receipt`. The commands come from whoever wrote the file, so they are shown before they run. */
@@ -31,6 +35,19 @@ async function report(wanted: string | undefined, flags: { out?: string; markdow
   const { writeReport } = await import("../operations/report.js");
   const written = await writeReport(findRun(here(), wanted), flags);
   return { json: written, lines: ["path" in written ? written.path : written.text] };
+}
+
+/** The server keeps the process in the foreground after the reply. */
+async function ui({ port = "0", open }: { port?: string; open: boolean }): Promise<Reply> {
+  if (!/^\d+$/.test(port) || Number(port) > 65_535) {
+    throw new LongRunError("bad-input", `--port "${port}" is no port. Give a number up to 65535, such as 4173.`);
+  }
+  const { serve } = await import("../web/server.js");
+  const url = await serve(here(), Number(port), untilInterrupted());
+  // Without a browser, the printed address is all that is needed.
+  if (open)
+    void import("open").then(async (browser) => (await browser.default(url)).on("error", () => {})).catch(() => {});
+  return { json: { url }, lines: [url, "Read-only, and no run depends on it. Ctrl-C closes it."] };
 }
 
 /** Nothing in a command may be hidden from the person who agrees to it. */
