@@ -3,9 +3,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { boundedText } from "../system/capped-log.js";
 import type { Session } from "./adapter.js";
+import type { ProviderError } from "./failure.js";
 
 /** Linux refuses an argument over 128 kB. */
 const LONGEST_ARGUMENT_BYTES = 100_000;
+/** Its own codes, in the words of the table of failures. Any other status comes as `HTTP_404`. */
+const CODES: Record<string, string> = {
+  AUTH: "authentication",
+  MISSING_CREDENTIAL: "authentication",
+  INVALID_CREDENTIAL: "authentication",
+  QUOTA: "quota",
+  RATE_LIMIT: "rate_limit",
+  CONTEXT_WINDOW_EXCEEDED: "context_limit",
+  SERVER: "server_error",
+  STREAM_CLOSED: "connection_error",
+  TIMEOUT: "connection_error",
+  TRANSPORT: "connection_error",
+};
 
 /** DeepSeek Harness takes its task as an argument, and prints nothing but its last reply. */
 export async function run(session: Session): Promise<void> {
@@ -20,10 +34,15 @@ export async function run(session: Session): Promise<void> {
       onStdout: reply.write,
     });
     session.outcome.reply = reply.text();
-    if (exit.exitCode !== 0) session.outcome.error = { message: exit.complaint };
+    if (exit.exitCode !== 0) session.outcome.error = errorIn(exit.complaint);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+function errorIn(complaint: string): ProviderError {
+  const [, status, code = ""] = /^dsh: (?:HTTP_(\d+)|([A-Z_]+)): /m.exec(complaint) ?? [];
+  return { message: complaint, codes: [status ?? CODES[code]] };
 }
 
 function asArgument(prompt: string, folder: string): string {

@@ -173,6 +173,18 @@ describe("dsh", () => {
     );
   });
 
+  test.each([
+    ["AUTH", "auth"],
+    ["HTTP_402", "quota"],
+    ["HTTP_404", "model-unavailable"],
+    ["RATE_LIMIT", "limit"],
+    ["SERVER", "transient"],
+    ["INVALID_REQUEST", "unknown"],
+  ])("takes its code %s as %s", async (code, kind) => {
+    const failing = withProgram("dsh", `echo "dsh: ${code}: No." >&2; exit 1`);
+    expect((await session({ agent: "dsh", env: failing })).ending).toMatchObject(failed(kind));
+  });
+
   test("gets a prompt that is too long for an argument in a file", async () => {
     const reading = withProgram("dsh", 'for word in $3; do [ -f "${word%.}" ] && wc -c < "${word%.}"; done; true');
     expect((await session({ agent: "dsh", env: reading, prompt: "x".repeat(200_000) })).reply.trim()).toBe("200000");
