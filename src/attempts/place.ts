@@ -3,7 +3,9 @@ import type { Order, SessionOutcome } from "./session.js";
 
 export interface Attempt {
   order: Order;
-  /** The git tree to start from. */
+  /** The run's tree, against which the work is measured. */
+  base: string;
+  /** The tree to start from: `base`, with the task's earlier work laid over it. */
   from: string;
   /** The task's own commands, for a place that checks the work before it is merged. */
   checks: string[];

@@ -3,6 +3,7 @@ import { join, relative, resolve } from "node:path";
 import type { Check } from "../core/check.js";
 import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
+import type { Checklist } from "../task-files/checklist.js";
 import { readText } from "../system/text.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { readFileAt } from "../workspace/trees.js";
@@ -10,26 +11,37 @@ import { readFileAt } from "../workspace/trees.js";
 export const CHECKLIST = "task-list.md";
 
 /** A `task-list.md` in the workspace or the run folder gates completion, unless the run's tasks came from it. */
-export function checklistChecks(run: Run): Check[] {
+export async function checklistChecks(run: Run): Promise<Check[]> {
   const { dir } = checkoutOf(run);
   const names = [CHECKLIST, relative(dir, join(run.folder.dir, CHECKLIST))];
+  const isThere = (name: string): boolean => existsSync(resolve(dir, name));
+  const atStart = isThere(CHECKLIST) ? undefined : await checklistAtStart(run, CHECKLIST);
+  const wasDeletedOpen = atStart?.gates && atStart.open.length > 0;
   return names
-    .filter((name) => name !== run.state.options.tasks && existsSync(resolve(dir, name)))
+    .filter((name) => name !== run.state.options.tasks && (isThere(name) || (name === CHECKLIST && wasDeletedOpen)))
     .map((name) => ({ kind: "checklist", name }));
 }
 
 export async function checklistProblems(run: Run, name: string): Promise<string[]> {
   const path = resolve(checkoutOf(run).dir, name);
   if (!existsSync(path)) return ["it has been deleted"];
-  const { readChecklist } = await import("../task-files/checklist.js");
-  const { gates, open } = readChecklist(readText(path));
+  const { gates, open } = await checklistIn(readText(path));
   return gates && open.length > 0 ? [`still open: ${someOf(open, 20)}`] : [];
 }
 
 /** The boxes that were not ticked when the run began. */
 export async function tickedDuringRun(run: Run, name: string): Promise<string[]> {
-  const { readChecklist } = await import("../task-files/checklist.js");
-  const atStart = run.state.start && (await readFileAt(gitOf(run), run.state.start.tree, name));
-  const before = readChecklist(new TextDecoder().decode(atStart ?? undefined)).ticked;
-  return readChecklist(readText(resolve(checkoutOf(run).dir, name))).ticked.filter((box) => !before.includes(box));
+  const path = resolve(checkoutOf(run).dir, name);
+  if (!existsSync(path)) return [];
+  const before = (await checklistAtStart(run, name))?.ticked ?? [];
+  return (await checklistIn(readText(path))).ticked.filter((box) => !before.includes(box));
+}
+
+async function checklistAtStart(run: Run, name: string): Promise<Checklist | undefined> {
+  const bytes = run.state.start && (await readFileAt(gitOf(run), run.state.start.tree, name));
+  return bytes ? checklistIn(new TextDecoder().decode(bytes)) : undefined;
+}
+
+async function checklistIn(text: string): Promise<Checklist> {
+  return (await import("../task-files/checklist.js")).readChecklist(text);
 }

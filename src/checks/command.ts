@@ -46,7 +46,15 @@ export async function runCommand(command: string, { env: given, ...site }: Comma
     ? text.trimEnd().split("\n").slice(-8).join("\n").slice(-600)
     : `${usefulLines(text, 20)}\n${end}`.trim();
   return {
-    result: { kind: "command", name: command, passed, output, failed: passed ? [] : tests.failed, ran: tests.ran },
+    result: {
+      kind: "command",
+      name: command,
+      passed,
+      output,
+      failed: passed ? [] : tests.failed,
+      ran: tests.ran,
+      skipped: tests.skipped,
+    },
     tests,
   };
 }

@@ -44,6 +44,10 @@ export function sourcesIn(root: string, documents: string[]): Source[] {
   return [...sources.values()];
 }
 
+export function isDocument(path: string): boolean {
+  return DOCUMENT.test(path);
+}
+
 export function documentsAt(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats?.isFile() ? [path] : [];

@@ -50,6 +50,17 @@ export async function fateOfDoneWork(run: Run, later: Work, changes: Change[], m
   return fates;
 }
 
+/** The changes to done tasks' files that take lines out. Only these can rewrite such work. */
+export async function takingLinesOut(run: Run, { base, tree }: Work, changes: Change[]): Promise<Change[]> {
+  const edited = new Set(changes.flatMap(({ path, status }) => (status === "added" ? [] : path)));
+  const isOfDoneTask = (task: Task): boolean =>
+    task.state === "done" && task.work?.files.some((path) => edited.has(path)) === true;
+  if (edited.size === 0 || !run.state.tasks.some(isOfDoneTask)) return [];
+  const counts = await gitOf(run).run(["diff-tree", "-r", "-z", "--no-renames", "--numstat", base, tree]);
+  const onlyAdded = new Set(counts.split("\0").flatMap((line) => /^[1-9]\d*\t0\t(.*)/s.exec(line)?.[1] ?? []));
+  return changes.filter(({ path }) => !onlyAdded.has(path));
+}
+
 export function isWhollyUndone({ task, undone }: Fate): boolean {
   return undone.length === task.work!.files.length;
 }

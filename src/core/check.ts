@@ -15,6 +15,7 @@ export const CheckResult = Check.extend({
   failed: z.array(z.string()),
   /** How many tests ran, where the runner says. */
   ran: z.number().nullable(),
+  skipped: z.number().optional(),
   /** Two runs on one tree disagreed. */
   flaky: z.boolean().optional(),
   /** The test guard's finding: this is the result with these files as they were. */

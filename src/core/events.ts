@@ -36,7 +36,7 @@ export type Rewindable = Pick<RunState, "tasks" | "notes" | "agreed" | "planning
 
 export type TaskEvent =
   | { type: "tasks.added"; tasks: TaskSpec[]; origin: Task["origin"] }
-  | { type: "tasks.entered"; tasks: string[]; checks: CheckResult[] }
+  | { type: "tasks.entered"; tasks: string[]; tree?: string; checks: CheckResult[] }
   | { type: "task.edited"; task: string; changes: Partial<Omit<TaskSpec, "id" | "done">> }
   | { type: "task.dropped"; task: string }
   /** Taken up by hand. */

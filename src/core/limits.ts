@@ -91,14 +91,14 @@ export function nameOf({ agent, model }: Who): string {
   return model ? `${accountOf(agent)}:${model}` : oneLine(agent, 60);
 }
 
-function candidates(state: RunState, role: Role): Who[] {
+export function candidates(state: RunState, role: Role): Who[] {
   return agentsFor(state, role).flatMap((agent) => {
     const models = state.models[agent] ?? [];
     return models.length > 0 ? models.map((model) => ({ agent, model })) : [{ agent }];
   });
 }
 
-function covers(hold: Hold, { agent, model }: Who): boolean {
+export function covers(hold: Hold, { agent, model }: Who): boolean {
   const reach = RESPONSE[hold.failure.class].covers;
   if (reach === "agent") return hold.agent === agent;
   return accountOf(hold.agent) === accountOf(agent) && (reach === "account" || hold.model === model);
@@ -108,7 +108,7 @@ function liftsAt(hold: Hold): number {
   return hold.until === null ? Number.MAX_SAFE_INTEGER : Date.parse(hold.until);
 }
 
-function saidBy(hold: Hold): string {
+export function saidBy(hold: Hold): string {
   return `${nameOf(hold)}: ${oneLine(hold.failure.message, 300)}`;
 }
 

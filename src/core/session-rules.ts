@@ -12,7 +12,7 @@ type Of<Type> = Extract<SessionEvent, { type: Type }>;
 export function applyToSessions(state: RunState, event: SessionEvent, at: string): RunState {
   switch (event.type) {
     case "models.listed":
-      return { ...state, models: event.models };
+      return { ...state, models: event.models, ...modelFields(event.models[state.options.agents[0] ?? ""]?.[0]) };
     case "model.switched":
       return state;
     case "session.started":
@@ -39,8 +39,7 @@ function started(state: RunState, event: Of<"session.started">, at: string): Run
     phase: "execute",
     leftovers,
     drift: { ...state.drift, warnings: [] },
-    selectedModel: model ?? "session-inherited",
-    modelControlMode: model ? "launcher-enforced" : "session-inherited",
+    ...modelFields(model),
   };
   return withTask(working, id, (task) => ({
     state: "active",
@@ -49,6 +48,13 @@ function started(state: RunState, event: Of<"session.started">, at: string): Run
     session: { agent, model, startedAt: at, base, where },
     carry: isIsolated(state) ? task.carry : undefined,
   }));
+}
+
+function modelFields(model: string | undefined): Pick<RunState, "selectedModel" | "modelControlMode"> {
+  return {
+    selectedModel: model ?? "session-inherited",
+    modelControlMode: model ? "launcher-enforced" : "session-inherited",
+  };
 }
 
 function ended(state: RunState, event: Of<"session.ended">, at: string): RunState {

@@ -54,6 +54,8 @@ export const Source = z.object({
   title: z.string().optional(),
   kind: z.enum(["web", "file"]),
   usedIn: z.array(z.string()),
+  /** Recorded by hand, so it stays even if no document cites it. */
+  noted: z.boolean().optional(),
 });
 export type Source = z.infer<typeof Source>;
 

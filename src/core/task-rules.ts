@@ -1,3 +1,4 @@
+import { redAtEntry } from "./acceptance.js";
 import type { TaskEvent } from "./events.js";
 import { NOT_VERIFIED, newTask } from "./new-run.js";
 import { deliverableChecks, ownChecks, runWideChecks, taskOf } from "./queries.js";
@@ -24,17 +25,13 @@ export function applyToTasks(state: RunState, event: TaskEvent, at: string): Run
     case "task.started":
       return withTask(state, event.task, (task) => ({ ...withAllowance(task), state: "active" }));
     case "task.submitted":
-      return withTask({ ...state, phase: "verify" }, event.task, (task) => ({
-        session: undefined,
-        submission: task.state === "done" ? undefined : event.submission,
-        summary: event.summary ?? task.summary,
-      }));
+      return submitted(state, event);
     case "task.merged": {
       const { task, base, tree } = event;
       return { ...state, leftovers: { task, base, tree } };
     }
     case "task.accepted":
-      return accepted(state, event);
+      return withRechecks(accepted(state, event));
     case "task.refused":
       return refused(state, event, at);
     case "task.continued":
@@ -51,7 +48,7 @@ export function applyToTasks(state: RunState, event: TaskEvent, at: string): Run
     case "task.set-aside": {
       const { base, tree } = state.leftovers ?? {};
       const carry = base && tree && base !== tree ? { base, tree } : undefined;
-      return withTask({ ...state, leftovers: null }, event.task, () => ({ carry }));
+      return withRechecks(withTask({ ...state, leftovers: null }, event.task, () => ({ carry })));
     }
     case "tasks.committed":
       return event.tasks.reduce((now, id) => withTask(now, id, () => ({ commit: event.commit })), state);
@@ -97,14 +94,17 @@ function added(state: RunState, { tasks, origin }: Of<"tasks.added">): Task[] {
   return tasks.map((spec) => ({ ...newTask(spec, origin), checks, gates: deliverableChecks(state) }));
 }
 
-export function entered(state: RunState, { tasks, checks }: Omit<Of<"tasks.entered">, "type">): RunState {
+export function entered(state: RunState, { tasks, tree, checks }: Omit<Of<"tasks.entered">, "type">): RunState {
   const ids = new Set(tasks);
   // Thousands of tasks may each keep a copy, so only what later decisions need is kept.
   const brief = checks.map((result) => ({ ...result, output: "", failed: result.failed.slice(0, 20) }));
   const byCheck = new Map(brief.map((result) => [`${result.kind} ${result.name}`, result]));
   const entryOf = (task: Task): Task["entry"] =>
     ownChecks(task).flatMap((check) => byCheck.get(`${check.kind} ${check.name}`) ?? []);
-  return { ...state, tasks: state.tasks.map((task) => (ids.has(task.id) ? { ...task, entry: entryOf(task) } : task)) };
+  return {
+    ...state,
+    tasks: state.tasks.map((task) => (ids.has(task.id) ? { ...task, entry: entryOf(task), enteredOn: tree } : task)),
+  };
 }
 
 function edited(state: RunState, { task: id, changes }: Of<"task.edited">): RunState {
@@ -123,6 +123,28 @@ function dropped(state: RunState, id: string): RunState {
     task.dependsOn.includes(id) ? { ...task, dependsOn: task.dependsOn.filter((other) => other !== id) } : task;
   const tasks = state.tasks.filter((task) => task.id !== id).map(freed);
   return { ...state, tasks, leftovers: state.leftovers?.task === id ? null : state.leftovers };
+}
+
+function submitted(state: RunState, { task: id, submission, summary }: Of<"task.submitted">): RunState {
+  if (taskOf(state, id)?.state === "done") return withTask(state, id, () => ({ session: undefined }));
+  // Work that no session of ours began, such as work by hand, is whatever has changed since the last checkpoint.
+  const base = state.leftovers?.base ?? state.agreed?.tree;
+  const isInTree = base !== undefined && submission.from !== undefined && !submission.work && taskOf(state, id);
+  const leftovers = isInTree ? { task: id, base } : state.leftovers;
+  return withTask({ ...state, phase: "verify", leftovers }, id, (task) => ({
+    session: undefined,
+    submission,
+    summary: summary ?? task.summary,
+  }));
+}
+
+/** A task that another's edits had broken may be whole again once those are accepted or taken out. */
+function withRechecks(state: RunState): RunState {
+  const mayBeWhole = (task: Task): boolean =>
+    task.state === "pending" && task.reopenings > 0 && !task.submission && redAtEntry(task).length > 0;
+  if (!state.tasks.some(mayBeWhole)) return state;
+  const flagged = (task: Task): Task => (mayBeWhole(task) ? { ...task, submission: { outcome: "recheck" } } : task);
+  return { ...state, tasks: state.tasks.map(flagged) };
 }
 
 function accepted(state: RunState, event: Of<"task.accepted">): RunState {

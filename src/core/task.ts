@@ -67,6 +67,8 @@ export const Task = TaskSpec.omit({ done: true }).extend({
   gates: z.array(Check),
   /** Its checks when it entered the run; missing until they have been run. */
   entry: z.array(CheckResult).optional(),
+  /** The tree on which they ran. Tests that it held are not the task's own. */
+  enteredOn: z.string().optional(),
 
   attempts: z.number(),
   retries: z.number(),

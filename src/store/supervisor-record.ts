@@ -37,3 +37,8 @@ export async function statusOf(folder: RunFolder, read: () => RunState | Promise
   };
   return { ...last, state: "paused", reason, supervisorAlive };
 }
+
+/** Held by a command that runs checks or moves files by hand. */
+export function workLockOf({ privateDir }: Workspace): string {
+  return join(privateDir, "work.lock");
+}

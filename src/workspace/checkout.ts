@@ -33,6 +33,19 @@ export class Checkout {
     return this.#locked(() => this.#snapshot());
   }
 
+  /** `tree` with one file as it is now. It spares a look at all the others when `tree` was the last snapshot. */
+  snapshotOf(path: string, tree: string): Promise<string> {
+    return this.#locked(async () => {
+      const index = this.#index.env.GIT_INDEX_FILE;
+      if (this.#last?.tree !== tree || this.#last.stamp !== stampOf(index)) return this.#snapshot();
+      // It fails for a file that is ignored or outside the folder, which no tree holds.
+      const { exitCode } = await this.git.try(["update-index", "--", path], this.#index);
+      const now = exitCode === 0 ? await this.git.run(["write-tree"], this.#index) : tree;
+      this.#last = { tree: now, stamp: stampOf(index) };
+      return now;
+    });
+  }
+
   /** Gives the files that differ between `base` and `tree` their form in `tree`. It can be repeated after a kill. */
   move(work: Work): Promise<string> {
     return this.#locked(async () => {

@@ -1,0 +1,68 @@
+import { CHECKLIST } from "../checks/checklist.js";
+import type { Proof } from "../checks/prove.js";
+import { fateOfDoneWork, isWhollyUndone, takingLinesOut } from "../checks/undone.js";
+import type { RunEvent } from "../core/events.js";
+import type { Refusal, Task, Verdict, Work } from "../core/task.js";
+import { someOf } from "../core/text.js";
+import type { Run } from "../store/run.js";
+import { saveCheckpoint } from "../workspace/checkpoints.js";
+import type { Change } from "../workspace/trees.js";
+import { markDone } from "./marks.js";
+
+/** Enough to see a task undone by the next; going over all of a long run's at every step would be slow. */
+const RECENT_TASKS = 5;
+
+/** Makes a task done: its mark in the user's file, and a checkpoint of code and state together. */
+export async function accept(
+  run: Run,
+  task: Task,
+  work: Work,
+  changes: Change[],
+  proof: Proof,
+  verdict?: Verdict,
+): Promise<Refusal | undefined> {
+  const { runWide: checks, yardstick, ownTests, allowedEdits, editedTests } = proof;
+  const ledgers = [run.state.options.tasks, CHECKLIST];
+  const ownChanges = changes.filter(({ path }) => !ledgers.includes(path));
+  const effects = await effectsOnDoneWork(run, task, work, ownChanges);
+  const tree = await markDone(run, task, work.tree);
+  const accepted: RunEvent = {
+    type: "task.accepted",
+    task: task.id,
+    evidence: proof.isProven ? "verified" : verdict ? "judged" : "unverified",
+    work: { base: work.base, tree, files: ownChanges.map(({ path }) => path) },
+    checks,
+    yardstick,
+    ownTests,
+    allowedEdits,
+    editedTests,
+    verdict,
+  };
+  await saveCheckpoint(run, { kind: "task", message: task.title, task: task.id, tree }, [accepted, ...effects]);
+  return undefined;
+}
+
+/** A task whose work this one wiped out reopens, once: the second time it was meant. Rewritten lines only warn. */
+async function effectsOnDoneWork(run: Run, task: Task, work: Work, changes: Change[]): Promise<RunEvent[]> {
+  const cuts = await takingLinesOut(run, work, changes);
+  const recent = await fateOfDoneWork(run, work, cuts, RECENT_TASKS);
+  const fates = recent.some(isWhollyUndone) ? await fateOfDoneWork(run, work, changes) : recent;
+  const reopened = fates
+    .filter((fate) => isWhollyUndone(fate) && fate.task.reopenings === 0)
+    .map(
+      (fate): RunEvent => ({
+        type: "task.reopened",
+        task: fate.task.id,
+        why: `${task.id} took its changes out`,
+        gone: true,
+      }),
+    );
+  const rewrites = fates
+    .filter(({ rewritten }) => rewritten.length > 0)
+    .map((fate) => `${task.id} rewrote lines of the finished task ${fate.task.id} in ${someOf(fate.rewritten)}`);
+  if (rewrites.length === 0) return reopened;
+  return [
+    ...reopened,
+    { type: "drift.checked", task: task.id, findings: [...run.state.drift.warnings, ...rewrites].slice(-5) },
+  ];
+}

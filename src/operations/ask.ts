@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { closeSync } from "node:fs";
+import { join } from "node:path";
+import { holdSession, LOG_FILE, nextSessionFolder, orderFor, siteFor } from "../attempts/session.js";
+import type { Who } from "../core/events.js";
+import { accountOf, nameOf, type Turn, turnFor } from "../core/limits.js";
+import type { Ending, Role } from "../core/session.js";
+import { oneLine } from "../core/text.js";
+import type { Run } from "../store/run.js";
+import { systemClock } from "../system/clock.js";
+import { tryLock } from "../system/lock.js";
+import { setAside } from "../workspace/checkpoints.js";
+import { checkoutOf } from "../workspace/run-checkout.js";
+import { modelSwitch } from "./models.js";
+
+export interface Question {
+  prompt: string;
+  task?: string;
+  images?: string[];
+}
+
+export type Answer = { reply: string } | { problem: string };
+
+/** One read-only session. Whatever it changes all the same is set aside and undone. */
+export async function ask(
+  run: Run,
+  role: Exclude<Role, "worker">,
+  { prompt, task, images }: Question,
+): Promise<Answer> {
+  const turn = turnOf(run, role);
+  if (turn.type !== "go") return { problem: turn.type === "wait" ? turn.why : turn.reason.message };
+  const who = { agent: turn.agent, model: turn.model };
+  const checkout = checkoutOf(run);
+  return oneAtATime(run, who, async () => {
+    const before = await checkout.snapshot();
+    const folder = nextSessionFolder(run, role, task);
+    const order = { ...orderFor(run, role, who, prompt, task), images };
+    await run.record(...modelSwitch(run, role, who), {
+      type: "session.started",
+      ...who,
+      role,
+      task,
+      log: join(folder, LOG_FILE),
+    });
+    const began = run.clock.now();
+    const { ending, reply, spend } = await holdSession(order, siteFor(run, order, checkout.dir, folder, run.signal));
+    await run.record({ type: "session.ended", ...who, role, task, ending, spend, timeMs: run.clock.now() - began });
+    const after = await checkout.snapshot();
+    if (after !== before)
+      await setAside(
+        run,
+        { base: after, tree: before },
+        `Files changed while the ${role}, who may only read, was at work`,
+        task,
+      );
+    run.signal.throwIfAborted();
+    return ending.kind === "finished" ? { reply } : { problem: `${nameOf(who)}: ${problemOf(ending)}` };
+  });
+}
+
+/** Someone who asks by hand has decided to try now, whatever held the agent before. */
+function turnOf({ state, clock }: Run, role: Role): Turn {
+  const recoveryState = { ...state.recoveryState, holds: state.state === "running" ? state.recoveryState.holds : [] };
+  return turnFor({ ...state, recoveryState }, role, clock.now());
+}
+
+function problemOf(ending: Ending): string {
+  return ending.kind === "failed" ? oneLine(ending.failure.message, 300) : "it did not answer in time";
+}
+
+/** Calls that share a Codex login spoil each other's token when it is refreshed. */
+async function oneAtATime<T>(run: Run, { agent }: Who, work: () => Promise<T>): Promise<T> {
+  if (accountOf(agent) !== "codex") return work();
+  const { env, home } = run.folder.workspace;
+  const login = createHash("sha256")
+    .update(env.CODEX_HOME ?? env.HOME ?? "")
+    .digest("hex")
+    .slice(0, 16);
+  for (; ; await systemClock.sleep(100, run.signal)) {
+    run.signal.throwIfAborted();
+    const lock = tryLock(join(home, "locks", `codex-${login}.lock`));
+    if (lock !== undefined) return work().finally(() => closeSync(lock));
+  }
+}

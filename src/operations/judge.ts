@@ -1,0 +1,104 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Proof } from "../checks/prove.js";
+import { turnFor } from "../core/limits.js";
+import type { Refusal, Task, Verdict, Work } from "../core/task.js";
+import { oneLine } from "../core/text.js";
+import judgeTemplate from "../prompts/judge.md?raw";
+import lookTemplate from "../prompts/look.md?raw";
+import { clip, type Material } from "../prompts/render.js";
+import secondTemplate from "../prompts/second-opinion.md?raw";
+import type { Run } from "../store/run.js";
+import { checkoutOf } from "../workspace/run-checkout.js";
+import { diffFor, withoutAssistant } from "./assistant.js";
+import { Approval, askForVerdict, checksAsMaterial, Score } from "./verdict.js";
+
+export interface Opinion {
+  verdict?: Verdict;
+  refusal?: Refusal;
+}
+
+const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
+
+/** What the assistant and the judge make of work that has passed its checks. Nothing, while it must wait for one of them. */
+export async function judgeTask(run: Run, task: Task, work: Work, proof: Proof): Promise<Opinion | undefined> {
+  const criteria = [task.title, ...task.criteria.map((criterion) => `- ${criterion}`)].join("\n");
+  const about = [
+    { heading: "The mission", text: clip(run.mission, 4_000) },
+    { heading: `Task ${task.id} and its criteria`, text: criteria },
+  ];
+  const seen = task.images.length > 0 ? await lookAtImages(run, task, about) : {};
+  if (!seen || seen.refusal || !run.state.options.judge) return seen;
+  const edited = [...proof.allowedEdits, ...proof.editedTests];
+  return score(run, task, [
+    ...about,
+    checksAsMaterial([...proof.own, ...proof.runWide]),
+    ...(edited.length > 0
+      ? [{ heading: "Existing tests or check definitions that it changed", text: edited.join("\n") }]
+      : []),
+    await diffFor(run, work, task.id),
+  ]);
+}
+
+async function score(run: Run, task: Task, material: Material[]): Promise<Opinion | undefined> {
+  const { passScore, assistant } = run.state.options;
+  const askJudge = (more: Material[]) =>
+    askForVerdict(run, "judge", Score, judgeTemplate, [...material, ...more], { task: task.id });
+  let judged = await askJudge([]);
+  let secondOpinion: string | undefined;
+  if ("verdict" in judged && judged.verdict.score >= passScore && assistant) {
+    const second = await askForVerdict(run, "assistant", Score, secondTemplate, material, { task: task.id });
+    if ("problem" in second) await withoutAssistant(run, "a second opinion", second.problem, task.id);
+    else if (second.verdict.score < passScore) {
+      secondOpinion = `${second.verdict.score}/10: ${second.verdict.suggestions.join("; ")}`;
+      judged = await askJudge([
+        { heading: "The assistant disagrees. Weigh its view, then decide", text: secondOpinion },
+      ]);
+    }
+  }
+  if ("problem" in judged) return waitFor(run, task, "judge", judged.problem);
+  const verdict = { ...judged.verdict, secondOpinion };
+  if (verdict.score >= passScore) return { verdict };
+  const message = `the judge gave ${verdict.score}/10, and ${passScore} passes: ${oneLine(verdict.suggestions.join("; "), 200)}`;
+  return {
+    verdict,
+    refusal: { kind: "judge", message, detail: verdict.suggestions.map((one) => `- ${one}`).join("\n") },
+  };
+}
+
+async function lookAtImages(run: Run, task: Task, material: Material[]): Promise<Opinion | undefined> {
+  const refused = (message: string): Opinion => ({
+    refusal: { kind: "check", message: oneLine(message, 300), detail: message },
+  });
+  const images = task.images.map((image) => resolve(checkoutOf(run).dir, image));
+  for (const [index, path] of images.entries()) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size === 0) return refused(`the image ${task.images[index]} is missing`);
+    if (stats.size > MAX_IMAGE_BYTES)
+      return refused(`the image ${task.images[index]} is too large: the limit is 10 MB`);
+  }
+  const seen = await askForVerdict(run, "assistant", Approval, lookTemplate, material, { task: task.id, images });
+  if ("problem" in seen) return waitFor(run, task, "assistant", seen.problem);
+  return seen.verdict.approved
+    ? {}
+    : refused(`the pictures do not meet the criteria: ${seen.verdict.issues.join("; ")}`);
+}
+
+/** The work stays as it is, to be judged and not redone. A fault that no wait will mend pauses the run. */
+async function waitFor(
+  run: Run,
+  { id, submission }: Task,
+  role: "judge" | "assistant",
+  problem: string,
+): Promise<undefined> {
+  await run.record({
+    type: "task.submitted",
+    task: id,
+    submission: { ...submission!, outcome: "done", detail: problem, awaits: role },
+  });
+  if (run.state.state === "running" && turnFor(run.state, role, run.clock.now()).type === "go") {
+    const message = `Task ${id} has passed its checks, and waits for the ${role} (${problem}). Ask again with: longrun resume`;
+    await run.record({ type: "run.paused", reason: { code: `${role}-unavailable`, message } });
+  }
+  return undefined;
+}

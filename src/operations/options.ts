@@ -1,0 +1,127 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import * as z from "zod";
+import { defaultAgent, measures, parseAgent, requireAgent } from "../agents/spec.js";
+import { BUDGETS } from "../core/budget.js";
+import { LongRunError } from "../core/errors.js";
+import { Options } from "../core/options.js";
+import type { Role } from "../core/session.js";
+import { flagOf, Settings, withUsualNames } from "../core/settings.js";
+import { oneLine } from "../core/text.js";
+import { iso, parseMoment } from "../core/time.js";
+import type { Workspace } from "../store/workspace.js";
+import { isInside } from "../system/files.js";
+import { readDataFile } from "../task-files/data-file.js";
+
+type Parsed = z.output<typeof Settings>;
+
+/** The configuration files that exist, the one that wins last. */
+export function configFiles({ home, root }: Workspace): string[] {
+  return [home, root].map((dir) => join(dir, "longrun.config.json")).filter(existsSync);
+}
+
+export function readConfig(workspace: Workspace): Parsed {
+  const read = (path: string): Parsed => readDataFile(path, z.preprocess(withUsualNames, Settings));
+  return withPaths(Object.assign({}, ...configFiles(workspace).map(read)), workspace, workspace.root);
+}
+
+/** What was given replaces `defaults`. Paths in it are taken from `cwd`. */
+export function optionsFrom(
+  defaults: Parsed | Options,
+  given: Settings,
+  workspace: Workspace,
+  cwd: string,
+  now: number,
+): Options {
+  const { data, error } = Settings.safeParse(withUsualNames(given), { reportInput: true });
+  if (!data) throw badSetting(error.issues[0]!, withUsualNames(given) as Record<string, unknown>);
+  const options = Options.parse({ ...defaults, ...withPaths(data, workspace, realpathSync(cwd)) });
+  if (options.singleSession && (options.jobs > 1 || options.temporal)) {
+    throw new LongRunError(
+      "bad-input",
+      "--single-session is one session, so it cannot go with --jobs or --temporal. Leave one out.",
+    );
+  }
+  if (options.mode === "watch-until-deadline") {
+    // A watch that is resumed after its deadline has only to finalize.
+    const isKept = "maxRetries" in defaults && "until" in defaults && data.until === undefined;
+    return {
+      ...options,
+      plan: false,
+      until: deadlineOf(options.until, isKept && /^\d{4}-.*Z$/.test(options.until!) ? 0 : now),
+    };
+  }
+  if (data.until === undefined) return { ...options, until: undefined };
+  throw new LongRunError(
+    "bad-input",
+    "--until belongs to a watch. Add --mode watch-until-deadline, or use --max-time 2h.",
+  );
+}
+
+/** The options with a worker, once every agent in them can be started and can measure the budgets. */
+export function withAgents(options: Options, env: NodeJS.ProcessEnv): Options {
+  const agents = options.agents.length > 0 ? options.agents : [defaultAgent(env) ?? noAgent()];
+  for (const agent of agents) requireAgent(agent, "worker", env, options);
+  requireReaders(options, env);
+  for (const { option, flag, figure } of BUDGETS) {
+    if (options[option] === undefined || figure === "sessions" || figure === "timeMs") continue;
+    const silent = agents.find((agent) => !measures(agent).includes(figure));
+    if (!silent) continue;
+    const problem = `${flag} cannot be measured: ${oneLine(silent, 60)} does not report that figure`;
+    throw new LongRunError("bad-input", `${problem}. Use --max-sessions 40 or --max-time 8h, or another agent.`);
+  }
+  return { ...options, agents };
+}
+
+/** The read-only roles, which a run by hand may have too. */
+export function requireReaders(options: Options, env: NodeJS.ProcessEnv): void {
+  for (const agent of options.agents) parseAgent(agent);
+  for (const role of ["planner", "judge", "assistant"] satisfies Role[]) {
+    if (options[role]) requireAgent(options[role], role, env, options);
+  }
+}
+
+/** From the workspace where it is inside it, so that the run can be moved. */
+export function workspacePath({ root }: Workspace, cwd: string, path: string): string {
+  const full = resolve(cwd, path);
+  const real = existsSync(dirname(full)) ? join(realpathSync(dirname(full)), relative(dirname(full), full)) : full;
+  return isInside(root, real) ? relative(root, real) || "." : full;
+}
+
+function withPaths(settings: Parsed, workspace: Workspace, cwd: string): Parsed {
+  const { tasks, deliverables } = settings;
+  return {
+    ...settings,
+    ...(tasks && { tasks: workspacePath(workspace, cwd, tasks) }),
+    ...(deliverables && { deliverables: deliverables.map((path) => workspacePath(workspace, cwd, path)) }),
+  };
+}
+
+function deadlineOf(until: string | undefined, now: number): string {
+  const example = "such as --until 8h, --until 07:30 or --until 2030-01-31T07:30";
+  if (until === undefined) throw new LongRunError("bad-input", `A watch needs a deadline, ${example}.`);
+  const moment = parseMoment(until, now);
+  const isUsable = moment !== undefined && !Number.isNaN(new Date(moment).getTime());
+  if (isUsable && moment > now) return iso(moment);
+  const problem = isUsable ? "is in the past" : "is no duration or time";
+  throw new LongRunError("bad-input", `--until ${JSON.stringify(until)} ${problem}. Give one ${example}.`);
+}
+
+function badSetting(issue: z.core.$ZodIssue, given: Record<string, unknown>): LongRunError {
+  if (issue.code === "unrecognized_keys") {
+    return new LongRunError("bad-input", `The option ${issue.keys.join(", ")} is unknown. See: longrun run --help`);
+  }
+  const name = String(issue.path[0]);
+  return new LongRunError(
+    "bad-input",
+    `${flagOf(name)} ${oneLine(JSON.stringify(given[name]) ?? "", 80)}: ${issue.message}.`,
+  );
+}
+
+function noAgent(): never {
+  const fix = 'Install one (npm install -g @github/copilot), or name your own with --agent "cmd:COMMAND".';
+  throw new LongRunError(
+    "missing-prerequisite",
+    `No agent is installed: copilot, codex and claude are not on PATH. ${fix}`,
+  );
+}

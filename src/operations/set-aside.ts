@@ -1,0 +1,15 @@
+import type { Run } from "../store/run.js";
+import { setAside } from "../workspace/checkpoints.js";
+import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import { changesOf, withChanges } from "../workspace/trees.js";
+
+/** Takes a task's unaccepted edits out of the tree, so that others can go on. Its next attempt gets them back. */
+export async function setLeftoversAside(run: Run): Promise<void> {
+  const { task, base, tree } = run.state.leftovers!;
+  const now = await checkoutOf(run).snapshot();
+  const without = await withChanges(gitOf(run), now, await changesOf(gitOf(run), { base: tree ?? now, tree: base }));
+  await setAside(run, { base: now, tree: without }, "Its work was not accepted", task, [
+    { type: "task.merged", task, base: without, tree: now },
+    { type: "task.set-aside", task },
+  ]);
+}

@@ -1,0 +1,49 @@
+import type { Reason, RunStatus } from "../core/state.js";
+import { liveSupervisor, type Supervisor } from "../store/supervisor-record.js";
+import type { Workspace } from "../store/workspace.js";
+import { systemClock } from "../system/clock.js";
+import { endProcessesOf } from "../system/process.js";
+import { liveProcesses } from "../system/process-table.js";
+import { ownerOf } from "../workspace/run-checkout.js";
+import { openRun, refuseAgents } from "./open.js";
+import { readStatus } from "./status.js";
+
+export const STOPPED: Reason = { code: "stopped", message: "Stopped. Continue with: longrun resume" };
+
+const PATIENCE_MS = 15_000;
+
+/** Pauses a run, and returns when its processes are gone. With no name, it is the one that is running. */
+export async function stopRun(workspace: Workspace, wanted?: string): Promise<RunStatus> {
+  refuseAgents(workspace, "stop a run");
+  const supervisor = await liveSupervisor(workspace);
+  const run = await openRun(workspace, wanted ?? supervisor?.runId);
+  if (supervisor?.runId === run.folder.id) await endSupervisor(workspace, supervisor);
+  await endProcessesOf(ownerOf(run));
+  if ((await run.refresh()).state === "running") {
+    await run.update(({ state }) => (state === "running" ? [{ type: "run.paused", reason: STOPPED }] : []));
+  }
+  return readStatus(run.folder);
+}
+
+async function endSupervisor(workspace: Workspace, { pid }: Supervisor): Promise<void> {
+  const hasLetGo = async (): Promise<boolean> => (await liveSupervisor(workspace))?.pid !== pid;
+  for (const signal of ["SIGTERM", "SIGKILL"]) {
+    try {
+      process.kill(pid, signal);
+      // One that was suspended with Ctrl-Z hears nothing until it runs again.
+      process.kill(pid, "SIGCONT");
+    } catch {
+      // It has just left.
+    }
+    if (await within(PATIENCE_MS, hasLetGo)) break;
+  }
+  // It sends its notifications after it has let go.
+  await within(3_000, async () => !liveProcesses().some((alive) => alive.pid === pid));
+}
+
+async function within(ms: number, isSo: () => Promise<boolean>): Promise<boolean> {
+  for (const end = performance.now() + ms; performance.now() < end; await systemClock.sleep(20)) {
+    if (await isSo()) return true;
+  }
+  return false;
+}

@@ -1,0 +1,74 @@
+import * as z from "zod";
+import { jsonObjectsIn, parseJson } from "../agents/reply.js";
+import type { CheckResult } from "../core/check.js";
+import { distinctChecks, resultOf } from "../core/queries.js";
+import { shorten } from "../core/text.js";
+import { clip, type Material, render } from "../prompts/render.js";
+import type { Run } from "../store/run.js";
+import { ask, type Question } from "./ask.js";
+
+const remarks = z
+  .union([z.array(z.unknown()), z.string().transform((one) => [one])])
+  .catch([])
+  .transform((all) =>
+    all.slice(0, 20).map((one) => shorten(typeof one === "string" ? one : JSON.stringify(one), 1_000)),
+  );
+
+/** `key` marks an object as meant for a verdict; of several, the one with the least `worth` counts. */
+export interface Form<T> {
+  key: string;
+  schema: z.ZodType<T>;
+  worth(verdict: T): number;
+}
+
+export const Score: Form<{ score: number; suggestions: string[] }> = {
+  key: "score",
+  schema: z.object({ score: z.number().min(0).max(10), suggestions: remarks }),
+  worth: ({ score }) => score,
+};
+
+export const Approval: Form<{ approved: boolean; issues: string[] }> = {
+  key: "approved",
+  schema: z.object({ approved: z.boolean(), issues: remarks }),
+  worth: ({ approved }) => Number(approved),
+};
+
+/** A verdict that is cut off, out of range or unreadable is asked for once more. */
+export async function askForVerdict<T>(
+  run: Run,
+  role: "judge" | "final-judge" | "assistant",
+  form: Form<T>,
+  template: string,
+  material: Material[],
+  about: Omit<Question, "prompt"> = {},
+): Promise<{ verdict: T } | { problem: string }> {
+  const prompt = render(template, { material, passScore: run.state.options.passScore });
+  for (const reminder of ["", "\n\nYour last answer could not be read. Answer with that one JSON object alone."]) {
+    const answer = await ask(run, role, { ...about, prompt: prompt + reminder });
+    if ("problem" in answer) return answer;
+    const verdict = verdictIn(answer.reply, form, material);
+    if (verdict) return { verdict };
+  }
+  return { problem: "its verdict was unreadable, twice" };
+}
+
+export function checksAsMaterial(results: CheckResult[]): Material {
+  const describe = ({ name, passed, output }: CheckResult): string =>
+    `${name}: ${passed ? "passes" : "fails, as it did before"}\n${clip(output, 600)}`;
+  const text = distinctChecks(results)
+    .slice(0, 50)
+    .map((check) => describe(resultOf(results, check)!));
+  return { heading: "The checks", text: text.join("\n") || "There are none." };
+}
+
+/** What the reply only quotes from the material is not its verdict, and a quotation can never raise one. */
+function verdictIn<T>(reply: string, { key, schema, worth }: Form<T>, material: Material[]): T | undefined {
+  const bare = (text: string): string => text.replace(/^[+-]|[\s\\]/gm, "");
+  const quotable = bare(material.map(({ text }) => text).join("\n"));
+  const isAlone = parseJson(reply.trim().replace(/^```\w*|```$/g, "")) !== undefined;
+  const meant = jsonObjectsIn(reply).filter((value) => Object.hasOwn(value as object, key));
+  const own = meant.filter((value) => isAlone || !quotable.includes(bare(JSON.stringify(value))));
+  const verdicts = own.map((value) => schema.safeParse(value).data);
+  if (verdicts.includes(undefined)) return undefined;
+  return verdicts.sort((a, b) => worth(a!) - worth(b!))[0];
+}
