@@ -1,0 +1,86 @@
+import type { Place } from "../attempts/place.js";
+import type { Who } from "../core/events.js";
+import { isIsolated, taskOf } from "../core/queries.js";
+import type { RunState } from "../core/state.js";
+import type { Run } from "../store/run.js";
+import { branchOf } from "../store/workspace.js";
+import { beginAttempt, endAttempt } from "./attempt.js";
+import { Halt } from "./halt.js";
+
+interface Flight {
+  recall: AbortController;
+  landed: Promise<void>;
+}
+
+/** The attempts in flight, and the waiting for them, for the clock, or for a change that another process makes. */
+export class Flights {
+  readonly #flying = new Map<string, Flight>();
+  #news = new AbortController();
+  #seen: RunState | undefined;
+
+  constructor(
+    readonly run: Run,
+    readonly place: Place,
+    /** Ends the supervisor's work: with a `Halt`, or with a fault. */
+    readonly halt: (why: unknown) => void,
+  ) {
+    run.signal.addEventListener("abort", () => {
+      for (const flight of this.#flying.values()) flight.recall.abort();
+      this.#news.abort();
+    });
+  }
+
+  /** An attempt in the run's own folder has it to itself, so this returns only when it is over. */
+  async start(task: string, who: Who): Promise<void> {
+    const { run, place } = this;
+    const recall = new AbortController();
+    const attempt = await beginAttempt(run, place, task, who, recall.signal);
+    if (run.signal.aborted) recall.abort();
+    const began = run.clock.now();
+    const landed = place
+      .attempt(attempt)
+      .then((outcome) => endAttempt(run, attempt, outcome, run.clock.now() - began))
+      .catch(this.halt)
+      .finally(() => {
+        if (this.#flying.get(task)?.recall === recall) this.#flying.delete(task);
+        this.#news.abort();
+      });
+    this.#flying.set(task, { recall, landed });
+    if (!isIsolated(run.state)) await landed;
+  }
+
+  /** Takes in what has changed outside: a word from the user, a dropped task, another branch. */
+  async look(): Promise<void> {
+    const state = await this.run.refresh();
+    const branch = branchOf(this.run.folder.workspace);
+    if (state.state === "running" && branch !== state.branch && !state.options.worktree) {
+      const change = `The branch changed from ${state.branch ?? "none"} to ${branch ?? "none"} under the run`;
+      this.halt(
+        new Halt({ code: "branch-switched", message: `${change}. Switch back, or stay, and then: longrun resume` }),
+      );
+    }
+    for (const [id, { recall }] of this.#flying) {
+      const task = taskOf(state, id);
+      if (!task || task.session?.restart || state.state !== "running") recall.abort();
+    }
+    if (state !== this.#seen) this.#news.abort();
+  }
+
+  /** Returns when the state is no longer the present one, or when `until` comes. */
+  async wait(until?: string, why = ""): Promise<unknown> {
+    const { run } = this;
+    if (until && until !== run.state.recoveryState.waitUntil) return run.record({ type: "run.waiting", until, why });
+    this.#seen = run.state;
+    this.#news = new AbortController();
+    const { signal } = this.#news;
+    if (until) return run.clock.sleep(Date.parse(until) - run.clock.now(), signal);
+    return new Promise((resolve) => signal.addEventListener("abort", resolve));
+  }
+
+  /** Ends what is still in flight, and returns when its work has been handed in. */
+  async recallAll(): Promise<void> {
+    const flights = [...this.#flying.values()];
+    for (const { recall } of flights) recall.abort();
+    await Promise.all(flights.map(({ landed }) => landed));
+  }
+}

@@ -1,0 +1,24 @@
+import { isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
+import type { Reason } from "../core/state.js";
+import { oneLine } from "../core/text.js";
+
+/** Thrown through whatever the supervisor is doing, to pause the run for this reason. */
+export class Halt extends Error {
+  constructor(readonly reason: Reason) {
+    super(reason.message);
+  }
+}
+
+/** Whatever ends a supervisor early pauses its run, with the cause and the way on. */
+export function reasonFor(error: unknown): Reason {
+  if (error instanceof Halt) return error.reason;
+  const cause = oneLine(messageOf(error), 600);
+  if (isDiskTrouble(error)) {
+    return {
+      code: "disk",
+      message: `The disk is full or cannot be written (${cause}). Make room or give access, then: longrun resume`,
+    };
+  }
+  if (error instanceof LongRunError) return { code: error.code, message: cause };
+  return { code: "fault", message: `LongRun met a fault: ${cause}. Nothing is lost; try again with: longrun resume` };
+}

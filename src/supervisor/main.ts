@@ -1,0 +1,10 @@
+import { openRun } from "../operations/open.js";
+import { SupervisorLock } from "../store/supervisor-lock.js";
+import { workspaceAt } from "../store/workspace.js";
+import { untilInterrupted } from "../system/signals.js";
+import { supervise } from "./supervise.js";
+
+// The process that `detach` starts: in the workspace, with the run's id, and with the lock as its descriptor 3.
+const stop = untilInterrupted();
+const workspace = workspaceAt(process.cwd(), process.env);
+await supervise(await openRun(workspace, process.argv[2]), new SupervisorLock(workspace, 3), stop);

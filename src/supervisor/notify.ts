@@ -1,0 +1,58 @@
+import type { RunState } from "../core/state.js";
+import { localTime } from "../core/time.js";
+import { type Notice, sendNotice } from "../operations/notice.js";
+import type { Run } from "../store/run.js";
+import { verdictOf } from "../views/facts.js";
+import { english } from "../views/words.js";
+
+const LONG_WAIT_MS = 10 * 60_000;
+
+/** Tells the user when a run ends, pauses or begins a long wait. */
+export class Notifier {
+  readonly #sending: Promise<void>[] = [];
+  #announced: string | null = null;
+
+  constructor(readonly run: Run) {}
+
+  look(): void {
+    const { recoveryState, mode, options } = this.run.state;
+    const { waitUntil, waitingFor } = recoveryState;
+    if (!waitUntil || waitUntil === this.#announced) return;
+    this.#announced = waitUntil;
+    const leftMs = Date.parse(waitUntil) - this.run.clock.now();
+    const isBeat = mode === "watch-until-deadline" && leftMs <= options.every;
+    if (leftMs >= LONG_WAIT_MS - 5_000 && !isBeat)
+      this.#send("run.waiting", `Waiting until ${localTime(waitUntil)}: ${waitingFor}`);
+  }
+
+  async ended(): Promise<void> {
+    const { state } = this.run;
+    const types = {
+      complete: "run.completed",
+      blocked: "run.blocked",
+      paused: "run.paused",
+      running: "run.paused",
+    } as const;
+    this.#send(types[state.state], state.reason?.message ?? verdictOf(state, english));
+    await Promise.all(this.#sending);
+  }
+
+  #send(type: Notice["type"], message: string): void {
+    const { run } = this;
+    const notice = noticeOf(run.state, type, message, run.folder.workspace.root);
+    const logged = (problems: string[]): void =>
+      problems.forEach((problem) => run.logNoise({ type: "notify-failed", problem }));
+    this.#sending.push(
+      sendNotice(notice, run.folder.workspace, run.state.options.notify).then(({ problems }) => logged(problems)),
+    );
+  }
+}
+
+function noticeOf(
+  { runId, name, state, reason, updatedAt, recoveryState }: RunState,
+  type: Notice["type"],
+  message: string,
+  workspace: string,
+): Notice {
+  return { type, at: updatedAt, runId, name, workspace, state, reason, waitUntil: recoveryState.waitUntil, message };
+}

@@ -1,0 +1,89 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { inPlace } from "../attempts/in-place.js";
+import { inWorktrees } from "../attempts/in-worktrees.js";
+import type { Place } from "../attempts/place.js";
+import { isIsolated } from "../core/queries.js";
+import type { RunState } from "../core/state.js";
+import { listModels } from "../operations/models.js";
+import { STOPPED } from "../operations/stop.js";
+import { takeOver } from "../operations/take-over.js";
+import type { Run } from "../store/run.js";
+import type { SupervisorLock } from "../store/supervisor-lock.js";
+import { reapOnDeath } from "../system/process.js";
+import { refreshViews } from "../views/refresh.js";
+import { Flights } from "./flights.js";
+import { Halt, reasonFor } from "./halt.js";
+import { keepAwake } from "./keep-awake.js";
+import { loop } from "./loop.js";
+import { Notifier } from "./notify.js";
+
+const LOOK_EVERY_MS = 250;
+/** Rebuilding the views of a large run is not to take more than this share of the time. */
+const VIEWS_SHARE = 0.02;
+
+/** Sees a run through until it ends or pauses. When this returns the lock is free, and none of the run's processes is left. */
+export async function supervise(run: Run, lock: SupervisorLock, stop: AbortSignal): Promise<RunState> {
+  const halting = new AbortController();
+  const halt = (why: unknown): void => halting.abort(why);
+  if (stop.aborted) halt(new Halt(STOPPED));
+  stop.addEventListener("abort", () => halt(new Halt(STOPPED)));
+  run.signal = halting.signal;
+  const notifier = new Notifier(run);
+  const tidyUps = [reapOnDeath(), keepAwake(run.folder.workspace.env), () => lock.release()];
+  try {
+    await drive(run, halt, notifier);
+  } finally {
+    for (const tidyUp of tidyUps) tidyUp();
+  }
+  await notifier.ended();
+  return run.state;
+}
+
+async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier): Promise<void> {
+  // On a full disk, giving this room back lets the pause itself be written.
+  const reserve = join(run.folder.workspace.privateDir, "reserve");
+  let flights: Flights | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    writeFileSync(reserve, Buffer.alloc(256_000 + 3 * JSON.stringify(run.state).length));
+    await takeOver(run);
+    await listModels(run);
+    flights = new Flights(run, placeFor(run), halt);
+    timer = setInterval(lookAround(flights, notifier), LOOK_EVERY_MS);
+    await loop(run, flights);
+  } catch (error) {
+    halt(error);
+  }
+  clearInterval(timer);
+  rmSync(reserve, { force: true });
+  await flights?.recallAll();
+  if (run.signal.aborted) await pause(run, run.signal.reason);
+  await flights?.place.close();
+}
+
+function placeFor(run: Run): Place {
+  return isIsolated(run.state) ? inWorktrees(run) : inPlace(run);
+}
+
+/** What goes on beside the loop, which may be in one check or session for hours. */
+function lookAround(flights: Flights, notifier: Notifier): () => void {
+  const { run } = flights;
+  let shown: RunState | undefined;
+  let showAt = 0;
+  return () => {
+    flights.look().catch(flights.halt);
+    notifier.look();
+    const now = performance.now();
+    if (run.state === shown || now < showAt) return;
+    shown = run.state;
+    refreshViews(run);
+    showAt = now + Math.min(5_000, (performance.now() - now) / VIEWS_SHARE);
+  };
+}
+
+async function pause(run: Run, why: unknown): Promise<void> {
+  const reason = reasonFor(why);
+  if (reason.code === "fault") run.logNoise({ type: "fault", stack: why instanceof Error ? why.stack : String(why) });
+  await run.update(({ state }) => (state === "running" ? [{ type: "run.paused", reason }] : []));
+}
