@@ -2,6 +2,8 @@ import type { Command } from "commander";
 import { findWorkspace, type Workspace } from "../store/workspace.js";
 import { plain } from "../views/plain.js";
 
+export { untilInterrupted } from "../system/signals.js";
+
 /** What a command has to say: `json` under `--json`, otherwise `lines`. */
 export interface Reply {
   json: unknown;
@@ -53,11 +55,4 @@ export function here(): Workspace {
 /** For a flag that may be given several times. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
-}
-
-/** Fires on Ctrl-C, SIGTERM or a closed terminal, in place of ending the process. */
-export function untilInterrupted(): AbortSignal {
-  const interrupted = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => interrupted.abort());
-  return interrupted.signal;
 }

@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import type { Run } from "../store/run.js";
+import { readStatus } from "../operations/status.js";
+import { findRun, type RunFolder } from "../store/run-folder.js";
+import { statusLines } from "../views/status.js";
+import { commandOnRun, here, type Reply, type RunFlag, replying, say, untilInterrupted, warn } from "./command.js";
+
+export function addLookCommands(program: Command): void {
+  commandOnRun(program, "status [run]", "where a run stands, and what to do next")
+    .option("--watch", "show it live until it ends")
+    .action(
+      replying(async (wanted: string | undefined, flags: RunFlag & { watch?: boolean }) => {
+        const folder = findRun(here(), wanted ?? flags.run);
+        if (flags.watch) await watch(await open(folder), flags.json);
+        const status = await readStatus(folder, () =>
+          warn("status.json had been changed or removed. LongRun's last good copy is back."),
+        );
+        return { json: status, lines: statusLines(status, Date.now()) };
+      }),
+    );
+
+  commandOnRun(program, "logs [run]", "what happened to a run")
+    .option("-f, --follow", "go on until the run ends")
+    .action(
+      replying(async (wanted: string | undefined, flags: RunFlag & { follow?: boolean }) =>
+        logs(await open(findRun(here(), wanted ?? flags.run)), flags),
+      ),
+    );
+}
+
+async function open({ workspace, id }: RunFolder): Promise<Run> {
+  return (await import("../operations/open.js")).openRun(workspace, id);
+}
+
+async function watch(run: Run, json?: boolean): Promise<void> {
+  const [from, signal] = [run.state.journal.bytes, untilInterrupted()];
+  if (!json) return (await import("./live.js")).watchRun(run, { from, signal, quiet: true });
+  const { followRun } = await import("../operations/follow.js");
+  for await (const _ of followRun(run, from, signal));
+}
+
+/** Under `--json` the entries are one array, written an entry a line as they come. */
+async function logs(run: Run, { follow, json }: RunFlag & { follow?: boolean }): Promise<Reply | undefined> {
+  const [{ followRun }, { logLine }] = await Promise.all([
+    import("../operations/follow.js"),
+    import("../views/event-line.js"),
+  ]);
+  let separator = "[";
+  for await (const entry of follow ? followRun(run, 0, untilInterrupted()) : run.journal()) {
+    if (json) process.stdout.write(`${separator}${JSON.stringify(entry)}\n`);
+    else say(...[logLine(entry, run.state) ?? []].flat());
+    separator = ",";
+  }
+  if (json) process.stdout.write(separator === "[" ? "[]\n" : "]\n");
+  return undefined;
+}

@@ -1,0 +1,34 @@
+import { Command } from "commander";
+import { version } from "../../package.json";
+import { addLookCommands } from "./look-commands.js";
+import { addProveCommands } from "./prove-commands.js";
+import { addReportCommands } from "./report-commands.js";
+import { addRunCommands } from "./run-commands.js";
+import { addTaskCommands } from "./task-commands.js";
+
+export function makeProgram(): Command {
+  const program = new Command("longrun")
+    .description("Sees long jobs through with coding agents, and checks the work itself.")
+    .usage('"<mission>" [options], or longrun <command> [options]')
+    .version(version)
+    .option("--json", "print one JSON value")
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .hook("preAction", (top, action) => void (top.opts().json && action.setOptionValue("json", true)));
+
+  program.commandsGroup("Run:");
+  addRunCommands(program);
+
+  program.commandsGroup("Look:");
+  addLookCommands(program);
+  addReportCommands(program);
+
+  program.commandsGroup("Work by hand:");
+  addTaskCommands(program);
+
+  program.commandsGroup("Prove:");
+  addProveCommands(program);
+
+  return program;
+}

@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import { statusLines } from "../views/status.js";
+import { commandOnRun, here, type RunFlag, replying } from "./command.js";
+import { settingsOf, type WhereFlags, withForegroundOption, withRunOptions } from "./run-options.js";
+import type { StartFlags } from "./start.js";
+
+export function addRunCommands(program: Command): void {
+  const run = program
+    .command("run [mission...]", { isDefault: true })
+    .description("hand over a mission; the word `run` may be left out")
+    .option("--json", "print one JSON value")
+    .option("-f, --file <file>", "the mission from a file; - is standard input")
+    .option("--name <name>", "a name to call the run by")
+    .option("--dry-run", "show what would run; start nothing and write nothing");
+  withRunOptions(withForegroundOption(run)).action(
+    replying(async (words: string[], flags: StartFlags, self: Command) =>
+      (await import("./start.js")).runCommand(words, flags, self),
+    ),
+  );
+
+  const resume = commandOnRun(program, "resume [run]", "continue a run; options given again replace its own");
+  withRunOptions(withForegroundOption(resume), ["--tasks", "--worktree"]).action(
+    replying(async (wanted: string | undefined, flags: WhereFlags & RunFlag, self: Command) =>
+      (await import("./start.js")).resumeCommand(wanted ?? flags.run, settingsOf(self), flags),
+    ),
+  );
+
+  commandOnRun(program, "stop [run]", "pause a run, and end its processes").action(
+    replying(async (wanted: string | undefined, flags: RunFlag) => {
+      const status = await (await import("../operations/stop.js")).stopRun(here(), wanted ?? flags.run);
+      return { json: status, lines: statusLines(status, Date.now()) };
+    }),
+  );
+
+  commandOnRun(program, "steer <text...>", "add a word to every later brief")
+    .option("--task <id>", "for this task alone; it answers and unblocks a blocked one")
+    .option("--now", "restart the attempt in flight, at no cost in retries")
+    .action(
+      replying(async (words: string[], flags: RunFlag & { task?: string; now?: boolean }) => {
+        const [{ withRun }, { steer }] = await Promise.all([
+          import("../operations/open.js"),
+          import("../operations/steer.js"),
+        ]);
+        const { runId, state } = await withRun(here(), flags.run, (opened) =>
+          steer(opened, { ...flags, text: words.join(" ") }),
+        );
+        const then = state === "running" ? "" : " Continue with: longrun resume";
+        return {
+          json: { runId, state },
+          lines: [`Every later brief${flags.task ? ` of ${flags.task}` : ""} will carry this.${then}`],
+        };
+      }),
+    );
+}

@@ -1,0 +1,102 @@
+import { text as textOf } from "node:stream/consumers";
+import type { Command } from "commander";
+import { distance } from "fastest-levenshtein";
+import { LongRunError } from "../core/errors.js";
+import { exitCodeOf } from "../core/queries.js";
+import type { Settings } from "../core/settings.js";
+import { openRun } from "../operations/open.js";
+import { draftRun, previewOf } from "../operations/start.js";
+import { readStatus } from "../operations/status.js";
+import { Run } from "../store/run.js";
+import { detach, type Launch, launchAgain, launchNew } from "../supervisor/launch.js";
+import { readSource } from "../task-files/source.js";
+import { statusLines } from "../views/status.js";
+import { taskLines } from "../views/task-list.js";
+import { here, type Reply, say, untilInterrupted } from "./command.js";
+import { termsLines } from "./terms.js";
+import { settingsOf, type WhereFlags } from "./run-options.js";
+
+export interface StartFlags extends WhereFlags {
+  file?: string;
+  name?: string;
+  dryRun?: boolean;
+}
+
+export async function runCommand(words: string[], flags: StartFlags, self: Command): Promise<Reply> {
+  refuseMistypedCommand(words, self.parent!);
+  const draft = await draftRun({
+    cwd: process.cwd(),
+    env: process.env,
+    mission: await missionFrom(words, flags.file),
+    name: flags.name,
+    settings: settingsOf(self),
+    purpose: flags.dryRun ? "dry-run" : "supervised",
+  });
+  if (!flags.dryRun) return seeOff(await launchNew(draft), flags);
+  const state = previewOf(draft);
+  const tasks = state.tasks.length > 0 ? taskLines(state.tasks) : ["The planner would make the tasks."];
+  return {
+    json: { ...state, dryRun: true },
+    lines: ["Dry run: nothing was started or written.", ...termsLines(state, draft.mission), ...tasks],
+  };
+}
+
+export async function resumeCommand(wanted: string | undefined, settings: Settings, flags: WhereFlags): Promise<Reply> {
+  const workspace = here();
+  const run = await openRun(workspace, wanted);
+  if (run.state.state === "complete") {
+    const { stillComplete } = await import("../operations/reconcile-by-hand.js");
+    if (await stillComplete(workspace, run.folder.id)) return outcomeOf(run);
+  }
+  return seeOff(await launchAgain(run, process.cwd(), settings), flags);
+}
+
+/** Detaches the run or, in the foreground, supervises and shows it. */
+export async function seeOff(launch: Launch, { foreground, json }: WhereFlags): Promise<Reply> {
+  const { run, lock, from } = launch;
+  const { runId, name } = run.state;
+  const opening = [`Run ${runId}`, ...termsLines(run.state, run.mission)];
+  if (!foreground) {
+    const pid = await detach(launch);
+    const advice = "It runs in the background. Watch it with `longrun status --watch`; stop it with `longrun stop`.";
+    return { json: { runId, name, state: "running", pid, runDir: run.folder.dir }, lines: [...opening, advice] };
+  }
+  const stop = untilInterrupted();
+  if (!json) say(...opening);
+  const over = new AbortController();
+  const show = async (): Promise<void> =>
+    (await import("./live.js")).watchRun(await Run.open(run.folder), { from, signal: over.signal, quiet: true });
+  // A view that fails is no reason to end the run.
+  const shown = json ? undefined : show().catch(() => {});
+  const { supervise } = await import("../supervisor/supervise.js");
+  await supervise(run, lock, stop).finally(() => over.abort());
+  await shown;
+  return outcomeOf(run);
+}
+
+export async function missionFrom(words: string[], file: string | undefined): Promise<string> {
+  if (file === undefined) return words.join(" ");
+  if (words.length > 0)
+    throw new LongRunError("bad-input", "The mission is given twice, as text and with --file. Leave one out.");
+  return file === "-" ? textOf(process.stdin) : readSource(file).text;
+}
+
+async function outcomeOf(run: Run): Promise<Reply> {
+  const status = await readStatus(run.folder);
+  return { json: status, lines: statusLines(status, Date.now()), exit: exitCodeOf(status) };
+}
+
+/** `longrun statsu` must not start a paid run. */
+function refuseMistypedCommand(words: string[], program: Command): void {
+  const [word = ""] = words;
+  if (words.length !== 1 || !/^[\w-]+$/.test(word) || program.args[0] === "run") return;
+  const names = program.commands.map((one) => one.name()).concat("help");
+  const [nearest] = names
+    .filter((name) => distance(name, word.toLowerCase()) <= 2)
+    .sort((a, b) => distance(a, word) - distance(b, word));
+  if (!nearest) return;
+  throw new LongRunError(
+    "bad-input",
+    `"${word}" is no command. Did you mean \`longrun ${nearest}\`? If it is the mission: longrun run ${word}`,
+  );
+}
