@@ -1,0 +1,72 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { LONGRUN } from "../../test/support/project.mjs";
+import { checkOf, gaps, inProject, median, nodeAgent, ratio, runToEnd, taskFile, timed } from "./measure.mjs";
+
+const supervised = (count) =>
+  inProject({}, async (project) => {
+    await runToEnd(project, "--tasks", taskFile(project, count), "--agent", `cmd:${nodeAgent(project)}`);
+    return gaps(project);
+  });
+
+export async function sessions() {
+  const bare = await inProject({}, (project) => {
+    const round = `echo brief | LONGRUN_TASK_ID=t$n ${nodeAgent(project)}; ${checkOf("t$n")}; git add -A; git commit -qm t$n`;
+    timed(project, ["sh", "-ec", `for n in $(seq 40); do ${round}; done`]);
+    return gaps(project);
+  });
+  return [ratio("Session to session / a shell loop", median(await supervised(40)), median(bare), 2)];
+}
+
+export async function growth() {
+  const [short, long] = [await supervised(200), await supervised(2000)];
+  return [
+    ratio("Task 200 / task 1", median(short.slice(-15)), median(short.slice(0, 15)), 1.5),
+    ratio("Task 2,000 / task 200", median(long.slice(-15)), median(short.slice(-15)), 3),
+  ];
+}
+
+export function large() {
+  const entries = Array.from({ length: 20_000 }, (_, n) => [`src/${n % 200}/${n}.txt`, `${n}\n`.padEnd(2000, "x")]);
+  return inProject(Object.fromEntries(entries), async (project) => {
+    const commit = (n) => timed(project, ["sh", "-ec", `echo ${n} > bare-${n}.txt; git add -A && git commit -qm ${n}`]);
+    const bare = Array.from({ length: 15 }, (_, n) => commit(n));
+    // With an agent and a check that take no time, all that lies between two sessions is acceptance.
+    const agent = `cmd:date +%s%3N >> "$OUTSIDE/starts"; echo x > $LONGRUN_TASK_ID.txt`;
+    await runToEnd(
+      project,
+      "--tasks",
+      taskFile(project, 15, (id) => `test -s ${id}.txt`),
+      "--agent",
+      agent,
+    );
+    return [ratio("Accepting among 20,000 files / git commit", median(gaps(project)), median(bare), 3)];
+  });
+}
+
+export async function jobs() {
+  const withJobs = (count) =>
+    inProject({}, (project) =>
+      runToEnd(project, "--tasks", taskFile(project, 8), "--jobs", count, "--agent", `cmd:${nodeAgent(project, 2000)}`),
+    );
+  return [ratio("Eight 2 s tasks: one job / four", await withJobs("1"), await withJobs("4"), 3.5, { atLeast: true })];
+}
+
+export function memory() {
+  return inProject({}, async (project) => {
+    const peakFile = join(project.outside, "peak");
+    const notePeak = `import fs from "node:fs"; process.on("exit", () => fs.writeFileSync(${JSON.stringify(peakFile)}, "" + process.resourceUsage().maxRSS))`;
+    const agent = "cmd:head -c 200000000 /dev/zero | tr '\\0' x; echo x > t1.txt";
+    const run = ["--foreground", "--tasks", taskFile(project, 1), "--agent", agent];
+    timed(project, ["node", "--import", `data:text/javascript,${notePeak}`, LONGRUN, "run", ...run]);
+    const megabytes = Math.round((Number(readFileSync(peakFile, "utf8")) * 1024) / 1e6);
+    return [
+      {
+        name: "Peak memory, 200 MB on one line",
+        value: `${megabytes} MB`,
+        target: "≤ 120 MB",
+        holds: megabytes <= 120,
+      },
+    ];
+  });
+}
