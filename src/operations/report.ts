@@ -8,7 +8,8 @@ import { liveSupervisor, statusOf } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import { isInside, stampOf } from "../system/files.js";
 import { plain, plainLine } from "../views/plain.js";
-import { type Report, reportOf, type Tone, toneOf } from "../views/report/data.js";
+import { type Tone, toneOf } from "../views/report/answers.js";
+import { type Report, reportOf } from "../views/report/data.js";
 import { htmlReport } from "../views/report/html.js";
 import { markdownReport } from "../views/report/markdown.js";
 

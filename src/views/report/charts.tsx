@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { formatDuration } from "../../core/time.js";
+import { formatDuration, localTime } from "../../core/time.js";
 import type { TaskView } from "./data.js";
 import type { Span } from "./history.js";
 import { SIGNS, useSay } from "./parts.js";
 
-const NODE = { width: 168, height: 34, across: 208, down: 46 };
+const NODE = { width: 204, height: 34, across: 252, down: 46 };
 
 /** The time spent on each kind of thing, for the kinds that occurred. */
 export function totalsOf(spans: Span[]): [Span["kind"], number][] {
@@ -44,7 +44,14 @@ export function Timeline({ spans }: { spans: Span[] }): VNode {
           </div>
         </>
       ))}
-      <small class="key">{say("timelineKey")}</small>
+      <small class="key">
+        <span>{localTime(spans[0]!.from)}</span>
+        <span>
+          {say("timelineKey")}
+          {placed.some(({ width, ms }) => width < ms) && say("semicolon") + say("pausesShort")}
+        </span>
+        <span>{localTime(spans.at(-1)!.from + spans.at(-1)!.ms)}</span>
+      </small>
     </div>
   );
 }

@@ -1,21 +1,17 @@
-import { quote } from "shell-quote";
-import { runningSince } from "../../core/budget.js";
 import type { Check, CheckResult } from "../../core/check.js";
 import type { Language } from "../../core/options.js";
-import { openTasks, ownChecks, progressOf, resultOf } from "../../core/queries.js";
+import { openTasks, ownChecks, resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Evidence, Task, Usage } from "../../core/task.js";
-import { formatDuration, localTime } from "../../core/time.js";
+import { localTime } from "../../core/time.js";
 import type { Run } from "../../store/run.js";
 import { currentActions } from "../activity.js";
-import { evidenceCounts, nextStep, spendingOf, verdictOf } from "../facts.js";
+import { verdictOf } from "../facts.js";
 import { plain } from "../plain.js";
+import { type Answer, amount, answersOf, type Need, needsOf, type Tone, toneOf } from "./answers.js";
 import { type Diff, diffsOf } from "./diffs.js";
 import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, spansIn, spendingBy } from "./history.js";
 import { reportWords, type Say } from "./words.js";
-
-/** How a result looks. Each has its own sign and border, as well as its colour. */
-export type Tone = "good" | "judged" | "doubt" | "bad" | "busy" | "waiting" | "idle";
 
 /** All that the report, the page and the Markdown show. It is plain data, so it can be sent to a browser. */
 export interface Report
@@ -25,10 +21,10 @@ export interface Report
   verdict: string;
   tone: Tone;
   hasEnded: boolean;
-  answers: { question: string; answer: string; detail: string; tone?: Tone }[];
+  answers: Answer[];
   /** Why a completion proves less than it might. */
   caveats: string[];
-  needs: { text: string; command?: string }[];
+  needs: Need[];
   wait: { until: string; why: string } | null;
   tasks: TaskView[];
   checks: CheckView[];
@@ -74,19 +70,20 @@ export async function reportOf(run: Run, state: RunState, { diffs = true } = {})
   const { runId, name, goal, summary, review, remarks, sources, pullRequest, verification } = state;
   const { waitUntil, waitingFor } = state.recoveryState;
   const isLive = state.state === "running";
-  const needs = needsOf(state, say);
+
   const isInReview = isLive && state.options.pr && verification.state === "passed" && openTasks(state).length === 0;
   const verdict = isInReview ? say("inReview") : verdictOf(state, say);
   const results = { passed: "passed", failed: "checkFailed", pending: "notRun", unverified: "unverified" } as const;
   const entries = [...(state.start?.checks ?? []), ...state.tasks.flatMap((task) => task.entry ?? [])];
   const report: Report = {
-    ...{ runId, name, goal, summary, review, remarks, sources, pullRequest, needs },
+    ...{ runId, name, goal, summary, review, remarks, sources, pullRequest },
+    needs: needsOf(state, say),
     language: state.naming.language,
     asOf: `${localTime(isLive ? now : state.updatedAt)} ${/GMT\S*/.exec(new Date(now).toString())?.[0]}`,
     verdict: `${verdict[0]!.toUpperCase()}${verdict.slice(1)}`,
     tone: toneOf(state),
     hasEnded: state.state === "complete" || state.state === "blocked",
-    answers: answersOf(state, needs.length > 0, now, say),
+    answers: answersOf(state, now, say),
     caveats: [
       ...(verification.forced ? [say("wasForced", say(results[verification.state]))] : []),
       ...(verification.state === "unverified" ? [say("nothingToCheck")] : []),
@@ -110,64 +107,6 @@ export async function reportOf(run: Run, state: RunState, { diffs = true } = {})
   return JSON.parse(JSON.stringify(report, (_, value) => (typeof value === "string" ? plain(value) : value)));
 }
 
-export function toneOf({ state, verification, recoveryState }: RunState): Tone {
-  if (state === "complete") return verification.forced || verification.state === "unverified" ? "doubt" : "good";
-  if (state === "running") return recoveryState.waitUntil ? "waiting" : "busy";
-  return state === "blocked" ? "bad" : "waiting";
-}
-
-function answersOf(state: RunState, isNeeded: boolean, now: number, say: Say): Report["answers"] {
-  const { usage, verification } = state;
-  const { done, total } = progressOf(state);
-  const isComplete = state.state === "complete";
-  const proven = state.tasks.filter((task) => task.evidence === "verified" && !task.optional).length;
-  const green = verification.checks.filter((check) => check.passed).length;
-  const final = verification.checks.length > 0 ? say("checksPass", green, verification.checks.length) : "";
-  const trust = done === 0 ? say("nothingYet") : say("provenOf", proven, done);
-  const [price] = (["costUsd", "credits"] as const).filter((figure) => usage[figure] !== null);
-  const cost = price && amount(price, usage[price]!);
-  return [
-    {
-      question: say("isItDone"),
-      answer: total > 0 ? say("tasksOf", done, total) : say("noneYet"),
-      detail: isComplete ? say("stepNone") : say("labelled", say("next"), nextStep(state, say)),
-    },
-    {
-      question: say("canITrust"),
-      answer: verification.forced ? say("forced") : trust,
-      detail: [proven < done && evidenceCounts(state, say), final || say("checksPending")]
-        .filter(Boolean)
-        .join(say("semicolon")),
-      tone: toneOf(state) === "doubt" ? "doubt" : undefined,
-    },
-    {
-      question: say("whatCost"),
-      answer:
-        (price === "credits" ? say(price, cost!) : cost) ?? formatDuration(usage.timeMs + runningSince(state, now)),
-      detail: spendingOf(state, say, now),
-    },
-    {
-      question: say("needsMe"),
-      answer: say(isNeeded ? "yes" : "no"),
-      detail: say(isNeeded ? "seeBelow" : isComplete ? "toReview" : "goesOn"),
-      tone: isNeeded ? "bad" : undefined,
-    },
-  ];
-}
-
-function needsOf(state: RunState, say: Say): Report["needs"] {
-  if (state.state === "complete") return [];
-  const blocked = openTasks(state).filter((task) => task.state === "blocked");
-  const questions = blocked.map(({ id, question = "" }) => ({
-    text: say("labelled", id, question),
-    command: `longrun steer --task ${quote([id])} "${say("yourAnswer")}"`,
-  }));
-  if (!state.reason) return questions;
-  // That reason only repeats the first question.
-  if (state.reason.code !== "task-blocked") return [...questions, { text: state.reason.message }];
-  return [...questions, { text: say("thenResume"), command: "longrun resume" }];
-}
-
 function taskView(task: Task, state: RunState, say: Say): Omit<TaskView, "sessions"> {
   const { id, title, criteria, dependsOn, evidence, verdict, summary, question, session, commit } = task;
   const isDone = task.state === "done";
@@ -177,6 +116,7 @@ function taskView(task: Task, state: RunState, say: Say): Omit<TaskView, "sessio
     session ? say("attempt", task.attempts) : task.attempts > 1 && say("attempts", task.attempts),
     session && !["workspace", "worktree"].includes(session.where) && say("on", session.where),
     commit && say("commit", commit.slice(0, 7)),
+    verdict && say("score", verdict.score),
     task.optionalBecause,
   ];
   const checks = ownChecks(task).map((check) => {
@@ -186,7 +126,7 @@ function taskView(task: Task, state: RunState, say: Say): Omit<TaskView, "sessio
   });
   return {
     ...{ id, title, criteria, dependsOn, evidence, verdict, summary, question, checks },
-    tone: TONES[evidence ?? task.state],
+    tone: isDone && checks.some(({ after }) => after === false) ? "doubt" : TONES[evidence ?? task.state],
     standing: say(evidence ?? doing),
     asides: asides.flatMap((aside) => aside || []),
     testEdits: (["allowedEdits", "editedTests"] as const).flatMap((kind) =>
@@ -231,12 +171,4 @@ function table(
   const figures = (Object.keys(headings) as (keyof Usage)[]).filter((one) => sums.some(([, sum]) => sum[one] !== null));
   const cells = (sum: Usage): string[] => figures.map((one) => (sum[one] === null ? "–" : amount(one, sum[one])));
   return [[say(by), ...figures.map((one) => say(headings[one]))], ...sums.map(([name, sum]) => [name, ...cells(sum)])];
-}
-
-function amount(figure: keyof Usage, value: number): string {
-  if (figure === "timeMs") return formatDuration(value);
-  // A small cost must not be rounded to nothing.
-  const rounded = value > 0 && value < 0.01 ? value.toPrecision(1) : value.toFixed(2);
-  if (figure === "costUsd") return `$${rounded}`;
-  return figure === "credits" ? String(Number(rounded)) : String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }

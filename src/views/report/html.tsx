@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Run } from "../../store/run.js";
 import { reportOf } from "./data.js";
+import evidence from "./evidence.css?raw";
 import { ReportView } from "./report.js";
 import style from "./style.css?raw";
 
@@ -23,7 +24,7 @@ export function htmlDocument(title: string, language: string, body: VNode, scrip
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>{title}</title>
         <link rel="icon" href="data:," />
-        <style dangerouslySetInnerHTML={{ __html: style }} />
+        <style dangerouslySetInnerHTML={{ __html: style + evidence }} />
         {script && <script type="module" src={script} />}
       </head>
       <body>{body}</body>

@@ -16,7 +16,7 @@ export async function markdownReport(run: Run, state = run.state): Promise<strin
   const report = await reportOf(run, state, { diffs: false });
   const say = reportWords(report.language);
   for (let most = 512; ; most /= 2) {
-    const text = markdownOf(report, most, say);
+    const text = withoutMentions(markdownOf(report, most, say));
     if (text.length <= MOST_CHARACTERS) return text;
     if (most === 1) return blocks(text.slice(0, text.lastIndexOf("\n", MOST_CHARACTERS)), say("cutToFit"));
   }
@@ -33,7 +33,9 @@ function markdownOf(report: Report, most: number, say: Say): string {
     `# ${SIGNS[report.tone]} ${say("labelled", report.verdict, inline(report.name))}`,
     quote(report.goal),
     list(
-      report.answers.slice(0, 3).map((one) => `**${one.question}** ${say("aside", one.answer, inline(one.detail))}`),
+      report.answers
+        .slice(0, 3)
+        .map((one) => `**${one.question}** ${say("aside", one.answer, inline(one.details.join(say("comma"))))}`),
     ),
     ...report.caveats.map((caveat) => `**${caveat}**`),
     report.wait ? `${say("waitingUntil")} ${said(report.wait.until, report.wait.why)}` : "",
@@ -70,10 +72,12 @@ function taskItem(task: TaskView, say: Say): string {
   const asides = [...task.asides, ...(dependsOn.length > 0 ? [say("after", dependsOn.join(", "))] : [])];
   const title = `${task.id}: ${task.title}`;
   const named = inline(asides.length > 0 ? say("aside", title, asides.join(say("comma"))) : title);
-  const judgement = verdict ? [say("score", verdict.score), ...verdict.suggestions, verdict.secondOpinion ?? ""] : [];
+  const judgement = verdict ? [...verdict.suggestions, verdict.secondOpinion ?? ""] : [];
   return nested(`${SIGNS[task.tone]} **${task.standing}** ${named}`, [
     ...task.checks.map((check) => checkItem(check, say)),
-    ...[...judgement, ...task.testEdits].filter(Boolean).map(inline),
+    ...[...judgement.map((text) => text && say("labelled", say("suggestion"), text)), ...task.testEdits]
+      .filter(Boolean)
+      .map(inline),
     ...(files.length > 0 ? [inline(say("labelled", say("files"), firstOf(files, 8, say)))] : []),
   ]);
 }
@@ -82,6 +86,11 @@ function checkItem({ name, before, after, remark }: CheckView, say: Say): string
   const result = (passed?: boolean): string => say(passed ? "passed" : passed === false ? "checkFailed" : "notRun");
   const change = say("labelled", code(name), `${result(before)} → ${result(after)}`);
   return remark ? say("aside", change, inline(remark)) : change;
+}
+
+/** An agent's `@name` must not call anyone to the pull request. Code stays exact. */
+function withoutMentions(text: string): string {
+  return text.replace(/(`+)[^`\n].*?\1|(?<!\w)@(?=\w)/g, (found) => (found === "@" ? "@\u200b" : found));
 }
 
 function doubtsFirst(one: TaskView, other: TaskView): number {

@@ -1,7 +1,8 @@
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
 import { formatDuration } from "../../core/time.js";
-import type { CheckView, Tone } from "./data.js";
+import type { Tone } from "./answers.js";
+import type { CheckView } from "./data.js";
 import type { HeldSession } from "./history.js";
 import { reportWords, type Say } from "./words.js";
 

@@ -121,11 +121,15 @@ function Verdict({ report }: { report: Report }): VNode {
         ))}
       </div>
       <dl class="answers">
-        {report.answers.map(({ question, answer, detail, tone = "" }) => (
+        {report.answers.map(({ question, answer, details, tone = "" }) => (
           <div class={`card ${tone}`}>
             <dt>{question}</dt>
             <dd class="answer">{answer}</dd>
-            <dd>{detail}</dd>
+            <dd class="details">
+              {details.map((detail) => (
+                <span>{detail}</span>
+              ))}
+            </dd>
           </div>
         ))}
       </dl>
@@ -160,8 +164,8 @@ function Wait({ until, why }: { until: string; why: string }): VNode {
   const leftMs = Date.parse(until) - now;
   return (
     <p class="card notice waiting" id="wait">
-      <Badge tone="waiting">{leftMs >= 1_000 ? say("goesOnIn", formatDuration(leftMs)) : say("waiting")}</Badge>{" "}
-      {say("waitingUntil")} {say("labelled", localTime(until), why)}
+      {leftMs >= 1_000 && <Badge tone="waiting">{say("goesOnIn", formatDuration(leftMs))}</Badge>} {say("waitingUntil")}{" "}
+      {say("labelled", localTime(until), why)}
     </p>
   );
 }

@@ -26,6 +26,11 @@ export function TaskRow({ task, anchor }: { task: TaskView; anchor: string }): V
         </span>
         <small>
           {[...task.asides, ...(task.testEdits.length > 0 ? [say("testEdits")] : [])].join(" · ")}
+          {task.checks.some(({ before }) => before === false) && evidence && (
+            <span class="size" aria-hidden="true">
+              <del>✗</del> → {task.checks.every(({ after }) => after) ? <ins>✓</ins> : <del>✗</del>}
+            </span>
+          )}
           {diff && (
             <span class="size">
               <ins>+{diff.added}</ins> <del>−{diff.removed}</del>

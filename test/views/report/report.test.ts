@@ -1,0 +1,155 @@
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { reportOf } from "../../../src/views/report/data.js";
+import { htmlReport } from "../../../src/views/report/html.js";
+import { markdownReport } from "../../../src/views/report/markdown.js";
+import { sampleRun } from "./sample-run.js";
+
+const MINUTE_MS = 60_000;
+const TWO = [
+  { id: "model", title: "Add the model", checks: ["test model"] },
+  { id: "api", title: "Add the API", checks: ["test api"], dependsOn: ["model"] },
+];
+
+async function sample(given = {}) {
+  const made = await sampleRun({ tasks: TWO, ...given });
+  onTestFinished(() => rmSync(made.root, { recursive: true, force: true }));
+  return { ...made, report: () => reportOf(made.run, made.run.state) };
+}
+
+async function night() {
+  const made = await sample();
+  await made.attempt("model", 10);
+  await made.accept("model", { "model.js": "one\n-- two\n" });
+  await made.attempt("api", 20, { where: "builder-2" });
+  await made.refuse("api", "`test api` fails", "expected 404");
+  await made.after(0, { type: "run.waiting", until: "2026-03-02T00:00:00Z", why: "a limit" });
+  await made.after(45, { type: "models.listed", models: {} });
+  await made.attempt("api", 5, { model: "sonnet" });
+  await made.accept("api", { "model.js": "one\n++ three\n" });
+  return made;
+}
+
+describe("a run that completed", () => {
+  test("answers the four questions", async () => {
+    const made = await night();
+    await made.complete();
+    const { verdict, answers, needs } = await made.report();
+    expect([verdict, ...answers.map(({ answer }) => answer)]).toEqual([
+      ...["Complete", "2 of 2 tasks", "2 of 2 verified", "$3.50", "No"],
+    ]);
+    expect(needs).toEqual([]);
+  });
+
+  test("gives each task its own checks, diff and sessions", async () => {
+    const [model, api] = (await (await night()).report()).tasks;
+    expect(model.diff).toMatchObject({ added: 2, removed: 0 });
+    expect(api.diff).toMatchObject({ added: 1, removed: 1, text: expect.stringContaining("\n--- two\n+++ three\n") });
+    expect(api.checks).toMatchObject([{ name: "test api", before: false, after: true }]);
+    expect(api.sessions.map(({ who, where }) => `${who} ${where}`)).toEqual([
+      ...["claude:opus builder-2", "claude:sonnet workspace"],
+    ]);
+  });
+
+  test("accounts for the time and the money", async () => {
+    const { spans, spending, refusals } = await (await night()).report();
+    expect(spans.map(({ kind, ms, mark = "" }) => `${kind} ${ms / MINUTE_MS} ${mark}`.trim())).toEqual([
+      ...["checking 1", "working 10", "checking 2 accepted", "working 20", "checking 2 refused"],
+      ...["waiting 45", "working 5", "checking 2 accepted"],
+    ]);
+    expect(spending[0].slice(1).map((row) => `${row[0]} ${row.at(-1)}`)).toEqual(["model $1.00", "api $2.50"]);
+    expect(spending[1][1]).toEqual(["claude:opus", "2", "30m", "270,000", "$3.00"]);
+    expect(refusals).toMatchObject([{ task: "api", message: "`test api` fails", detail: "expected 404" }]);
+  });
+});
+
+test("the time in which a supervisor was dead is no work", async () => {
+  const made = await sample();
+  await made.begin("model");
+  await made.after(600, { type: "run.resumed", options: made.run.state.options, branch: null, asked: true });
+  expect((await made.report()).spans.at(-1)).toMatchObject({ kind: "paused", ms: 600 * MINUTE_MS });
+});
+
+test("a forced run does not pass for a verified one", async () => {
+  const made = await sample();
+  await made.accept("model", { "model.js": "one\n" });
+  await made.complete(true);
+  const { verdict, tone, answers, tasks } = await made.report();
+  expect([verdict, tone, tasks[0].tone]).toEqual(["Complete, but forced", "doubt", "doubt"]);
+  expect(answers.slice(0, 2)).toMatchObject([{ details: ["1 not done"] }, { answer: "Forced" }]);
+  expect(await markdownReport(made.run)).toContain("`test model`: failed → failed");
+});
+
+test("a blocked run asks its question before anything else, with a command that is safe to paste", async () => {
+  const made = await sample({ tasks: [{ id: "a;b", title: "Search" }] });
+  await made.after(
+    1,
+    { type: "task.blocked", task: "a;b", question: "Which index?" },
+    { type: "run.blocked", reason: { code: "task-blocked", message: "Task a;b is blocked" } },
+  );
+  const [{ command }] = (await made.report()).needs;
+  expect(execFileSync("sh", ["-c", command.replace("longrun", "printf '%s|'")], { encoding: "utf8" })).toBe(
+    "steer|--task|a;b|YOUR ANSWER|",
+  );
+  expect(await htmlReport(made.run)).toMatch(/Which index\?.*<h2>Tasks/s);
+  expect(await markdownReport(made.run)).toMatch(/Which index\?.*## Tasks/s);
+});
+
+test("a Chinese mission gets a Chinese report", async () => {
+  const { run } = await sample({ mission: "为博客添加文章接口" });
+  expect(await htmlReport(run)).toMatch(/<html lang="zh">.*可信吗/s);
+  expect(await markdownReport(run)).toContain("## 任务");
+});
+
+test("agents' text stays text, and secrets stay out", async () => {
+  const text = "<script>alert(1)</script> ![x](http://example.invalid/x.png) \u001b[2J @someone";
+  const made = await sample({ name: text, tasks: [{ id: "t", title: text }], env: { API_KEY: "hunter2-hunter2" } });
+  await made.attempt("t", 1, { summary: text });
+  await made.refuse("t", text, text);
+  await made.accept("t", { "<b>.js": `${text}\nhunter2-hunter2\n` }, { verdict: { score: 8, suggestions: [text] } });
+  await made.after(0, {
+    type: "documents.listed",
+    sources: [{ url: "javascript:alert(1)", kind: "web", usedIn: [] }],
+    artifacts: [],
+  });
+  const [html, markdown] = [await htmlReport(made.run), await markdownReport(made.run)];
+  for (const unwanted of ["<script", "<img", "\u001b", "hunter2", 'href="javascript']) {
+    expect(html + markdown).not.toContain(unwanted);
+  }
+  expect(html).toContain("&lt;script>alert(1)");
+  expect(markdown).not.toMatch(/!\[|@someone/);
+});
+
+test("a huge diff is cut and says so, and a lost one is no fault", async () => {
+  const made = await sample();
+  await made.accept("model", { "big.txt": "a line of text\n".repeat(200_000) });
+  const html = await htmlReport(made.run);
+  expect(html.length).toBeLessThan(200_000);
+  expect(html).toMatch(/\+200000.*Cut here: \d+ more lines/s);
+
+  const lost = await sample();
+  await lost.accept("model", { "model.js": "one\n" });
+  const { tree } = lost.run.state.tasks[0].work;
+  await lost.accept(
+    "api",
+    { "api.js": "two\n" },
+    { work: { base: lost.run.state.start.tree, tree: "0".repeat(40), files: ["x"] } },
+  );
+  rmSync(join(lost.root, ".git", "objects", tree.slice(0, 2), tree.slice(2)));
+  expect(await htmlReport(lost.run)).toContain("The diff is no longer in this repository.");
+});
+
+test("the Markdown of a long run fits a pull request, and keeps what is blocked", async () => {
+  const tasks = Array.from({ length: 900 }, (_, n) => ({
+    id: `t${n}`,
+    title: "Words ".repeat(15),
+    checks: [`t ${n}`],
+  }));
+  const made = await sample({ tasks });
+  await made.after(1, { type: "task.blocked", task: "t899", question: "Why?" });
+  const markdown = await markdownReport(made.run);
+  expect(markdown.length).toBeLessThan(60_000);
+  expect(markdown).toMatch(/\*\*blocked\*\* t899.*and \d+ more/s);
+});
