@@ -1,6 +1,8 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
+import { addHistoryCommands } from "./history-commands.js";
 import { addLookCommands } from "./look-commands.js";
+import { addListCommand, addMemoryCommands } from "./memory-commands.js";
 import { addProveCommands } from "./prove-commands.js";
 import { addReportCommands } from "./report-commands.js";
 import { addRunCommands } from "./run-commands.js";
@@ -22,13 +24,18 @@ export function makeProgram(): Command {
 
   program.commandsGroup("Look:");
   addLookCommands(program);
+  addListCommand(program);
   addReportCommands(program);
 
   program.commandsGroup("Work by hand:");
+  addMemoryCommands(program);
   addTaskCommands(program);
 
   program.commandsGroup("Prove:");
   addProveCommands(program);
+
+  program.commandsGroup("History:");
+  addHistoryCommands(program);
 
   return program;
 }

@@ -74,6 +74,11 @@ export function liveNotes(state: RunState, ...kinds: Note["kind"][]): Note[] {
   return state.notes.filter((note) => kinds.includes(note.kind) && note.supersededBy === undefined);
 }
 
+/** Work that breaks such a note is refused. */
+export function binds({ forbid, protect }: Pick<Note, "forbid" | "protect">): boolean {
+  return Boolean(forbid?.length || protect?.length);
+}
+
 /** Attempts run away from the run's own tree, and their results are merged into it. */
 export function isIsolated({ options }: RunState): boolean {
   return options.jobs > 1 || options.temporal !== undefined;

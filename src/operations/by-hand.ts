@@ -1,4 +1,5 @@
 import { LongRunError } from "../core/errors.js";
+import type { Reason } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import { requireNoSupervisor } from "../store/supervisor-lock.js";
 import { workLockOf } from "../store/supervisor-record.js";
@@ -8,6 +9,11 @@ import { reapOnDeath } from "../system/process.js";
 import { enter, explore } from "./explore.js";
 import { withRun } from "./open.js";
 import { takeOver } from "./take-over.js";
+
+export const HOSTED: Reason = {
+  code: "hosted",
+  message: "The run is carried on by hand. Hand it to the supervisor with: longrun resume",
+};
 
 /** For what runs checks or moves files with no supervisor: one at a time, on a run that is explored and in one piece. */
 export function byHand<T>(
@@ -21,10 +27,7 @@ export function byHand<T>(
     }
     await requireNoSupervisor(workspace);
     return atWork(run, async () => {
-      if (run.state.state === "running") {
-        const reason = { code: "hosted", message: "The run is carried on by hand. Hand it back with: longrun resume" };
-        await run.record({ type: "run.paused", reason });
-      }
+      if (run.state.state === "running") await run.record({ type: "run.paused", reason: HOSTED });
       await takeOver(run);
       if (!run.state.start) await explore(run);
       const result = await work(run);

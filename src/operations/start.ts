@@ -12,6 +12,7 @@ import type { RunState } from "../core/state.js";
 import type { TaskSpec } from "../core/task-spec.js";
 import { oneLine } from "../core/text.js";
 import { iso, localTime } from "../core/time.js";
+import { rememberWorkspace } from "../store/known-workspaces.js";
 import { markLatest } from "../store/pointers.js";
 import { Run } from "../store/run.js";
 import { nameOf, runFolder, runFolders } from "../store/run-folder.js";
@@ -34,6 +35,8 @@ export interface StartRequest {
   settings?: Settings;
   /** A hosted run needs no worker. A dry run names one only if it finds one. */
   purpose?: "supervised" | "hosted" | "dry-run";
+  /** In place of the one that `cwd` is in. */
+  workspace?: Workspace;
   clock?: Clock;
 }
 
@@ -50,7 +53,7 @@ export interface Draft {
 export async function draftRun(request: StartRequest): Promise<Draft> {
   const { cwd, env, settings = {}, purpose = "supervised", clock = systemClock } = request;
   refuseAgents(request, "start a run");
-  const workspace = await workspaceFor(cwd, env);
+  const workspace = request.workspace ?? (await workspaceFor(cwd, env));
   const asked = optionsFrom(readConfig(workspace), settings, workspace, cwd, clock.now());
   const mission = missionOf(request.mission, asked);
   const { tasks, options: planned } = await planIn(mission, asked, workspace);
@@ -84,6 +87,7 @@ export async function createRun({ workspace, mission, first, events, clock }: Dr
   await prepareGit(workspace);
   const run = await Run.create(runFolder(workspace, first.runId), first, mission, events, clock);
   markLatest(run.folder);
+  rememberWorkspace(workspace);
   refreshViews(run);
   return withFilesAtHalts(run);
 }

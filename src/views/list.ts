@@ -21,8 +21,9 @@ export function runSummary(status: RunStatus, root: string): RunSummary {
 }
 
 /** A line a run, under the path of its workspace if there are several. Runs that share a name are told apart by id. */
-export function listLines(summaries: RunSummary[]): string[] {
-  if (summaries.length === 0) return ['There is no run yet. Start one with: longrun "<mission>"'];
+export function listLines(summaries: RunSummary[], { all = false, archived = false } = {}): string[] {
+  if (summaries.length === 0)
+    return [archived ? "No run is archived." : 'There is no run yet. Start one with: longrun "<mission>"'];
   const roots = [...new Set(summaries.map(({ workspace }) => workspace))];
   const row = ({ runId, name, verdict, progress, nextStep: step, workspace }: RunSummary): string[] => {
     const isShared = summaries.some((one) => one.name === name && one.workspace === workspace && one.runId !== runId);
@@ -32,7 +33,7 @@ export function listLines(summaries: RunSummary[]): string[] {
   };
   const [heading, ...lines] = columns([["NAME", "STATE", "PROGRESS", "NEXT STEP"], ...summaries.map(row)]);
   const group = (root: string): string[] => [
-    ...(roots.length > 1 ? ["", plainLine(root)] : []),
+    ...(all || roots.length > 1 ? ["", plainLine(root)] : []),
     ...lines.filter((_, index) => summaries[index]!.workspace === root),
   ];
   return [heading!, ...roots.flatMap(group)];
