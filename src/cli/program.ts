@@ -6,6 +6,7 @@ import { addListCommand, addMemoryCommands } from "./memory-commands.js";
 import { addProveCommands } from "./prove-commands.js";
 import { addReportCommands } from "./report-commands.js";
 import { addRunCommands } from "./run-commands.js";
+import { addSetupCommands } from "./setup-commands.js";
 import { addTaskCommands } from "./task-commands.js";
 
 export function makeProgram(): Command {
@@ -36,6 +37,9 @@ export function makeProgram(): Command {
 
   program.commandsGroup("History:");
   addHistoryCommands(program);
+
+  program.commandsGroup("Set up:");
+  addSetupCommands(program);
 
   return program;
 }

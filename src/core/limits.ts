@@ -30,7 +30,7 @@ export type Turn =
 export function turnFor(state: RunState, role: Role, now: number): Turn {
   const overBudget = budgetReached(state, now);
   if (overBudget) return { type: "pause", reason: overBudget };
-  const holds = state.recoveryState.holds.filter((hold) => hold.until === null || Date.parse(hold.until) > now);
+  const holds = liveHolds(state, now);
   const met: Hold[] = [];
   for (const who of candidates(state, role)) {
     const hold = holds.filter((one) => covers(one, who)).sort((a, b) => liftsAt(b) - liftsAt(a))[0];
@@ -73,6 +73,10 @@ export function withHold(state: RunState, who: Who, failure: AgentFailure, now: 
     failingSince: failingSince ?? iso(now),
   };
   return { ...state, recoveryState };
+}
+
+export function liveHolds({ recoveryState }: RunState, now: number): Hold[] {
+  return recoveryState.holds.filter((hold) => liftsAt(hold) > now);
 }
 
 export function agentsFor({ options }: RunState, role: Role): string[] {

@@ -1,67 +1,88 @@
 import { modelAskedFor } from "../agents/model-request.js";
 import { parseAgent } from "../agents/spec.js";
 import type { RunEvent, Who } from "../core/events.js";
-import { agentsFor, candidates, covers, nameOf, saidBy } from "../core/limits.js";
+import { agentsFor, candidates, covers, liveHolds, nameOf, saidBy } from "../core/limits.js";
 import type { Role } from "../core/session.js";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
+import type { Workspace } from "../store/workspace.js";
+
+export interface Wanted {
+  model: string;
+  by: "option" | "mission";
+}
 
 const lastAsked = new WeakMap<Run, Partial<Record<Role, Who>>>();
 
 /** The model that the user wants of this agent, and where they said so. */
 export function modelWanted(
-  { options }: RunState,
+  { options }: Pick<RunState, "options">,
   mission: string,
   agent: string,
-): { model: string; by: "option" | "mission" } | undefined {
+): Wanted | undefined {
   const { kind, model: inSpec } = parseAgent(agent);
-  if (kind === "cmd" || kind === "acp" || kind === "dsh") return undefined;
+  if (kind === "acp" || kind === "dsh") return undefined;
   const named = (agent === options.agents[0] && options.model) || inSpec;
   if (named) return { model: named, by: "option" };
-  const requested = options.agents.includes(agent) ? modelAskedFor(mission) : undefined;
+  const requested = options.agents.includes(agent) && kind !== "cmd" ? modelAskedFor(mission) : undefined;
   return requested ? { model: requested, by: "mission" } : undefined;
+}
+
+/** An agent's models, best first. With none, the choice is the agent's own. */
+export async function modelsToTry(
+  agent: string,
+  wanted: Wanted | undefined,
+  { workspace, ...query }: { workspace: Workspace; order: string[]; now: number; refresh?: boolean },
+): Promise<string[]> {
+  if (!wanted && parseAgent(agent).kind !== "copilot") return [];
+  const { modelChain } = await import("../agents/models.js");
+  const chain = await modelChain({ ...query, agent, env: workspace.env, home: workspace.home, family: wanted?.model });
+  return wanted?.by === "option" && !fits(chain[0], wanted.model) ? [...new Set([wanted.model, ...chain])] : chain;
 }
 
 /** Finds, for each agent of the run, the models to try in turn. */
 export async function listModels(run: Run): Promise<void> {
-  const { state, mission } = run;
-  const agents = new Set(
-    (["worker", "planner", "judge", "assistant"] as const).flatMap((role) => agentsFor(state, role)),
-  );
+  const { state, mission, folder, clock } = run;
+  const query = { workspace: folder.workspace, order: state.options.modelOrder, now: clock.now() };
+  const roles = ["worker", "planner", "judge", "assistant"] as const;
   const models: RunState["models"] = {};
-  const notices: RunEvent[] = [];
-  for (const agent of agents) {
-    const wanted = modelWanted(state, mission, agent);
-    const chain = await chainFor(run, agent, wanted?.model);
-    const isHonoured = !wanted || spelled(chain[0] ?? "").includes(spelled(wanted.model));
-    models[agent] = isHonoured || wanted.by === "mission" ? chain : [wanted.model, ...chain];
-    if (!isHonoured && wanted.by === "mission" && agent === state.options.agents[0]) {
-      const message = `The mission asks for ${wanted.model}, which ${nameOf({ agent })} does not list. Name one with: longrun resume --model ID`;
-      notices.push({ type: "remark.made", remark: { kind: "notice", message } });
-    }
-    if (models[agent].length === 0) delete models[agent];
+  for (const agent of new Set(roles.flatMap((role) => agentsFor(state, role)))) {
+    const chain = await modelsToTry(agent, modelWanted(state, mission, agent), query);
+    if (chain.length > 0) models[agent] = chain;
   }
-  if (JSON.stringify(models) !== JSON.stringify(state.models)) notices.push({ type: "models.listed", models });
-  if (notices.length > 0) await run.record(...notices);
+  const events = unmetWish(run, models);
+  if (JSON.stringify(models) !== JSON.stringify(state.models)) events.push({ type: "models.listed", models });
+  if (events.length > 0) await run.record(...events);
 }
 
 /** For the journal: why this session goes to another than the one before it did. */
 export function modelSwitch(run: Run, role: Role, who: Who): RunEvent[] {
-  const before = lastAsked.get(run)?.[role] ?? candidates(run.state, role)[0] ?? who;
-  lastAsked.set(run, { ...lastAsked.get(run), [role]: who });
-  if (before.agent === who.agent && before.model === who.model) return [];
-  const hold = run.state.recoveryState.holds.findLast((one) => covers(one, before));
-  const isLive = hold && (hold.until === null || Date.parse(hold.until) > run.clock.now());
-  return [{ type: "model.switched", ...who, why: isLive ? saidBy(hold) : "its limit has lifted" }];
+  const asked = lastAsked.get(run) ?? askedInJournal(run);
+  lastAsked.set(run, { ...asked, [role]: who });
+  const before = asked[role] ?? candidates(run.state, role)[0] ?? who;
+  const isBefore = (one: Who): boolean => one.agent === before.agent && one.model === before.model;
+  if (isBefore(who)) return [];
+  const hold = liveHolds(run.state, run.clock.now()).findLast((one) => covers(one, before));
+  const other = candidates(run.state, role).some(isBefore) ? "it comes first, and is free" : "the options changed";
+  return [{ type: "model.switched", ...who, why: hold ? saidBy(hold) : other }];
 }
 
-async function chainFor(run: Run, agent: string, family: string | undefined): Promise<string[]> {
-  if (!family && parseAgent(agent).kind !== "copilot") return [];
-  const { env, home } = run.folder.workspace;
-  const { modelChain } = await import("../agents/models.js");
-  return modelChain({ agent, env, home, order: run.state.options.modelOrder, family, now: run.clock.now() });
+function askedInJournal(run: Run): Partial<Record<Role, Who>> {
+  return Object.fromEntries(
+    run.journal().flatMap((entry) => (entry.type === "session.started" ? [[entry.role, entry]] : [])),
+  );
 }
 
-function spelled(model: string): string {
-  return model.toLowerCase().replaceAll(".", "-");
+function unmetWish({ state, mission }: Run, models: RunState["models"]): RunEvent[] {
+  const [agent] = state.options.agents;
+  const wish = agent && (modelWanted(state, mission, agent)?.model ?? state.options.model);
+  if (!agent || !wish || fits(models[agent]?.[0], wish)) return [];
+  const message = `${wish} was asked for, but LongRun cannot choose it for ${nameOf({ agent })}, and goes on without`;
+  const isNews = !state.remarks.some((remark) => remark.message === message);
+  return isNews ? [{ type: "remark.made", remark: { kind: "notice", message } }] : [];
+}
+
+function fits(model: string | undefined, wanted: string): boolean {
+  const spelled = (name: string): string => name.toLowerCase().replaceAll(".", "-");
+  return model !== undefined && spelled(model).includes(spelled(wanted));
 }

@@ -20,6 +20,7 @@ interface Channel {
   args: string[];
 }
 
+export const DESKTOP_NOTIFIER = process.platform === "darwin" ? "osascript" : "notify-send";
 const PATIENCE_MS = 10_000;
 const APPLE_SCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
 
@@ -52,9 +53,8 @@ function desktop({ name, message }: Notice, env: NodeJS.ProcessEnv): Channel[] {
   const [title, body] = [`LongRun: ${plainLine(name, 60)}`, plainLine(message, 300)];
   // Linux desktops read the body as markup.
   const escaped = body.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("\\", "\\\\");
-  const isMac = process.platform === "darwin";
-  const program = isMac ? "osascript" : "notify-send";
-  const command = findProgram(program, env);
+  const isMac = DESKTOP_NOTIFIER === "osascript";
+  const command = findProgram(DESKTOP_NOTIFIER, env);
   const args = isMac ? [...APPLE_SCRIPT.flatMap((line) => ["-e", line]), title, body] : ["--", title, escaped];
-  return command ? [{ name: program, command, args }] : [];
+  return command ? [{ name: DESKTOP_NOTIFIER, command, args }] : [];
 }

@@ -13,6 +13,7 @@ const SET_AT_THE_START = ["tasks", "worktree"] as const;
 export function resumption(run: Run, cwd: string, settings: Settings, asked: boolean): RunEvent[] {
   const { workspace } = run.folder;
   refuseAgents(workspace, "resume a run");
+  if (!asked && run.state.state !== "running") throw new LongRunError("busy", `It has just become ${run.state.state}.`);
   const before = run.state.options;
   const options = withAgents(optionsFrom(before, settings, workspace, cwd, run.clock.now()), workspace.env);
   const fixed = SET_AT_THE_START.find((name) => options[name] !== before[name]);

@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import { EXIT } from "../core/errors.js";
+import type { DoctorRequest, Finding } from "../operations/doctor-probe.js";
+import { plainLine } from "../views/plain.js";
+import { command, commandOnRun, here, type RunFlag, replying } from "./command.js";
+
+const MARKS: Record<Finding["state"], string> = { ok: "ok", optional: "--", failed: "FAIL" };
+
+export function addSetupCommands(program: Command): void {
+  command(program, "doctor", "check everything that a run depends on; it asks no model")
+    .option("--refresh-model-cache", "read the account's models again")
+    .option("--notify-test", "send a test notification")
+    .action(
+      replying(async (flags: Omit<DoctorRequest, "workspace">) => {
+        const report = await (await import("../operations/doctor.js")).doctor({ ...flags, workspace: here() });
+        return { json: report, lines: doctorLines(report.checks), exit: report.ok ? EXIT.ok : EXIT.usage };
+      }),
+    );
+
+  commandOnRun(program, "heartbeat [run]", "for a scheduler: resume a run whose supervisor died").action(
+    replying(async (wanted: string | undefined, flags: RunFlag) => {
+      const beat = await (await import("../supervisor/heartbeat.js")).heartbeat(here(), wanted ?? flags.run);
+      return { json: beat, lines: [plainLine(beat.message, 500)] };
+    }),
+  );
+}
+
+function doctorLines(findings: Finding[]): string[] {
+  const width = Math.max(...findings.map(({ name }) => name.length));
+  const row = (mark: string, name: string, text: string): string =>
+    `${mark.padEnd(5)}${name.padEnd(width)}  ${plainLine(text)}`;
+  const failed = new Set(findings.flatMap(({ name, state }) => (state === "failed" ? name : [])));
+  return [
+    ...findings.flatMap(({ name, state, detail, fix }) => [
+      row(MARKS[state], name, detail),
+      ...(fix ? [row("", "", fix)] : []),
+    ]),
+    failed.size > 0 ? `Not ready. Put right: ${[...failed].join(", ")}` : "Ready.",
+  ];
+}
