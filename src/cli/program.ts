@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { addHistoryCommands } from "./history-commands.js";
 import { addLookCommands } from "./look-commands.js";
 import { addListCommand, addMemoryCommands } from "./memory-commands.js";
+import { addPromptCommand } from "./prompt-command.js";
 import { addProveCommands } from "./prove-commands.js";
 import { addReportCommands } from "./report-commands.js";
 import { addRunCommands } from "./run-commands.js";
@@ -22,6 +23,7 @@ export function makeProgram(): Command {
 
   program.commandsGroup("Run:");
   addRunCommands(program);
+  addPromptCommand(program);
 
   program.commandsGroup("Look:");
   addLookCommands(program);

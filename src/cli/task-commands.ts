@@ -116,11 +116,12 @@ function told(deed: string, task: Task, ...more: string[]): Reply {
 
 function doneReply(done: TaskDone): Reply {
   const { task, failure, next } = done;
+  const inSession = process.env.LONGRUN_ROLE && adviceInSession(done);
   if (!failure) {
     const then = next
       ? `${taskName(next)}, then longrun task done ${next.id}`
       : "no task is ready; end the run with: longrun finalize";
-    return { json: done, lines: [`✓ ${taskName(task)} (${task.evidence})`, `Next: ${then}`] };
+    return { json: done, lines: [`✓ ${taskName(task)} (${task.evidence})`, `Next: ${inSession || then}`] };
   }
   const detail = failure.detail
     .split("\n")
@@ -130,7 +131,16 @@ function doneReply(done: TaskDone): Reply {
   const lines = [
     `✗ ${task.id} is not accepted: ${failure.message}`,
     ...detail,
-    `Next: put that right, then longrun task done ${task.id}`,
+    `Next: ${inSession || `put that right, then longrun task done ${task.id}`}`,
   ];
   return { json: done, lines, exit: EXIT.failed };
+}
+
+/** For the one session of `--single-session`, whose run the supervisor ends. */
+function adviceInSession({ task, next }: TaskDone): string | undefined {
+  if (task.submission?.awaits) return "end this session; LongRun will ask again, and go on";
+  if (task.state !== "done" && task.state !== "blocked") return undefined;
+  const blocked = task.state === "blocked" ? `${task.id} is blocked, so leave it; ` : "";
+  if (!next) return `${blocked}no task is left for you: end this session`;
+  return `${blocked}${taskName(next)}. Read longrun context --full, do it, then longrun task done ${next.id}`;
 }

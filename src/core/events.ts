@@ -80,6 +80,8 @@ export type SessionEvent =
   /** `log` is the session's raw output, from the run folder. A worker's has `base` and `where`. */
   | ({ type: "session.started"; role: Role; task?: string; log: string; base?: string; where?: string } & Who)
   | { type: "session.placed"; task: string; where: string }
+  /** The one session of `--single-session` asks for this task to be accepted, or has its answer and goes on with it. */
+  | { type: "session.moved"; task: string; asks: boolean; summary?: string }
   | ({ type: "session.ended"; role: Role; task?: string; ending: Ending; spend: Spend; timeMs: number } & Who);
 
 export type RecordEvent =

@@ -1,7 +1,7 @@
 import { addSpend } from "./budget.js";
 import type { SessionEvent } from "./events.js";
 import { isProviderFailure, withHold } from "./limits.js";
-import { isIsolated } from "./queries.js";
+import { isIsolated, readyTasks } from "./queries.js";
 import type { AgentFailure } from "./session.js";
 import type { RunState } from "./state.js";
 import { withTask } from "./task-rules.js";
@@ -19,6 +19,8 @@ export function applyToSessions(state: RunState, event: SessionEvent, at: string
       return started(state, event, at);
     case "session.placed":
       return withTask(state, event.task, ({ session }) => ({ session: session && { ...session, where: event.where } }));
+    case "session.moved":
+      return moved(state, event);
     case "session.ended":
       return ended(state, event, at);
   }
@@ -47,6 +49,22 @@ function started(state: RunState, event: Of<"session.started">, at: string): Run
     iterations: task.iterations + 1,
     session: { agent, model, startedAt: at, base, where },
     carry: isIsolated(state) ? task.carry : undefined,
+  }));
+}
+
+function moved(state: RunState, { task: id, asks, summary }: Of<"session.moved">): RunState {
+  const holder = state.tasks.find((task) => task.session);
+  if (!holder) return state;
+  const left = withTask(state, holder.id, (task) => ({
+    session: undefined,
+    state: task.state === "active" ? "pending" : task.state,
+  }));
+  const isOpen = readyTasks(state).some((task) => task.id === id);
+  const leftovers = isOpen ? { task: id, base: state.leftovers?.base ?? state.agreed!.tree } : state.leftovers;
+  return withTask({ ...left, phase: "execute", leftovers }, id, (task) => ({
+    session: { ...holder.session!, asks },
+    summary: summary ?? task.summary,
+    ...(isOpen && { state: "active", attempts: Math.max(1, task.attempts) }),
   }));
 }
 

@@ -132,7 +132,7 @@ function submitted(state: RunState, { task: id, submission, summary }: Of<"task.
   const isInTree = base !== undefined && submission.from !== undefined && !submission.work && taskOf(state, id);
   const leftovers = isInTree ? { task: id, base } : state.leftovers;
   return withTask({ ...state, phase: "verify", leftovers }, id, (task) => ({
-    session: undefined,
+    session: task.session?.asks ? task.session : undefined,
     submission,
     summary: summary ?? task.summary,
   }));

@@ -53,6 +53,8 @@ export const Session = z.object({
   where: z.string(),
   /** `steer --now` asked for a fresh start. */
   restart: z.boolean().optional(),
+  /** With `--single-session`: true while it waits for a decision on this task, and false once it has had one. */
+  asks: z.boolean().optional(),
 });
 export type Session = z.infer<typeof Session>;
 

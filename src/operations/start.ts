@@ -56,18 +56,18 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
   const workspace = request.workspace ?? (await workspaceFor(cwd, env));
   const asked = optionsFrom(readConfig(workspace), settings, workspace, cwd, clock.now());
   const mission = missionOf(request.mission, asked);
-  const { tasks, options: planned } = await planIn(mission, asked, workspace);
+  const { tasks, goal, options: planned } = await planIn(mission, asked, workspace);
   const options = staffed(planned, env, purpose);
   const name = request.name?.trim().normalize();
   if (name !== undefined) requireFreeName(name, workspace);
-  const slug = slugOf(redactor(env)(name ?? mission));
+  const slug = slugOf(redactor(env)(name ?? goal));
   const runId = freeId(workspace, slug, clock.now());
   const testCommand = findTestCommand(workspace.root) ?? null;
   const at = iso(clock.now());
   const first = newRun({
     runId,
     name: name ?? runId.slice(16),
-    mission,
+    mission: goal,
     options,
     testCommand,
     branch: branchOf(workspace),
@@ -131,16 +131,16 @@ async function planIn(
   mission: string,
   options: Options,
   { root }: Workspace,
-): Promise<{ tasks: TaskSpec[]; options: Options }> {
-  const written = mission.includes("LONGRUN:MISSION")
-    ? (await import("../task-files/mission-file.js")).readMissionFile(mission, "The mission")
-    : undefined;
+): Promise<{ tasks: TaskSpec[]; goal: string; options: Options }> {
+  const reader = mission.includes("LONGRUN:MISSION") ? await import("../task-files/mission-file.js") : undefined;
+  const written = reader?.readMissionFile(mission, "The mission");
+  const goal = (written && reader?.goalInMissionFile(mission)) || mission;
   const tasks = options.tasks
     ? (await import("../task-files/read.js")).readTaskFile(resolve(root, options.tasks))
     : (written?.tasks ?? []);
   const checks = [...new Set([...options.checks, ...(written?.checks ?? [])])];
   const deliverables = [...new Set([...options.deliverables, ...(written?.deliverables ?? [])])];
-  return { tasks, options: { ...options, checks, deliverables, plan: options.plan && tasks.length === 0 } };
+  return { tasks, goal, options: { ...options, checks, deliverables, plan: options.plan && tasks.length === 0 } };
 }
 
 function staffed(options: Options, env: NodeJS.ProcessEnv, purpose: StartRequest["purpose"]): Options {

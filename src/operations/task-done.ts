@@ -1,11 +1,13 @@
 import { LongRunError } from "../core/errors.js";
-import { openTasks, readyTasks, taskOf } from "../core/queries.js";
+import { openTasks, readyTasks } from "../core/queries.js";
 import type { Task } from "../core/task.js";
 import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
+import { liveSupervisor } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
+import { systemClock } from "../system/clock.js";
 import { assess } from "./assess.js";
-import { atWork, byHand } from "./by-hand.js";
+import { byHand } from "./by-hand.js";
 import { enter } from "./explore.js";
 import { findTask, refuseAgents, withRun } from "./open.js";
 
@@ -29,29 +31,56 @@ export function finishTask(
   return withRun(workspace, LONGRUN_RUN_ID ?? wanted, async (run) => {
     const isOnlySession = LONGRUN_ROLE === "worker" && run.state.options.singleSession && run.state.state === "running";
     if (!isOnlySession) refuseAgents(workspace, "mark a task done: LongRun checks the work when the session ends");
-    return atWork(run, () => submit(run, name, summary));
+    return askSupervisor(run, name, summary);
   });
 }
 
 async function submit(run: Run, name: string, summary?: string): Promise<TaskDone> {
-  const { id, state, dependsOn } = findTask(run, name);
-  const isByAgent = run.state.state === "running";
-  if (state !== "done" && !(state === "blocked" && isByAgent)) {
-    const waitsFor = openTasks(run.state).flatMap((task) => (dependsOn.includes(task.id) ? task.id : []));
-    if (waitsFor.length > 0 && run.state.leftovers?.task !== id) {
-      throw new LongRunError(
-        "bad-input",
-        `Task ${id} depends on ${someOf(waitsFor)}. First: longrun task done ${waitsFor[0]}`,
-      );
-    }
+  const task = findTask(run, name);
+  if (task.state !== "done") {
+    requireReady(run, task);
     await enter(run);
+    const { id } = task;
     const submission = { outcome: "done" as const, from: run.state.agreed!.tree };
     await run.record({ type: "task.started", task: id }, { type: "task.submitted", task: id, submission, summary });
     await assess(run, id);
   }
-  const task = taskOf(run.state, id)!;
-  if (task.state === "done") return { accepted: true, task, next: readyTasks(run.state)[0] };
-  return { accepted: false, task, failure: failureOf(task) };
+  return outcomeOf(run, task.id);
+}
+
+/** Asking again while the checks run waits for the same answer. */
+async function askSupervisor(run: Run, name: string, summary?: string): Promise<TaskDone> {
+  const asked = (): Task | undefined => run.state.tasks.find(({ session }) => session?.asks);
+  const answered = async (): Promise<void> => {
+    while (asked() && (await liveSupervisor(run.folder.workspace))) {
+      await systemClock.sleep(50);
+      await run.refresh();
+    }
+  };
+  const { id } = findTask(run, name);
+  if (asked()?.id !== id) await answered();
+  await run.update(() => {
+    const task = findTask(run, id);
+    if (asked() || task.state === "done" || task.state === "blocked") return [];
+    requireReady(run, task);
+    return [{ type: "session.moved", task: id, asks: true, summary }];
+  });
+  await answered();
+  return outcomeOf(run, id);
+}
+
+function requireReady({ state }: Run, { id, dependsOn }: Task): void {
+  const waitsFor = openTasks(state).flatMap((task) => (dependsOn.includes(task.id) ? task.id : []));
+  if (waitsFor.length === 0 || state.leftovers?.task === id) return;
+  const fix = `First: longrun task done ${waitsFor[0]}`;
+  throw new LongRunError("bad-input", `Task ${id} depends on ${someOf(waitsFor)}. ${fix}`);
+}
+
+function outcomeOf(run: Run, id: string): TaskDone {
+  const task = findTask(run, id);
+  const next = readyTasks(run.state)[0];
+  if (task.state === "done") return { accepted: true, task, next };
+  return { accepted: false, task, failure: failureOf(task), ...(task.state === "blocked" && { next }) };
 }
 
 function failureOf({ submission, refusal, question = "" }: Task): TaskDone["failure"] {

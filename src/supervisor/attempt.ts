@@ -5,7 +5,7 @@ import { rememberedFor } from "../checks/remembered.js";
 import { driftInReply } from "../core/drift.js";
 import type { RunEvent, Who } from "../core/events.js";
 import { isProviderFailure } from "../core/limits.js";
-import { isIsolated, liveNotes, readyTasks, taskOf } from "../core/queries.js";
+import { isIsolated, liveNotes, taskOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import type { Submission, Task } from "../core/task.js";
 import { formatDuration } from "../core/time.js";
@@ -51,14 +51,17 @@ export async function endAttempt(
   rememberedFor(run).forgetRed();
   await run.update((state) => {
     // The one session of a whole run may have got further than the task that it began with.
-    const hasMovedOn = state.options.singleSession && taskOf(state, id)?.state === "done";
-    const task = hasMovedOn ? (readyTasks(state)[0]?.id ?? id) : id;
-    const submission: Submission = {
+    const reached = state.tasks.find(({ session }) => session?.asks !== undefined);
+    const task = reached?.id ?? id;
+    const undecided = reached?.submission?.outcome === "done" ? reached.submission : undefined;
+    const submission: Submission = undecided ?? {
       ...verdictOn(outcome, state),
       from,
       ...(tree && { work: { base, tree }, checked }),
     };
-    if (hasMovedOn && submission.outcome === "done") submission.outcome = "interrupted";
+    // Its end is then no new claim, and the time that other tasks took is not held against this one.
+    const isFree = submission.outcome === "done" || (submission.outcome === "timed-out" && task !== id);
+    if (reached && !undecided && isFree) submission.outcome = "interrupted";
     const findings = driftInReply(state, reply);
     return [
       { type: "session.ended", agent, model, role: "worker", task: id, ending, spend, timeMs },

@@ -60,7 +60,7 @@ export class Flights {
       );
     }
     for (const [id, { recall }] of this.#flying) {
-      const task = taskOf(state, id);
+      const task = state.options.singleSession ? state.tasks.find(({ session }) => session) : taskOf(state, id);
       if (!task || task.session?.restart || state.state !== "running") recall.abort();
     }
     if (state !== this.#seen) this.#news.abort();

@@ -17,6 +17,7 @@ import { Halt, reasonFor } from "./halt.js";
 import { keepAwake } from "./keep-awake.js";
 import { loop } from "./loop.js";
 import { Notifier } from "./notify.js";
+import { inSingleSession } from "./single-session.js";
 
 const LOOK_EVERY_MS = 250;
 /** Rebuilding the views of a large run is not to take more than this share of the time. */
@@ -63,6 +64,7 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
 }
 
 function placeFor(run: Run): Place {
+  if (run.state.options.singleSession) return inSingleSession(run);
   return isIsolated(run.state) ? inWorktrees(run) : inPlace(run);
 }
 

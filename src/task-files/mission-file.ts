@@ -67,6 +67,15 @@ export function readMissionFile(
   };
 }
 
+/** What names a run of this file: its goal, without the marker and the headings. */
+export function goalInMissionFile(text: string): string {
+  const passages = outlineOf(text).prose.filter((passage) => sectionOf(passage) === "goal");
+  return passages
+    .flatMap((passage) => [passage.text, ...passage.code])
+    .join(" ")
+    .trim();
+}
+
 function sectionNames(): Section[] {
   return Object.keys(WORDS.en.sections) as Section[];
 }

@@ -1,0 +1,179 @@
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import { quote } from "shell-quote";
+import * as z from "zod";
+import { jsonObjectsIn } from "../agents/reply.js";
+import { holdSession, type Order } from "../attempts/session.js";
+import { describeProject } from "../checks/project-commands.js";
+import { isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
+import { agentsFor, nameOf } from "../core/limits.js";
+import { Settings, withUsualNames } from "../core/settings.js";
+import { languageOf, oneLine } from "../core/text.js";
+import ideaTemplate from "../prompts/idea.md?raw";
+import noteEnglish from "../prompts/mission-note.en.md?raw";
+import noteChinese from "../prompts/mission-note.zh.md?raw";
+import plannerTemplate from "../prompts/planner.md?raw";
+import { LANGUAGE_NAMES, render } from "../prompts/render.js";
+import { reapOnDeath } from "../system/process.js";
+import { redactor } from "../system/secrets.js";
+import { type Mission, readMissionFile, renderMissionFile } from "../task-files/mission-file.js";
+import { modelWanted } from "./models.js";
+import { planIn } from "./plan.js";
+import { type Draft, draftRun } from "./start.js";
+
+export interface IdeaRequest {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  idea: string;
+  settings: Settings;
+  signal: AbortSignal;
+}
+
+export interface WrittenMission extends Mission {
+  text: string;
+  file: string;
+  noteFile: string;
+  /** The shell command that runs it. */
+  command: string;
+}
+
+interface Proposal {
+  mission: Mission;
+  profile?: string;
+  text: string;
+}
+
+const FILES = {
+  en: { mission: "mission", note: "mission-how-to-run", numbered: "-", template: noteEnglish },
+  zh: { mission: "待执行 Prompt", note: "待执行 Prompt 使用说明", numbered: " ", template: noteChinese },
+};
+
+const lines = z
+  .union([z.array(z.string()), z.string().transform((one) => [one])])
+  .catch([])
+  .transform((all) => all.map((line) => line.trim()).filter(Boolean));
+const Terms = z.object({ goal: z.string().trim().catch(""), checks: lines, limits: lines });
+
+/** Has the planner turn a rough idea into a mission file. It starts no run, and overwrites nothing. */
+export async function writeMission({ cwd, env, idea, settings, signal }: IdeaRequest): Promise<WrittenMission> {
+  if (idea.trim() === "")
+    throw new LongRunError("bad-input", 'The idea is empty. Give one: longrun prompt "a blog with comments"');
+  const draft = await draftRun({ cwd, env, mission: idea, settings, purpose: "dry-run" });
+  const { mission, profile, text } = await propose(draft, signal);
+  const { language } = draft.first.naming;
+  const { file, noteFile } = freeNames(cwd, FILES[language]);
+  const typed = Settings.parse(withUsualNames(settings));
+  const flags = [
+    ...(profile && profile !== "coding" ? ["--profile", profile] : []),
+    ...(languageOf(mission.goal) === language ? [] : ["--language", language]),
+    ...(typed.agents ?? []).flatMap((agent) => ["--agent", agent]),
+    ...(typed.model ? ["--model", typed.model] : []),
+  ];
+  const command = `longrun run -f ${quote([relative(cwd, file), ...flags])}`;
+  try {
+    writeFileSync(file, text, { flag: "wx" });
+    writeFileSync(noteFile, render(FILES[language].template, { file: relative(cwd, file), command }), { flag: "wx" });
+  } catch (cause) {
+    if (!isDiskTrouble(cause)) throw cause;
+    const problem = `The mission cannot be written to ${cwd} (${messageOf(cause)}). Save it somewhere else`;
+    throw new LongRunError("bad-input", `${problem}:\n\n${text}`, { cause });
+  }
+  return { ...mission, text, file, noteFile, command };
+}
+
+async function propose(draft: Draft, signal: AbortSignal): Promise<Proposal> {
+  let problem: string | undefined;
+  for (let attempt = 1; attempt <= draft.first.options.maxRetries + 1; attempt++) {
+    const reply = await askPlanner(draft, promptFor(draft, problem), attempt, signal);
+    try {
+      return proposalIn(reply, draft);
+    } catch (error) {
+      if (!(error instanceof LongRunError)) throw error;
+      problem = error.message;
+    }
+  }
+  const fix = "Say more about the idea, or name another with --planner SPEC.";
+  throw new LongRunError("bad-input", `The planner gave no usable mission: ${problem} ${fix}`);
+}
+
+/** The first of the planner and its fallbacks that answers. Someone is waiting, so no limit is waited out. */
+async function askPlanner(draft: Draft, prompt: string, attempt: number, signal: AbortSignal): Promise<string> {
+  const { first, workspace, mission, clock } = draft;
+  const { attemptTimeout: timeoutMs, idleTimeout: idleMs, openai } = first.options;
+  const problems: string[] = [];
+  const folder = mkdtempSync(join(tmpdir(), "longrun-prompt-"));
+  const callOff = reapOnDeath();
+  try {
+    for (const agent of agentsFor(first, "planner")) {
+      const who = { agent, model: await modelOf(draft, agent, modelWanted(first, mission, agent)?.model) };
+      const limits = { timeoutMs, idleMs, remaining: {}, providers: { openai } };
+      const order: Order = { ...who, ...limits, role: "planner", runId: "", attempt, prompt };
+      const site = { cwd: workspace.root, env: { ...workspace.env, PWD: workspace.root }, owner: "prompt", folder };
+      const { ending, reply } = await holdSession(order, { ...site, signal, now: () => clock.now(), onActivity() {} });
+      if (ending.kind === "finished") return reply;
+      if (signal.aborted) throw new LongRunError("bad-input", "Interrupted. Nothing was written.");
+      const { message, fix } = ending.kind === "failed" ? ending.failure : { message: "It did not answer in time." };
+      problems.push(`${nameOf(who)}: ${oneLine(message, 300)}${fix ? ` (${fix})` : ""}`);
+    }
+  } finally {
+    callOff();
+    rmSync(folder, { recursive: true, force: true });
+  }
+  const problem = problems.length > 0 ? `The planner failed. ${problems.join("; ")}` : "No agent is installed to plan";
+  throw new LongRunError("missing-prerequisite", `${problem} — put that right, or name one with --planner SPEC.`);
+}
+
+/** A family such as `sonnet` stands for its best model. */
+async function modelOf(
+  { workspace, first, clock }: Draft,
+  agent: string,
+  family?: string,
+): Promise<string | undefined> {
+  if (!family) return undefined;
+  const { modelChain } = await import("../agents/models.js");
+  const { env, home } = workspace;
+  const chain = await modelChain({ agent, env, home, order: first.options.modelOrder, family, now: clock.now() });
+  return chain.find((model) => model.toLowerCase().includes(family.toLowerCase())) ?? family;
+}
+
+function promptFor({ first, workspace, mission }: Draft, problem?: string): string {
+  const { options, naming } = first;
+  return render(`${plannerTemplate}\n${ideaTemplate}`, {
+    mission,
+    project: `${describeProject(workspace.root)}.${options.profile ? ` The profile is ${options.profile}.` : ""}`,
+    checks: [
+      ...options.checks.map((check) => `Must pass at the end: \`${check}\``),
+      ...options.deliverables.map((path) => `Must exist at the end: ${path}`),
+    ],
+    problem,
+    summary: naming.summary,
+    language: LANGUAGE_NAMES[naming.language],
+  });
+}
+
+function proposalIn(reply: string, { first, workspace, mission: idea }: Draft): Proposal {
+  const { options, naming, testCommand } = first;
+  const { tasks, profile, deliverables = [] } = planIn(reply, workspace.root);
+  const terms = Terms.parse(jsonObjectsIn(reply).findLast((one) => Object.hasOwn(one as object, "tasks")) ?? {});
+  // Named checks replace the repository's test command, which the planner's must not push out.
+  const standing = options.checks.length > 0 || testCommand === null ? options.checks : [testCommand];
+  const mission = {
+    goal: terms.goal || redactor(workspace.env)(idea),
+    deliverables: [...new Set([...options.deliverables, ...deliverables])],
+    checks: [...new Set([...standing, ...terms.checks])],
+    limits: terms.limits,
+    tasks,
+  };
+  const text = renderMissionFile(mission, naming.language);
+  readMissionFile(text, "The plan");
+  return { mission, profile: options.profile ?? profile, text };
+}
+
+function freeNames(cwd: string, names: typeof FILES.en): { file: string; noteFile: string } {
+  for (let number = 1; ; number++) {
+    const pathOf = (name: string): string => join(cwd, `${name}${number > 1 ? names.numbered + number : ""}.md`);
+    const [file, noteFile] = [pathOf(names.mission), pathOf(names.note)];
+    if (!existsSync(file) && !existsSync(noteFile)) return { file, noteFile };
+  }
+}
