@@ -22,8 +22,11 @@ interface Hunk {
 export async function fateOfDoneWork(run: Run, later: Work, changes: Change[], most = Infinity): Promise<Fate[]> {
   const git = gitOf(run);
   const edits = new Map(changes.map((change) => [change.path, change]));
-  const touched = run.state.tasks.filter(
-    (task) => task.state === "done" && task.work?.files.some((path) => edits.has(path)),
+  // Once work is in a pull request, its review may rightly take it out again.
+  const { tasks, pullRequest } = run.state;
+  const isOurs = ({ id }: Task): boolean => !pullRequest || pullRequest.unpushed.some(({ task }) => task === id);
+  const touched = tasks.filter(
+    (task) => task.state === "done" && isOurs(task) && task.work?.files.some((path) => edits.has(path)),
   );
   if (touched.length === 0) return [];
   const acceptedAt = new Map(run.state.checkpoints.map(({ task, kind }, index) => [kind === "task" && task, index]));

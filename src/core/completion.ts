@@ -1,7 +1,7 @@
 import { describeFailure, gotWorse } from "./acceptance.js";
 import type { Check, CheckResult } from "./check.js";
 import { freshTaskId, newTask, taskSpec } from "./new-run.js";
-import { openTasks, ownChecks, resultOf, sameCheck } from "./queries.js";
+import { openTasks, ownChecks, resultOf, runWideChecks, sameCheck } from "./queries.js";
 import type { RunState, Verification } from "./state.js";
 import type { Task } from "./task.js";
 import { entered, reopened } from "./task-rules.js";
@@ -69,8 +69,7 @@ export function isQuiet({ entry }: Task): boolean {
 }
 
 function isOldFailure(state: RunState, result: CheckResult): boolean {
-  const discovered =
-    state.options.checks.length === 0 && result.kind === "command" && result.name === state.testCommand;
+  const discovered = state.options.checks.length === 0 && runWideChecks(state).some((one) => sameCheck(one, result));
   if (result.passed || !discovered || state.tasks.some((task) => !task.optional && owns(task, result))) return false;
   return [state.start, state.agreed].every((then) => !gotWorse(result, resultOf(then?.checks, result)));
 }

@@ -95,4 +95,6 @@ export type RecordEvent =
   | { type: "summary.written"; summary: string }
   | { type: "host.bound"; session: string }
   | { type: "host.sent-back" }
-  | { type: "pr.advanced"; message: string; pullRequest: PullRequest };
+  | { type: "pr.advanced"; message: string; pullRequest: PullRequest }
+  /** Someone else's push, or a revert, has changed the files and with them the yardstick. */
+  | { type: "pr.rebased"; tree: string };

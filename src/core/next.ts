@@ -1,4 +1,5 @@
 import { describeFailure } from "./acceptance.js";
+import { remainingBudget, runningSince } from "./budget.js";
 import { isPastDeadline, isQuiet, isRed } from "./completion.js";
 import type { Who } from "./events.js";
 import { type Turn, turnFor } from "./limits.js";
@@ -116,7 +117,16 @@ function finalize(state: RunState, now: number): Action {
     if (!review?.approved)
       return block("review-failed", `The final judge did not approve (${issues}), and ${noRepairLeft}`);
   }
-  return options.pr && !pullRequest?.outcome ? { type: "pull-request" } : { type: "complete" };
+  return options.pr ? inReview(state, now) : { type: "complete" };
+}
+
+function inReview(state: RunState, now: number): Action {
+  const { outcome, step } = state.pullRequest ?? {};
+  if (outcome) return outcome.blocks ? block(outcome.code, outcome.message) : { type: "complete" };
+  const action: Action = { type: "pull-request" };
+  // Only triage and recap need an agent. Any step takes time.
+  const isOutOfTime = (remainingBudget(state).timeMs ?? Infinity) <= runningSince(state, now);
+  return step === "triage" || step === "recap" || isOutOfTime ? inTurn(state, "planner", now, action) : action;
 }
 
 function inTurn(state: RunState, role: Role, now: number, action: Action): Action {

@@ -46,8 +46,9 @@ export function ownChecks(task: Task): Check[] {
   return [...commandChecks(task.checks), ...task.gates];
 }
 
-export function runWideChecks({ options, testCommand }: RunState): Check[] {
-  return commandChecks(options.checks.length > 0 || testCommand === null ? options.checks : [testCommand]);
+export function runWideChecks({ options, testCommand, projectCommands }: RunState): Check[] {
+  const discovered = projectCommands ?? (testCommand === null ? [] : [testCommand]);
+  return commandChecks(options.checks.length > 0 ? options.checks : discovered);
 }
 
 /** Each deliverable must exist and, in research, cite its sources. With none named, the run's documents must. */

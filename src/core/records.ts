@@ -1,4 +1,5 @@
 import type { RecordEvent } from "./events.js";
+import { NOT_VERIFIED } from "./new-run.js";
 import type { Note, Remark, RunState } from "./state.js";
 
 /** What a run keeps beside its tasks: memory, checkpoints, remarks and documents. */
@@ -29,6 +30,13 @@ export function applyToRecords(state: RunState, event: RecordEvent, at: string):
       return { ...state, host: state.host && { ...state.host, sentBack: state.host.sentBack + 1 } };
     case "pr.advanced":
       return { ...state, pullRequest: event.pullRequest };
+    case "pr.rebased":
+      return {
+        ...state,
+        agreed: state.agreed && { ...state.agreed, yardstick: { original: event.tree, latest: event.tree } },
+        verification: NOT_VERIFIED,
+        recoveryState: { ...state.recoveryState, reconcile: "all" },
+      };
   }
 }
 

@@ -115,6 +115,7 @@ function withAnotherChance(state: RunState, before: RunState): RunState {
     tasks: state.tasks.map((task) => (task.origin === "finding" ? task : withAllowance(task))),
     repairs: blocked ? 0 : state.repairs,
     review: blocked ? null : state.review,
+    pullRequest: state.pullRequest && { ...state.pullRequest, outcome: undefined, failedReviews: 0 },
     planning: blocked ? { ...state.planning, rejections: 0 } : state.planning,
     recoveryState: { ...state.recoveryState, holds, failingSince },
   };

@@ -105,6 +105,10 @@ export const RunState = z.object({
 
   /** The repository's own test command: the run-wide check when the user gave none. */
   testCommand: z.string().nullable(),
+  /** For a pull request, the repository's build, test and lint commands take its place. */
+  projectCommands: z.array(z.string()).optional(),
+  /** With `--pr`: the branch that LongRun made, and the one that it was cut from. */
+  ownBranch: z.object({ name: z.string(), from: z.string().nullable() }).optional(),
   /** The branch that the run is on; `null` when there is none. */
   branch: z.string().nullable(),
   /** What explore found: the tree, the user's commit, and the run-wide checks. */

@@ -157,6 +157,10 @@ function accepted(state: RunState, event: Of<"task.accepted">): RunState {
     progressed: true,
     verification: NOT_VERIFIED,
     host: state.host && { ...state.host, sentBack: 0 },
+    pullRequest: state.pullRequest && {
+      ...state.pullRequest,
+      unpushed: [...state.pullRequest.unpushed, { task: id, base: work.base, tree: work.tree }],
+    },
   };
   const history = { carry: undefined, refusal: undefined, failedWork: undefined, handover: undefined };
   return withTask(after, id, (task) => ({

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { jsonObjectsIn, parseJson } from "../agents/reply.js";
 import type { CheckResult } from "../core/check.js";
 import { distinctChecks, resultOf } from "../core/queries.js";
+import type { Role } from "../core/session.js";
 import { shorten } from "../core/text.js";
 import { clip, type Material, render } from "../prompts/render.js";
 import type { Run } from "../store/run.js";
@@ -36,7 +37,7 @@ export const Approval: Form<{ approved: boolean; issues: string[] }> = {
 /** A verdict that is cut off, out of range or unreadable is asked for once more. */
 export async function askForVerdict<T>(
   run: Run,
-  role: "judge" | "final-judge" | "assistant",
+  role: Exclude<Role, "worker">,
   form: Form<T>,
   template: string,
   material: Material[],

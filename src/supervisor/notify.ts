@@ -33,7 +33,10 @@ export class Notifier {
       paused: "run.paused",
       running: "run.paused",
     } as const;
-    this.#send(types[state.state], state.reason?.message ?? verdictOf(state, english));
+    this.#send(
+      types[state.state],
+      state.reason?.message ?? state.pullRequest?.outcome?.message ?? verdictOf(state, english),
+    );
     await Promise.all(this.#sending);
   }
 

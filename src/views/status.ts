@@ -106,10 +106,22 @@ function doubtsOf(state: RunState): string {
   return kinds.flatMap((doubts) => firstOf(doubts, 1, say) || []).join("; ");
 }
 
-function pullRequestOf({ pullRequest }: RunState): string {
+const REVIEW_STEPS = {
+  begin: "asking for a review",
+  request: "asking for a review",
+  wait: "waiting for Copilot",
+  triage: "triage",
+  push: "fixing",
+  reply: "replying",
+  settle: "looking at what is left",
+  recap: "recap",
+};
+
+function pullRequestOf({ pullRequest, reason }: RunState): string {
   if (!pullRequest) return "";
-  const { url, outcome, rounds } = pullRequest;
-  return `${url}: ${plainLine(outcome?.message ?? `in review, round ${rounds.length + 1}`, 300)}`;
+  const { url, outcome, rounds, step } = pullRequest;
+  if (!outcome) return `${url}: in review, round ${rounds.length + 1} (${REVIEW_STEPS[step]})`;
+  return outcome.message === reason?.message ? url : `${url}: ${plainLine(outcome.message, 700)}`;
 }
 
 function adviceOf(state: RunState, isLive: boolean): string {

@@ -177,6 +177,7 @@ const WORDS = {
   allowedEdits: ["changed, as it was allowed to", "经允许改动了"],
   editedTests: ["changed", "改动了"],
   remarks: ["Worth knowing", "注意事项"],
+  leftOpen: ["Left open for you:", "留待你处理："],
   pullRequest: ["Pull request", "拉取请求"],
   checkAgain: ["How to check it again", "如何复查"],
   verifyAll: ["Run every check, with the test guard:", "运行全部检查（含测试保护）："],

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { type AnswerKind, answeredBy } from "./marker.js";
+import type { AnswerKind } from "../../core/pull-request.js";
+import { answeredBy } from "./marker.js";
 import { isCopilot, type PullRequest, type Thread } from "./snapshot.js";
 import type { Author, Comment } from "./wire.js";
 

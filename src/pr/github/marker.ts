@@ -1,7 +1,5 @@
+import { ANSWER_KINDS, type AnswerKind } from "../../core/pull-request.js";
 import type { Comment } from "./wire.js";
-
-export const ANSWER_KINDS = ["fix", "decline", "drift", "partial", "escalate"] as const;
-export type AnswerKind = (typeof ANSWER_KINDS)[number];
 
 /** What one of our comments answers: the id of a comment or of a body-only finding, and how. */
 export type Answered = [id: string, kind: AnswerKind];

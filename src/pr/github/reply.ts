@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { LongRunError } from "../../core/errors.js";
+import type { AnswerKind } from "../../core/pull-request.js";
 import type { GitHub } from "./client.js";
 import { GitHubError } from "./errors.js";
 import { draftReviewError } from "./find.js";
 import { allFindings, answerTo, type Finding, lastCommentId } from "./findings.js";
-import { type AnswerKind, MAX_TEXT, markerFor, publishable } from "./marker.js";
+import { MAX_TEXT, markerFor, publishable } from "./marker.js";
 import { type PullRequestRef, readPullRequest, readThread } from "./snapshot.js";
 
 export interface Reply {

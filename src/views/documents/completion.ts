@@ -26,7 +26,7 @@ export function completion(state: RunState, mission: string, say: Say): string {
     ),
     section(say("testEdits"), list(state.tasks.flatMap((task) => testEdits(task, say)))),
     section(say("remarks"), list(remarks)),
-    section(say("pullRequest"), pullRequest(state)),
+    section(say("pullRequest"), pullRequest(state, say)),
     section(say("sources"), ...sourceBlocks(state, say)),
     section(say("spending"), list(cost.filter(Boolean))),
     section(say("checkAgain"), ...howToCheck(state, say)),
@@ -120,10 +120,16 @@ function testEdits(task: Task, say: Say): string[] {
   );
 }
 
-function pullRequest({ pullRequest: pull }: RunState): string {
+function pullRequest({ pullRequest: pull }: RunState, say: Say): string {
   if (!pull) return "";
-  const rounds = pull.rounds.map(({ summary }) => inline(summary));
-  return blocks(inline([pull.url, pull.outcome?.message].filter(Boolean).join(" — ")), list(rounds));
+  const rounds = pull.rounds.map(({ round, summary }) => inline(`(${round}) ${summary}`));
+  const handOff = pull.outcome?.handOff.map((url) => inline(url)) ?? [];
+  return blocks(
+    inline([pull.url, pull.outcome?.message].filter(Boolean).join(" — ")),
+    list(rounds),
+    handOff.length > 0 ? say("leftOpen") : "",
+    list(handOff),
+  );
 }
 
 function howToCheck(state: RunState, say: Say): string[] {
