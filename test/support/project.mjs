@@ -86,6 +86,8 @@ export function makeProject(files = {}, { git: isRepository = true, agents = {},
         .trim()
         .split("\n")
         .map((line) => JSON.parse(line)),
+    events: (type) => project.journal().filter((entry) => entry.type === type),
+    runFile: (path) => readFileSync(join(project.runDir(), path), "utf8"),
     async remove() {
       for (const child of children) child.kill("SIGKILL");
       const records = [".git", ".longrun/private/.git"].map((gitDir) => join(gitDir, "longrun/supervisor.pid"));
