@@ -16,7 +16,12 @@ const project = makeProject({
   "package.json": { type: "module", scripts: { test: "node --test" } },
   ...Object.fromEntries(STEPS.map(([id]) => [`test/${id}.test.js`, testOf(id)])),
   "tasks.json": {
-    tasks: STEPS.map(([id, title, dependsOn]) => ({ id, title, dependsOn, checks: [`node --test test/${id}.test.js`] })),
+    tasks: STEPS.map(([id, title, dependsOn]) => ({
+      id,
+      title,
+      dependsOn,
+      checks: [`node --test test/${id}.test.js`],
+    })),
   },
 });
 const worker = project.agent(`case $LONGRUN_TASK_ID-$LONGRUN_ATTEMPT in
@@ -27,7 +32,15 @@ esac`);
 
 const browser = await openBrowser();
 try {
-  await project.run("Let people download their orders as CSV", "--name", "csv-export", "--tasks", "tasks.json", "--agent", worker);
+  await project.run(
+    "Let people download their orders as CSV",
+    "--name",
+    "csv-export",
+    "--tasks",
+    "tasks.json",
+    "--agent",
+    worker,
+  );
   const { path } = (await project.longrun("report", "--json")).json();
   const page = await browser.newPage({ viewport: { width: 1000, height: 800 }, deviceScaleFactor: 1.5 });
   await page.goto(pathToFileURL(path).href);

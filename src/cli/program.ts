@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
+import { addCompleteCommand } from "./complete-command.js";
 import { addHistoryCommands } from "./history-commands.js";
 import { addLookCommands } from "./look-commands.js";
 import { addListCommand, addMemoryCommands } from "./memory-commands.js";
@@ -42,6 +43,7 @@ export function makeProgram(): Command {
 
   program.commandsGroup("Set up:");
   addSetupCommands(program);
+  addCompleteCommand(program);
 
   return program;
 }

@@ -21,7 +21,10 @@ function review(project) {
 }
 
 function withFreshDigest({ digest: _, ...body }) {
-  return JSON.stringify({ ...body, digest: `sha256:${createHash("sha256").update(JSON.stringify(body)).digest("hex")}` });
+  return JSON.stringify({
+    ...body,
+    digest: `sha256:${createHash("sha256").update(JSON.stringify(body)).digest("hex")}`,
+  });
 }
 
 test("a reviewer repeats red to green in a clone, which stays as it was", async () => {
@@ -59,7 +62,10 @@ test("nothing runs without consent, and a changed or false receipt is refused", 
   expect([unasked.code, existsSync(project.env.MARK)]).toEqual([2, false]);
   expect(unasked.stderr).toMatch(/test -s a\.txt.*--yes/s);
 
-  const edited = { ...receipt, checks: receipt.checks.map((one) => ({ ...one, before: { passed: false, failed: [] } })) };
+  const edited = {
+    ...receipt,
+    checks: receipt.checks.map((one) => ({ ...one, before: { passed: false, failed: [] } })),
+  };
   expect(await repeat(JSON.stringify(edited))).toMatchObject({ code: 2, stderr: expect.stringContaining("changed") });
   expect(await repeat("{")).toMatchObject({ code: 2, stderr: expect.stringContaining("cannot be read as a receipt") });
   const forged = await repeat(withFreshDigest(edited));

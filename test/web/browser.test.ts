@@ -34,7 +34,11 @@ describe.skipIf(isLeftOut)("in Chromium", () => {
     const ui = project.start(["ui", "--no-open", "--json"]);
     const { url } = await until(() => JSON.parse(ui.output.stdout));
     const { page, errors } = await visit(url);
-    const row = (id, standing) => page.locator(".task", { hasText: `Create ${id}.txt` }).getByText(standing).first();
+    const row = (id, standing) =>
+      page
+        .locator(".task", { hasText: `Create ${id}.txt` })
+        .getByText(standing)
+        .first();
 
     await row("first", "active").waitFor();
     await page.locator(".task summary").first().focus();
