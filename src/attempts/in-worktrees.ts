@@ -6,45 +6,68 @@ import { siteOf } from "../checks/run-checks.js";
 import type { CheckResult } from "../core/check.js";
 import { LongRunError } from "../core/errors.js";
 import { taskOf } from "../core/queries.js";
+import type { Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { readIfThere } from "../system/files.js";
 import type { Checkout } from "../workspace/checkout.js";
 import {
   checkoutOf,
+  gitOf,
   RUN_WORKTREE,
   removeRunWorktree,
   userCheckout,
   worktreeNames,
   worktreePath,
 } from "../workspace/run-checkout.js";
-import { existingWorktree, layOut, lendUnsaved } from "../workspace/worktree.js";
+import { type Change, changesOf, withChanges } from "../workspace/trees.js";
+import { existingWorktree, layOut, lend } from "../workspace/worktree.js";
 import type { AttemptOutcome, Place } from "./place.js";
 import { holdSession, type Order, type Site, siteFor } from "./session.js";
+
+interface Job {
+  name: string;
+  /** What `--setup` changed that git does not ignore. Missing until it has run. */
+  bySetup?: Change[];
+}
 
 /** Says whose work a worktree holds, for the supervisor that finds it after a crash. */
 interface Label {
   task: string;
   attempt: number;
   base: string;
+  from: string;
+  bySetup: Change[];
 }
 
 /** Each attempt has a worktree to itself, and hands it on to the next. */
 export function inWorktrees(run: Run): Place {
   let made = 0;
-  const free: string[] = [];
+  let unsaved: Promise<string[]> | undefined;
+  const free: Job[] = [];
+
+  async function prepare(job: Job, from: string): Promise<Checkout> {
+    const lent = await (unsaved ??= checkoutOf(run).unsaved());
+    const added = job.bySetup?.filter(({ status }) => status === "added") ?? [];
+    const worktree = await furnish(run, job.name, await withChanges(gitOf(run), from, added), checkoutOf(run), lent);
+    job.bySetup ??= (await setUp(run, job.name, worktree))
+      ? await changesOf(gitOf(run), { base: from, tree: await worktree.snapshot() })
+      : [];
+    return worktree;
+  }
+
   return {
     name: "worktree",
     async attempt({ order, base, from, checks, folder, signal }) {
-      const name = free.pop() ?? `job-${++made}`;
-      try {
-        rmSync(labelOf(run, name), { force: true });
-        const worktree = await furnishedWorktree(run, name, from);
-        writeFileSync(labelOf(run, name), JSON.stringify({ task: order.task, attempt: order.attempt, base }));
-        const site = siteFor(run, order, worktree.dir, folder, signal);
-        return await workIn(worktree, order, site, checks, { ...siteOf(run, worktree.dir), signal });
-      } finally {
-        free.push(name);
-      }
+      const job = free.pop() ?? { name: `job-${++made}` };
+      rmSync(labelOf(run, job.name), { force: true });
+      const worktree = await prepare(job, from);
+      const label: Label = { task: order.task!, attempt: order.attempt, base, from, bySetup: job.bySetup! };
+      writeFileSync(labelOf(run, job.name), JSON.stringify(label));
+      const site = siteFor(run, order, worktree.dir, folder, signal);
+      const outcome = await workIn(worktree, order, site, checks, { ...siteOf(run, worktree.dir), signal });
+      const { tree } = await workOf(run, label, outcome.tree!);
+      free.push(job);
+      return { ...outcome, tree };
     },
     close: () => clearWorktrees(run),
   };
@@ -59,7 +82,7 @@ export async function clearWorktrees(run: Run): Promise<void> {
     const isUnheard = task?.attempts === label?.attempt && task?.submission && !task.submission.work;
     const tree = isUnheard && (await existingWorktree(user, worktreePath(run, name))?.snapshot());
     if (tree) {
-      const submission = { outcome: "interrupted" as const, work: { base: label!.base, tree } };
+      const submission = { outcome: "interrupted" as const, work: await workOf(run, label!, tree) };
       await run.record({ type: "task.submitted", task: label!.task, submission });
     }
     rmSync(labelOf(run, name), { force: true });
@@ -86,29 +109,41 @@ export async function workIn(
   return { ...outcome, tree, checked };
 }
 
-/** A worktree of the run with the user's installed dependencies linked in, or with `--setup` run once in their place. */
-export async function furnishedWorktree(run: Run, name: string, tree: string): Promise<Checkout> {
-  const { setup } = run.state.options;
+/** The worktree of a run with `--worktree`: made at its start, and again whenever it is needed and gone. */
+export async function makeOwnWorktree(run: Run): Promise<void> {
+  const { options, start, agreed, leftovers } = run.state;
   const user = userCheckout(run.folder.workspace);
-  const isNew = !existingWorktree(user, worktreePath(run, name));
-  const worktree = await layOut(user, worktreePath(run, name), tree);
-  // What is installed through a link would be installed for the user too.
-  await lendUnsaved(
-    checkoutOf(run).dir === worktree.dir ? user : checkoutOf(run),
-    worktree,
-    (file) => !setup || file.startsWith(".env"),
-  );
-  if (setup && isNew) {
-    const { result } = await runCommand(setup, siteOf(run, worktree.dir));
-    if (!result.passed) {
-      await removeRunWorktree(run, name);
-      throw new LongRunError(
-        "bad-input",
-        `--setup failed: ${result.output} Correct it with: longrun resume --setup CMD`,
-      );
-    }
-  }
+  // Before the run has been explored, one that is there may be half laid out.
+  if (!options.worktree || (start && existingWorktree(user, worktreePath(run, RUN_WORKTREE)))) return;
+  const theirs = await user.snapshot();
+  const tree = leftovers?.tree ?? agreed?.tree ?? theirs;
+  await setUp(run, RUN_WORKTREE, await furnish(run, RUN_WORKTREE, tree, user, await user.unsaved()));
+}
+
+/** What is installed through a link would be installed for the user too, so with `--setup` only settings are lent. */
+async function furnish(run: Run, name: string, tree: string, lender: Checkout, paths: string[]): Promise<Checkout> {
+  const worktree = await layOut(userCheckout(run.folder.workspace), worktreePath(run, name), tree);
+  lend(lender, worktree, paths, (file) => !run.state.options.setup || file.startsWith(".env"));
   return worktree;
+}
+
+/** True if there was a `--setup` to run. */
+async function setUp(run: Run, name: string, worktree: Checkout): Promise<boolean> {
+  const { setup } = run.state.options;
+  if (!setup) return false;
+  const { result } = await runCommand(setup, siteOf(run, worktree.dir));
+  if (result.passed) return true;
+  await removeRunWorktree(run, name);
+  throw new LongRunError("bad-input", `--setup failed: ${result.output} Correct it with: longrun resume --setup CMD`);
+}
+
+/** A file that is still as `--setup` left it is no part of the work. */
+async function workOf(run: Run, { base, from, bySetup }: Label, tree: string): Promise<Work> {
+  if (bySetup.length === 0) return { base, tree };
+  const left = new Set(bySetup.map(({ blob, path }) => `${blob} ${path}`));
+  const back = await changesOf(gitOf(run), { base: tree, tree: from });
+  const undo = back.filter(({ blobBefore, path }) => left.has(`${blobBefore} ${path}`));
+  return { base, tree: await withChanges(gitOf(run), tree, undo) };
 }
 
 function labelOf(run: Run, name: string): string {

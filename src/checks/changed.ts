@@ -22,7 +22,7 @@ export function fingerprintOf(run: Run, tree: string): string {
   return [tree, ...INSTALLED.map((path) => stampOf(join(checkoutOf(run).dir, path)))].join(" ").trim();
 }
 
-async function isOnlyTicks(run: Run, { base, tree }: Work, { path, status }: Change): Promise<boolean> {
+export async function isOnlyTicks(run: Run, { base, tree }: Work, { path, status }: Change): Promise<boolean> {
   if (status !== "modified" || !(/\.md$/i.test(path) || path === run.state.options.tasks)) return false;
   const { withoutTicks } = await import("../task-files/mark.js");
   const read = async (side: string): Promise<string> =>

@@ -6,13 +6,14 @@ import { decisionAnswering } from "../core/drift.js";
 import type { RunEvent } from "../core/events.js";
 import { taskOf } from "../core/queries.js";
 import type { Refusal, Task, Verdict, Work } from "../core/task.js";
-import { oneLine, someOf } from "../core/text.js";
+import { oneLine } from "../core/text.js";
 import { describeNote } from "../prompts/brief.js";
 import type { Run } from "../store/run.js";
-import { finishMove, keepAside } from "../workspace/checkpoints.js";
+import { keepAside } from "../workspace/checkpoints.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
-import { changesOf, merge } from "../workspace/trees.js";
+import { changesOf } from "../workspace/trees.js";
 import { accept } from "./accept.js";
+import { mergeIn } from "./merge-in.js";
 
 interface Refused {
   refusal: Refusal;
@@ -31,12 +32,14 @@ export async function assess(run: Run, id: string): Promise<void> {
   const task = taskOf(run.state, id)!;
   const { work: elsewhere, checked = [] } = task.submission!;
   const isWorthIt = isWorthChecking(task, task.submission!);
+  let tree: string | undefined;
   if (elsewhere && run.state.leftovers?.task !== id) {
     const refusal = refusalFor(checked, [], []);
     if (!isWorthIt || refusal) return turnDown(run, task, elsewhere.tree, refusal && { refusal });
-    if (!(await mergeIn(run, task, elsewhere))) return;
+    tree = await mergeIn(run, task, elsewhere);
+    if (!tree) return;
   }
-  const tree = await checkoutOf(run).snapshot();
+  tree ??= await checkoutOf(run).snapshot();
   if (!isWorthIt) return turnDown(run, task, tree);
   const { leftovers, agreed } = run.state;
   const refused = await tryToAccept(run, task, { base: leftovers?.task === id ? leftovers.base : agreed!.tree, tree });
@@ -69,29 +72,6 @@ async function tryToAccept(run: Run, task: Task, work: Work): Promise<Refused | 
   if (opinion.refusal) return { refusal: opinion.refusal, verdict: opinion.verdict };
   const refusal = await accept(run, task, work, changes, proof, opinion.verdict);
   return refusal && { refusal };
-}
-
-/** Lays work from elsewhere over the run's own tree. A conflict sends the task back, at no cost. */
-async function mergeIn(run: Run, { id }: Task, work: Work): Promise<boolean> {
-  const base = await checkoutOf(run).snapshot();
-  const merged = await merge(gitOf(run), base, work);
-  if ("tree" in merged) {
-    await run.record(
-      { type: "task.merged", task: id, base, tree: merged.tree },
-      { type: "tree.moving", move: { base, tree: merged.tree } },
-    );
-    await finishMove(run);
-    return true;
-  }
-  const saved = await keepAside(
-    run,
-    { base: work.tree, tree: work.base },
-    "It conflicts with work that was accepted first",
-    id,
-  );
-  const handover = `Your last work conflicts with another task's in ${someOf(merged.conflicts)}. Redo it on the files as they are now. To see it: git diff ${work.base} ${saved.tree}`;
-  await run.record({ type: "task.continued", task: id, why: "conflict", tree: work.tree, handover });
-  return false;
 }
 
 async function turnDown(run: Run, task: Task, tree: string, refused?: Refused): Promise<void> {

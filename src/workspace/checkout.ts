@@ -47,9 +47,10 @@ export class Checkout {
   }
 
   /** Gives the files that differ between `base` and `tree` their form in `tree`. It can be repeated after a kill. */
-  move(work: Work): Promise<string> {
+  move(work: Work, { isJustSeen = false } = {}): Promise<string> {
     return this.#locked(async () => {
-      const now = await this.#snapshot();
+      const isKnown = this.#last?.tree === work.base && this.#last.stamp === stampOf(this.#index.env.GIT_INDEX_FILE);
+      const now = isJustSeen && isKnown ? work.base : await this.#snapshot();
       const tree = now === work.base ? work.tree : await withChanges(this.git, now, await changesOf(this.git, work));
       if (tree !== now) await this.git.run(["read-tree", "-u", "--reset", tree], this.#index);
       this.#last = { tree, stamp: stampOf(this.#index.env.GIT_INDEX_FILE) };
@@ -59,8 +60,15 @@ export class Checkout {
 
   /** What the last snapshot left out: ignored files and folders, and empty folders. Folders end in `/`. */
   async unsaved(): Promise<string[]> {
-    const paths = await this.git.run(["ls-files", "-z", "--others", "--directory"], this.#index);
+    const paths = await this.#locked(() => this.git.run(["ls-files", "-z", "--others", "--directory"], this.#index));
     return paths.split("\0").filter(Boolean);
+  }
+
+  /** For a worktree of `source` that we have just checked out: its index and settings hold no surprise. */
+  follow(source: Checkout): void {
+    mkdirSync(this.#own, { recursive: true });
+    this.#excludes = source.#excludes;
+    this.#copyIndex();
   }
 
   #locked<T>(work: () => Promise<T>): Promise<T> {
@@ -108,14 +116,7 @@ export class Checkout {
 
   /** The user's index knows which ignored files are tracked, and spares us reading the unchanged ones. */
   async #seed(): Promise<void> {
-    const [theirs, ours] = [join(this.gitDir, "index"), this.#index.env.GIT_INDEX_FILE];
-    const stamp = stampOf(theirs);
-    if (stamp === "" || (stamp === this.#seededFrom && existsSync(ours))) return;
-    const { atime, mtime } = statSync(theirs);
-    copyFileSync(theirs, ours);
-    // Git rereads files that are as new as the index, so the copy must not look newer.
-    utimesSync(ours, atime, mtime);
-    this.#seededFrom = stamp;
+    if (!this.#copyIndex()) return;
     const entries = (await this.git.run(["ls-files", "-z", "--stage", "-v"], this.#index)).split("\0");
     const pathsOf = (pattern: RegExp): string[] =>
       entries.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
@@ -126,6 +127,19 @@ export class Checkout {
     for (const flag of overlooked.length > 0 ? ["--no-assume-unchanged", "--no-skip-worktree"] : []) {
       await this.git.run(["update-index", flag, "-z", "--stdin"], { ...this.#index, input: overlooked.join("\0") });
     }
+  }
+
+  /** False if our copy is up to date. */
+  #copyIndex(): boolean {
+    const [theirs, ours] = [join(this.gitDir, "index"), this.#index.env.GIT_INDEX_FILE];
+    const stamp = stampOf(theirs);
+    if (stamp === "" || (stamp === this.#seededFrom && existsSync(ours))) return false;
+    const { atime, mtime } = statSync(theirs);
+    copyFileSync(theirs, ours);
+    // Git rereads files that are as new as the index, so the copy must not look newer.
+    utimesSync(ours, atime, mtime);
+    this.#seededFrom = stamp;
+    return true;
   }
 
   async #writeExcludes(): Promise<string> {

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Work } from "../core/task.js";
-import type { Git } from "./git.js";
+import type { Git, GitCall } from "./git.js";
 
 // Git trees are how LongRun speaks of code. Nothing here touches a working folder.
 
@@ -44,13 +44,18 @@ export async function readFileAt(git: Git, tree: string, path: string): Promise<
 /** `tree` with these files as the changes leave them. */
 export async function withChanges(git: Git, tree: string, changes: Change[]): Promise<string> {
   if (changes.length === 0) return tree;
-  const folder = mkdtempSync(join(tmpdir(), "longrun-"));
-  const env = { GIT_INDEX_FILE: join(folder, "index") };
-  try {
-    await git.run(["read-tree", tree], { env });
+  return withSpareIndex(async (call) => {
+    await git.run(["read-tree", tree], call);
     const input = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
-    await git.run(["update-index", "-z", "--index-info"], { env, input });
-    return await git.run(["write-tree"], { env });
+    await git.run(["update-index", "-z", "--index-info"], { ...call, input });
+    return git.run(["write-tree"], call);
+  });
+}
+
+async function withSpareIndex<T>(work: (call: GitCall) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "longrun-"));
+  try {
+    return await work({ env: { GIT_INDEX_FILE: join(folder, "index") } });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -68,6 +73,12 @@ export async function merge(
 ): Promise<{ tree: string } | { conflicts: string[] }> {
   if (onto === base || onto === tree) return { tree };
   if (base === tree) return { tree: onto };
+  // Sides that changed different files, as most do, merge in half the calls.
+  const plain = await withSpareIndex(async (call) => {
+    await git.run(["read-tree", "-m", "-i", "--aggressive", base, onto, tree], call);
+    return git.try(["write-tree"], call);
+  });
+  if (plain.exitCode === 0) return { tree: plain.stdout.toString().trim() };
   const parent = await commitOf(git, base, null);
   const sides = await Promise.all([onto, tree].map((side) => commitOf(git, side, parent)));
   const { exitCode, stdout, stderr } = await git.try([

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gitDirOf } from "../store/workspace.js";
+import { readIfThere } from "../system/files.js";
 import { withLock } from "../system/lock.js";
 import { Checkout } from "./checkout.js";
 import { headOf } from "./git.js";
@@ -19,6 +20,11 @@ import { commitOf } from "./trees.js";
 const LEFT_OUT = /^(\.git|\.longrun|__pycache__|\.\w+_cache|\.cache|\.gradle|\.tox|target|coverage)$/;
 const BUILT = /^(dist|build|out|lib|bin|obj)$/;
 const COPIED_UP_TO_BYTES = 1_000_000;
+const LENT = ["node_modules", ".venv", ".env*"];
+
+type Filter = (name: string) => boolean;
+
+const lastCommits = new WeakMap<Checkout, { tree: string; commit: Promise<string> }>();
 
 export function existingWorktree(source: Checkout, dir: string): Checkout | undefined {
   const gitDir = gitDirOf(dir);
@@ -27,25 +33,28 @@ export function existingWorktree(source: Checkout, dir: string): Checkout | unde
 
 /** A worktree at `dir` that holds exactly `tree`. One that is there already is reused, with its ignored files. */
 export async function layOut(source: Checkout, dir: string, tree: string): Promise<Checkout> {
-  const commit = await commitOf(source.git, tree, await headOf(source.git), "Work so far");
-  if (!gitDirOf(dir)) {
+  const commit = await commitFor(source, tree);
+  const isNew = !gitDirOf(dir);
+  if (isNew) {
     rmSync(dir, { recursive: true, force: true });
-    await changeWorktrees(source, ["add", "--force", "--force", "--detach", "--no-checkout", dir, commit]);
+    const add = ["worktree", "add", "--force", "--force", "--detach", "--no-checkout", dir, commit];
+    await oneAtATime(source, () => source.git.run(add));
   }
   const worktree = existingWorktree(source, dir)!;
   rmSync(join(worktree.gitDir, "index.lock"), { force: true });
   await worktree.git.run(["checkout", "--quiet", "--force", "--detach", commit]);
-  await worktree.git.run(["clean", "-ffdq", "--exclude=node_modules", "--exclude=.venv", "--exclude=.env*"]);
+  if (!isNew) await worktree.git.run(["clean", "-ffdq", ...LENT.map((name) => `--exclude=${name}`)]);
+  worktree.follow(source);
   return worktree;
 }
 
 /** Puts what git does not carry (installed dependencies, `.env`, generated files) at hand in a worktree. */
-export async function lendUnsaved(
-  source: Checkout,
-  worktree: Checkout,
-  only: (name: string) => boolean = () => true,
-): Promise<void> {
-  for (const path of await source.unsaved()) {
+export async function lendUnsaved(source: Checkout, worktree: Checkout, only?: Filter): Promise<void> {
+  lend(source, worktree, await source.unsaved(), only);
+}
+
+export function lend(source: Checkout, worktree: Checkout, paths: string[], only: Filter = () => true): void {
+  for (const path of paths) {
     const [from, to] = [join(source.dir, path), join(worktree.dir, path)].map((full) => full.replace(/\/$/, "")) as [
       string,
       string,
@@ -62,15 +71,29 @@ export async function lendUnsaved(
   }
 }
 
-export async function removeWorktree(source: Checkout, dir: string): Promise<void> {
+export function removeWorktree(source: Checkout, dir: string): Promise<void> {
+  const gitDir = gitDirOf(dir);
+  const isItsOwn = gitDir && readIfThere(join(gitDir, "gitdir"))?.trim() === join(dir, ".git");
   rmSync(dir, { recursive: true, force: true });
-  // It fails for one that a kill left unregistered, and that is gone now as well.
-  await changeWorktrees(source, ["remove", "--force", "--force", dir]).catch(() => {});
+  return oneAtATime(source, async () => {
+    if (isItsOwn) rmSync(gitDir, { recursive: true, force: true });
+    // It fails for one that a kill left unregistered, and that is gone now as well.
+    else await source.git.try(["worktree", "remove", "--force", "--force", dir]);
+  });
 }
 
 // Git stumbles over a worktree that another command is half-way through making.
-function changeWorktrees(source: Checkout, args: string[]): Promise<string> {
-  return withLock(join(source.gitDir, "longrun", "worktrees.lock"), () => source.git.run(["worktree", ...args]));
+function oneAtATime<T>(source: Checkout, change: () => Promise<T>): Promise<T> {
+  return withLock(join(source.gitDir, "longrun", "worktrees.lock"), change);
+}
+
+/** On top of the user's commit, so that an agent finds the history. Jobs that start together share it. */
+function commitFor(source: Checkout, tree: string): Promise<string> {
+  const last = lastCommits.get(source);
+  if (last?.tree === tree) return last.commit;
+  const commit = headOf(source.git).then((head) => commitOf(source.git, tree, head, "Work so far"));
+  lastCommits.set(source, { tree, commit });
+  return commit;
 }
 
 /** A real folder of links, so that ignore rules still match it, and a monorepo's relative links lead to this worktree. */

@@ -93,7 +93,7 @@ test("--setup runs once a worktree in place of links, and what it makes is nobod
   const project = testProject({ "tasks.json": fileTasks("a", "b", "c"), "lock.txt": "1\n" });
   project.write({ "node_modules/theirs/index.js": "" });
   const agent = project.agent(`test -s tool && test -d node_modules/ours && ! test -e node_modules/theirs || exit 1
-    ${meet("a", "b")}; ${CREATE_FILE}`);
+    ${CREATE_FILE}`);
   const setup = `test -e "$OUTSIDE/online" || { echo no network; exit 1; }
     pwd >> "$OUTSIDE/setups"; mkdir -p node_modules/ours; pwd > tool; pwd > lock.txt`;
   const failed = await project.run("--tasks=tasks.json", "--jobs=2", "--setup", setup, "--agent", agent);
