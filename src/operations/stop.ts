@@ -1,4 +1,4 @@
-import type { Reason, RunStatus } from "../core/state.js";
+import type { Reason, RunState, RunStatus } from "../core/state.js";
 import { liveSupervisor, type Supervisor } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
@@ -19,9 +19,11 @@ export async function stopRun(workspace: Workspace, wanted?: string): Promise<Ru
   const run = await openRun(workspace, wanted ?? supervisor?.runId);
   if (supervisor?.runId === run.folder.id) await endSupervisor(workspace, supervisor);
   await endProcessesOf(ownerOf(run));
-  if ((await run.refresh()).state === "running") {
-    await run.update(({ state }) => (state === "running" ? [{ type: "run.paused", reason: STOPPED }] : []));
-  }
+  // The hooks hold an open session to its run for as long as that is `hosted`.
+  const isAtWork = ({ state, reason, host }: RunState): boolean =>
+    state === "running" || (reason?.code === "hosted" && host !== null);
+  if (isAtWork(await run.refresh()))
+    await run.update((state) => (isAtWork(state) ? [{ type: "run.paused", reason: STOPPED }] : []));
   return readStatus(run.folder);
 }
 

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { apply } from "../core/apply.js";
 import { isDiskTrouble, LongRunError } from "../core/errors.js";
@@ -11,6 +11,7 @@ import { namesIn, readIfThere, stampOf } from "../system/files.js";
 import { withLock } from "../system/lock.js";
 import { redactor } from "../system/secrets.js";
 import { appendToCopy, appendToJournal, readJournal } from "./journal.js";
+import { logNoise } from "./noise.js";
 import { markActive } from "./pointers.js";
 import { peekState, type RunFolder } from "./run-folder.js";
 import { lastGoodState, makeFolders, serialize, writeCopy, writeStatus } from "./state-file.js";
@@ -126,12 +127,8 @@ export class Run {
     return readJournal(this.folder, from, this.#state.journal.bytes);
   }
 
-  /** Tool calls, hooks and errors: worth keeping, but no part of the state, so a failure to write is passed over. */
   logNoise(entry: object): void {
-    const line = JSON.stringify(this.#withoutSecrets({ at: iso(this.clock.now()), ...entry }));
-    try {
-      appendFileSync(join(this.folder.dir, "hook-events.jsonl"), `${line}\n`);
-    } catch {}
+    logNoise(this.folder, entry, this.clock.now());
   }
 
   #commit(folder: RunFolder, events: RunEvent[]): { lines: string; text: string } {
