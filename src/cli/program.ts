@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
 import { addCompleteCommand } from "./complete-command.js";
-import { addHistoryCommands } from "./history-commands.js";
+import { addDiffCommand, addHistoryCommands } from "./history-commands.js";
 import { addLookCommands } from "./look-commands.js";
 import { addListCommand, addMemoryCommands } from "./memory-commands.js";
 import { addPromptCommand } from "./prompt-command.js";
@@ -29,6 +29,7 @@ export function makeProgram(): Command {
   program.commandsGroup("Look:");
   addLookCommands(program);
   addListCommand(program);
+  addDiffCommand(program);
   addReportCommands(program);
 
   program.commandsGroup("Work by hand:");

@@ -75,6 +75,11 @@ export function liveNotes(state: RunState, ...kinds: Note["kind"][]): Note[] {
   return state.notes.filter((note) => kinds.includes(note.kind) && note.supersededBy === undefined);
 }
 
+/** The user's files were being changed, and no supervisor is there to finish that. */
+export function isHalfRewound({ moving, state, options }: RunState): boolean {
+  return moving !== null && state === "paused" && !options.worktree;
+}
+
 /** Work that breaks such a note is refused. */
 export function binds({ forbid, protect }: Pick<Note, "forbid" | "protect">): boolean {
   return Boolean(forbid?.length || protect?.length);

@@ -2,17 +2,20 @@ import { CHECKLIST } from "../checks/checklist.js";
 import type { Proof } from "../checks/prove.js";
 import { fateOfDoneWork, isWhollyUndone, takingLinesOut } from "../checks/undone.js";
 import type { RunEvent } from "../core/events.js";
+import type { RunState } from "../core/state.js";
 import type { Refusal, Task, Verdict, Work } from "../core/task.js";
-import { someOf } from "../core/text.js";
+import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { saveCheckpoint } from "../workspace/checkpoints.js";
 import type { Change } from "../workspace/trees.js";
-import { markDone } from "./marks.js";
+import { markDone, unmarkOpenTasks } from "./marks.js";
 
 /** Enough to see a task undone by the next; going over all of a long run's at every step would be slow. */
 const RECENT_TASKS = 5;
 
-/** Makes a task done: its mark in the user's file, and a checkpoint of code and state together. */
+type Commit = { tree: string; commit?: string; events: RunEvent[] } | { refusal: Refusal };
+
+/** Makes a task done: its mark in the user's file, its commit if one is wanted, and a checkpoint of code and state together. */
 export async function accept(
   run: Run,
   task: Task,
@@ -25,7 +28,10 @@ export async function accept(
   const ledgers = [run.state.options.tasks, CHECKLIST];
   const ownChanges = changes.filter(({ path }) => !ledgers.includes(path));
   const effects = await effectsOnDoneWork(run, task, work, ownChanges);
-  const tree = await markDone(run, task, work.tree);
+  const marked = { base: work.base, tree: await markDone(run, task, work.tree) };
+  const outcome: Commit = commitsEachTask(run.state) ? await commitTask(run, task, marked) : { ...marked, events: [] };
+  if ("refusal" in outcome) return outcome.refusal;
+  const { tree, commit, events } = outcome;
   const accepted: RunEvent = {
     type: "task.accepted",
     task: task.id,
@@ -37,9 +43,36 @@ export async function accept(
     allowedEdits,
     editedTests,
     verdict,
+    commit,
   };
-  await saveCheckpoint(run, { kind: "task", message: task.title, task: task.id, tree }, [accepted, ...effects]);
+  await saveCheckpoint(run, { kind: "task", message: task.title, task: task.id, tree }, [
+    accepted,
+    ...effects,
+    ...events,
+  ]);
   return undefined;
+}
+
+/** A review's round is one commit, and a run in a worktree has no branch until it is applied. */
+function commitsEachTask({ options, pullRequest }: RunState): boolean {
+  return (options.commit || options.pr) && !pullRequest && !options.worktree;
+}
+
+async function commitTask(run: Run, task: Task, work: Work): Promise<Commit> {
+  const { commitWork, describeLeftOut } = await import("../workspace/commit.js");
+  const message = [oneLine(task.title, 200), task.summary].filter(Boolean).join("\n\n");
+  const outcome = await commitWork(run, work, message).catch(async (error: unknown) => {
+    await unmarkOpenTasks(run);
+    throw error;
+  });
+  if ("refusal" in outcome) {
+    await unmarkOpenTasks(run);
+    return outcome;
+  }
+  // A task file that the user never committed is ticked with every task, which is no news.
+  const leftOut = outcome.leftOut.filter((path) => path !== run.state.options.tasks);
+  const remark = { kind: "notice", task: task.id, message: describeLeftOut(leftOut) } as const;
+  return { ...outcome, events: leftOut.length > 0 ? [{ type: "remark.made", remark }] : [] };
 }
 
 /** A task whose work this one wiped out reopens, once: the second time it was meant. Rewritten lines only warn. */

@@ -1,14 +1,35 @@
+import { cpSync, existsSync } from "node:fs";
 import { LongRunError } from "../core/errors.js";
+import { isHalfRewound } from "../core/queries.js";
 import type { Task } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import { Run } from "../store/run.js";
-import { findRun } from "../store/run-folder.js";
+import { archivedCopy, findRun } from "../store/run-folder.js";
+import { makeFolders } from "../store/state-file.js";
+import { workLockOf } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import type { Clock } from "../system/clock.js";
+import { withLock } from "../system/lock.js";
 import { refreshViews } from "../views/refresh.js";
 
 export async function openRun(workspace: Workspace, wanted?: string, clock?: Clock): Promise<Run> {
-  return withFilesAtHalts(await Run.open(findRun(workspace, wanted), clock));
+  const folder = findRun(workspace, wanted);
+  if (folder.archived && !existsSync(folder.dir)) {
+    cpSync(archivedCopy(folder), folder.dir, { recursive: true });
+    makeFolders(folder);
+  }
+  const run = withFilesAtHalts(await Run.open(folder, clock));
+  if (isHalfRewound(run.state)) await finishRewind(run);
+  return run;
+}
+
+/** If the rewind is still at work, this only waits for it. */
+function finishRewind(run: Run): Promise<void> {
+  return withLock(workLockOf(run.folder.workspace), async () => {
+    if (!isHalfRewound(await run.refresh())) return;
+    await (await import("../workspace/checkpoints.js")).finishMove(run);
+    refreshViews(run);
+  });
 }
 
 /** For a change that is safe beside a live supervisor. Whatever runs checks or moves files goes through `byHand`. */

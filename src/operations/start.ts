@@ -58,6 +58,7 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
   const mission = missionOf(request.mission, asked);
   const { tasks, goal, options: planned } = await planIn(mission, asked, workspace);
   const options = staffed(planned, env, purpose);
+  if (options.commit) await (await import("../workspace/commit.js")).requireCommittable(workspace);
   const name = request.name?.trim().normalize();
   if (name !== undefined) requireFreeName(name, workspace);
   const slug = slugOf(redactor(env)(name ?? goal));

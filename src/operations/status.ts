@@ -1,3 +1,4 @@
+import { isHalfRewound } from "../core/queries.js";
 import type { RunState, RunStatus } from "../core/state.js";
 import { peekState, type RunFolder } from "../store/run-folder.js";
 import { statusOf } from "../store/supervisor-record.js";
@@ -12,5 +13,8 @@ export function readStatus(folder: RunFolder, onRestored?: () => void): Promise<
     }
     return run.state;
   };
-  return statusOf(folder, () => peekState(folder) ?? restore());
+  return statusOf(folder, () => {
+    const state = peekState(folder);
+    return state && !isHalfRewound(state) ? state : restore();
+  });
 }

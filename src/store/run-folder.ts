@@ -19,9 +19,15 @@ export interface RunFolder {
 const RUN_ID = /^\d{8}-\d{6}-[\w-]+$/;
 
 export function runFolder(workspace: Workspace, id: string): RunFolder {
-  const archived = existsSync(join(workspace.stateDir, "archive", id));
+  const copyDir = join(copiesDir(workspace), id);
+  const archived = existsSync(join(workspace.stateDir, "archive", id)) || existsSync(archivedCopy({ copyDir }));
   const dir = join(workspace.stateDir, archived ? "archive" : "runs", id);
-  return { workspace, id, dir, copyDir: join(copiesDir(workspace), id), archived };
+  return { workspace, id, dir, copyDir, archived };
+}
+
+/** What brings an archived run's folder back after `git clean`. */
+export function archivedCopy({ copyDir }: Pick<RunFolder, "copyDir">): string {
+  return join(copyDir, "archived");
 }
 
 /** Oldest first, archived runs too. A run whose folder was cleaned away is still known by its copy. */

@@ -16,6 +16,10 @@ export interface GitResult {
 // Set when LongRun is started from a git hook or alias, and meant for that command alone.
 const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|(LITERAL|GLOB|NOGLOB|ICASE)_PATHSPECS)$/;
 
+export function withoutInherited(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name)));
+}
+
 /** git, in one working folder. */
 export class Git {
   readonly #env: NodeJS.ProcessEnv;
@@ -26,7 +30,7 @@ export class Git {
     /** Options that go before every command. */
     readonly prefix: string[] = [],
   ) {
-    this.#env = Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name)));
+    this.#env = withoutInherited(env);
   }
 
   /** The output without its last line break. Any exit but 0 is thrown. */

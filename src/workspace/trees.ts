@@ -18,7 +18,11 @@ export interface Change {
 
 export async function changesOf(git: Git, { base, tree }: Work): Promise<Change[]> {
   if (base === tree) return [];
-  const raw = await git.run(["diff-tree", "-r", "-z", "--no-renames", base, tree]);
+  return parseChanges(await git.run(["diff-tree", "-r", "-z", "--no-renames", base, tree]));
+}
+
+/** From git's raw diff format, with `-z`. */
+export function parseChanges(raw: string): Change[] {
   // oxlint-disable-next-line no-control-regex
   return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
     ([, modeBefore, mode, blobBefore, blob, letter, path]) => ({
@@ -59,6 +63,11 @@ async function withSpareIndex<T>(work: (call: GitCall) => Promise<T>): Promise<T
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+export async function setInIndex(git: Git, changes: Change[], env?: NodeJS.ProcessEnv): Promise<void> {
+  const input = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
+  await git.run(["update-index", "-z", "--index-info"], { env, input });
 }
 
 export function commitOf(git: Git, tree: string, parent: string | null, message = "LongRun"): Promise<string> {

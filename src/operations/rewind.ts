@@ -1,0 +1,99 @@
+import { LongRunError } from "../core/errors.js";
+import type { Checkpoint, RunState } from "../core/state.js";
+import { oneLine, someOf } from "../core/text.js";
+import type { Run } from "../store/run.js";
+import type { Workspace } from "../store/workspace.js";
+import { finishMove, saveCheckpoint, stateAt } from "../workspace/checkpoints.js";
+import { sparingIgnored } from "../workspace/ignored.js";
+import { checkoutOf } from "../workspace/run-checkout.js";
+import { changesOf } from "../workspace/trees.js";
+import { byHand } from "./by-hand.js";
+import { unmarkOpenTasks } from "./marks.js";
+import { refuseAgents } from "./open.js";
+
+export interface Rewound {
+  to: Checkpoint;
+  /** The present as it was; a rewind to it undoes this one. */
+  saved: Checkpoint;
+  files: string[];
+  /** With `--commit`: the commit that takes the branch back too, or why there is none. */
+  commit?: string;
+  notCommitted?: string;
+  state: RunState;
+}
+
+/** Takes code and state back together. One event does it, so after a kill either nothing happened or the next command finishes it. */
+export function rewind(workspace: Workspace, wanted: string | undefined, target: string): Promise<Rewound> {
+  refuseAgents(workspace, "rewind it");
+  return byHand(workspace, wanted, async (run) => {
+    const to = findCheckpoint(run.state, target);
+    const then = await stateAt(run, to);
+    if (!then) {
+      const fix = "Checkpoints stay in the clone where they were made; rewind there.";
+      throw new LongRunError("not-found", `Checkpoint ${to.id} is not in this repository. ${fix}`);
+    }
+    const checkout = checkoutOf(run);
+    const [tree, accepted] = [await checkout.snapshot(), run.state.agreed!.tree];
+    const move = await sparingIgnored(checkout, { base: tree, tree: to.tree });
+    const saved = await saveCheckpoint(run, { kind: "set-aside", message: `Before the rewind to ${to.id}`, tree });
+    const { tasks, notes, agreed, planning, leftovers } = then;
+    await run.record({
+      type: "run.rewound",
+      checkpoint: to.id,
+      saved: { tasks, notes, agreed, planning, leftovers },
+      move,
+    });
+    await finishMove(run);
+    await unmarkOpenTasks(run);
+    const files = (await changesOf(checkout.git, move)).map(({ path }) => path);
+    return { to, saved, files, ...(await commitRewind(run, accepted, to)), state: run.state };
+  });
+}
+
+/** By its id, its message, or the task that it accepted. */
+function findCheckpoint({ checkpoints, tasks }: RunState, target: string): Checkpoint {
+  const wanted = target.trim().normalize();
+  const exact = [
+    checkpoints.find(({ id }) => id === wanted),
+    checkpoints.findLast(({ kind, task }) => kind === "task" && task?.normalize() === wanted),
+  ].filter((point) => point !== undefined);
+  const isMeant = ({ message, commit }: Checkpoint): boolean =>
+    message.normalize() === wanted || (wanted.length >= 7 && commit.startsWith(wanted));
+  const fits = exact.length > 0 ? [...new Set(exact)] : checkpoints.filter(isMeant);
+  if (fits.length === 1) return fits[0]!;
+  const name = JSON.stringify(oneLine(wanted, 60));
+  // Only a commit's id tells a checkpoint from a task of the same name.
+  const called = ({ id, commit, kind, task, message }: Checkpoint): string =>
+    `${exact.length > 0 ? commit.slice(0, 10) : id} (${kind === "task" ? `task ${task}` : oneLine(message, 40)})`;
+  const unknown = tasks.some(({ id }) => id === wanted)
+    ? `Task ${name} has not been accepted in this run, so it has no checkpoint`
+    : `No checkpoint or task is called ${name}`;
+  const candidates = someOf((fits.length > 0 ? fits : checkpoints).toReversed().map(called), 20);
+  throw new LongRunError(
+    "not-found",
+    `${fits.length > 0 ? `${name} fits several checkpoints` : unknown}. Name one of: ${candidates}`,
+  );
+}
+
+/** The branch only ever moves forward, so nothing that was pushed is rewritten. */
+async function commitRewind(
+  run: Run,
+  accepted: string,
+  to: Checkpoint,
+): Promise<Pick<Rewound, "commit" | "notCommitted">> {
+  if (!run.state.options.commit || run.state.options.worktree) return {};
+  const { commitWork } = await import("../workspace/commit.js");
+  try {
+    const outcome = await commitWork(
+      run,
+      { base: accepted, tree: run.state.agreed!.tree },
+      `Rewind to ${to.id}: ${to.message}`,
+    );
+    return "refusal" in outcome
+      ? { notCommitted: outcome.refusal.message }
+      : { commit: outcome.isNew ? outcome.commit : undefined };
+  } catch (error) {
+    if (!(error instanceof LongRunError)) throw error;
+    return { notCommitted: error.message };
+  }
+}

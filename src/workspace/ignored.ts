@@ -1,0 +1,46 @@
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Work } from "../core/task.js";
+import type { Checkout } from "./checkout.js";
+import { privateGit } from "./git.js";
+import { type Change, changesOf, readFileAt, withChanges } from "./trees.js";
+
+const IGNORE_FILE = /(^|\/)\.gitignore$/;
+
+/** A move from the last snapshot that overwrites no file which is ignored now, and deletes none which will be then. */
+export async function sparingIgnored(checkout: Checkout, move: Work): Promise<Work> {
+  const changes = await changesOf(checkout.git, move);
+  // What is on the disk and not in the snapshot is ignored.
+  const isUnsaved = ({ status, path }: Change): boolean => status === "added" && isFile(join(checkout.dir, path));
+  const deleted = changes.filter(({ status }) => status === "deleted").map(({ path }) => path);
+  const rulesDiffer = changes.some(({ path }) => IGNORE_FILE.test(path));
+  const ignoredThen = new Set(rulesDiffer ? await ignoredIn(checkout, move.tree, deleted) : []);
+  const made = changes.filter((change) => !isUnsaved(change) && !ignoredThen.has(change.path));
+  return made.length === changes.length ? move : { ...move, tree: await withChanges(checkout.git, move.base, made) };
+}
+
+async function ignoredIn({ git, gitDir, env }: Checkout, tree: string, paths: string[]): Promise<string[]> {
+  const files = (await git.run(["ls-tree", "-r", "-z", "--name-only", tree])).split("\0");
+  const folder = mkdtempSync(join(tmpdir(), "longrun-"));
+  try {
+    for (const path of files.filter((file) => IGNORE_FILE.test(file))) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), (await readFileAt(git, tree, path))!);
+    }
+    // With the user's index at hand, git calls no tracked file ignored.
+    const { stdout } = await privateGit(folder, gitDir, env).try(["check-ignore", "-z", "--stdin"], {
+      input: paths.map((path) => `./${path}\0`).join(""),
+    });
+    return stdout
+      .toString()
+      .split("\0")
+      .map((path) => path.slice(2));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && !lstatSync(path).isDirectory();
+}
