@@ -36,11 +36,6 @@ export async function withCopilotServer<T>(
   }
 }
 
-/** With a provider of their own, the user needs no GitHub login, and GitHub's models do not apply. */
-export function hasOwnProvider(env: NodeJS.ProcessEnv): boolean {
-  return Boolean(env.COPILOT_PROVIDER_BASE_URL);
-}
-
 function framedMessages(onMessage: (message: Fields) => void): (chunk: Buffer) => void {
   // Latin-1, because the header counts bytes.
   let unread = "";

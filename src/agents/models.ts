@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type Call, hasOwnProvider, withCopilotServer } from "./copilot-server.js";
+import { type Call, withCopilotServer } from "./copilot-server.js";
 import { Fields } from "./json-lines.js";
 import { parseJson } from "./reply.js";
-import { parseAgent, programOf } from "./spec.js";
+import { hasOwnProvider, parseAgent, programOf } from "./spec.js";
 
 export interface ModelQuery {
   agent: string;

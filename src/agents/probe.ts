@@ -2,11 +2,11 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { askProgram } from "./ask-program.js";
-import { hasOwnProvider, withCopilotServer } from "./copilot-server.js";
+import { withCopilotServer } from "./copilot-server.js";
 import { Fields } from "./json-lines.js";
 import { AGENTS, type AgentKind } from "./kinds.js";
 import { parseJson } from "./reply.js";
-import { howToInstall, programOf } from "./spec.js";
+import { hasOwnProvider, howToInstall, programOf } from "./spec.js";
 
 export interface AgentProbe {
   /** Absent when the agent is not installed. */

@@ -76,8 +76,13 @@ export function howToInstall(kind: AgentKind, env: NodeJS.ProcessEnv): string {
 }
 
 /** The figures that this agent reports. */
-export function measures(spec: string): (keyof Spend)[] {
-  return AGENTS[parseAgent(spec).kind].measures;
+export function measures(spec: string, env: NodeJS.ProcessEnv): (keyof Spend)[] {
+  return AGENTS[parseAgent(spec).kind].measures.filter((figure) => figure !== "credits" || !hasOwnProvider(env));
+}
+
+/** With a provider of their own, Copilot's user needs no GitHub login, and GitHub's models and credits do not apply. */
+export function hasOwnProvider(env: NodeJS.ProcessEnv): boolean {
+  return Boolean(env.COPILOT_PROVIDER_BASE_URL);
 }
 
 export function takesImages(spec: string): boolean {

@@ -41,14 +41,10 @@ export function addRunCommands(program: Command): void {
           import("../operations/open.js"),
           import("../operations/steer.js"),
         ]);
-        const { runId, state } = await withRun(here(), flags.run, (opened) =>
+        const steered = await withRun(here(), flags.run, (opened) =>
           steer(opened, { ...flags, text: words.join(" ") }),
         );
-        const then = state === "running" ? "" : " Continue with: longrun resume";
-        return {
-          json: { runId, state },
-          lines: [`Every later brief${flags.task ? ` of ${flags.task}` : ""} will carry this.${then}`],
-        };
+        return { json: steered, lines: [steered.message] };
       }),
     );
 }

@@ -1,4 +1,4 @@
-import type { Spend } from "./session.js";
+import type { AgentFailure, Spend } from "./session.js";
 import type { Reason, RunState } from "./state.js";
 import type { Usage } from "./task.js";
 import { formatDuration } from "./time.js";
@@ -31,6 +31,21 @@ export function budgetReached(state: RunState, now: number): Reason | undefined 
     code: "budget",
     message: `The budget is reached (${spent}). To go on, raise it: longrun resume ${reached.flag} MORE`,
   };
+}
+
+/** The run's budgets in figures that only an agent can report. */
+export function reportedBudgets(options: RunState["options"]): { flag: string; figure: keyof Spend }[] {
+  return BUDGETS.flatMap(({ option, flag, figure }) =>
+    options[option] === undefined || figure === "sessions" || figure === "timeMs" ? [] : { flag, figure },
+  );
+}
+
+/** A whole session went by without a figure that a budget counts, so more of them could spend without bound. */
+export function unmeasured({ options }: RunState, spend: Spend): AgentFailure | undefined {
+  const flag = reportedBudgets(options).find(({ figure }) => spend[figure] === null)?.flag;
+  if (!flag) return undefined;
+  const fix = `Use another budget: longrun resume ${flag} none --max-sessions 40`;
+  return { class: "budget", message: `It did not report what it spent, so ${flag} cannot be kept.`, fix };
 }
 
 /** Time counts while a supervisor is at work or waiting, not while the run is paused. */

@@ -40,15 +40,8 @@ export function turnFor(state: RunState, role: Role, now: number): Turn {
     if (RESPONSE[hold.failure.class].stays) break;
   }
   const first = met.sort((a, b) => liftsAt(a) - liftsAt(b))[0];
-  if (!first) {
-    return {
-      type: "pause",
-      reason: {
-        code: "no-agent",
-        message: `The run needs an agent as its ${role}: longrun resume --${role === "worker" ? "agent" : role} SPEC`,
-      },
-    };
-  }
+  const flag = role === "worker" ? "agent" : role.replace("final-", "");
+  if (!first) return pause("no-agent", `The run needs an agent as its ${role}: longrun resume --${flag} SPEC`);
   return first.until === null ? pauseFor(first) : waitFor(state, first, now);
 }
 
@@ -57,19 +50,22 @@ export function isProviderFailure(failure: AgentFailure): boolean {
   return failure.class !== "unknown" && failure.class !== "too-long";
 }
 
-export function withHold(state: RunState, who: Who, failure: AgentFailure, now: number): RunState {
-  const { holds, failures, failingSince } = state.recoveryState;
+export function withHold(state: RunState, who: Who, said: AgentFailure, now: number): RunState {
+  const { failures, failingSince } = state.recoveryState;
   const { backoff } = state.options;
-  const stated = Date.parse(failure.resetAt ?? "");
-  const backoffEnd = RESPONSE[failure.class].waits ? iso(now + backoff[Math.min(failures, backoff.length - 1)]!) : null;
-  const until = stated > now && failure.class !== "auth" ? iso(stated + RESET_MARGIN_MS) : backoffEnd;
-  const live = holds.filter((hold) => liftsAt(hold) > now);
-  // Fallbacks and parallel sessions that fail during one wait are one step of the backoff, not several.
-  const isNewStep = until !== null && !live.some((hold) => hold.until !== null && hold.failure.resetAt === undefined);
+  const stated = Date.parse(said.resetAt ?? "");
+  // A reset that has passed says nothing of this failure.
+  const failure = stated > now ? said : { ...said, resetAt: undefined };
+  const backsOff = RESPONSE[failure.class].waits && !failure.resetAt;
+  const live = liveHolds(state, now);
+  // Fallbacks and parallel sessions that fail during one wait share that step of the backoff.
+  const step = live.find((hold) => hold.until !== null && !hold.failure.resetAt)?.until;
+  const backoffEnd = step ?? iso(now + backoff[Math.min(failures, backoff.length - 1)]!);
+  const until = failure.resetAt ? iso(stated + RESET_MARGIN_MS) : backsOff ? backoffEnd : null;
   const recoveryState = {
     ...state.recoveryState,
     holds: [...live, { ...who, until, failure }],
-    failures: failures + (isNewStep ? 1 : 0),
+    failures: failures + (backsOff && !step ? 1 : 0),
     failingSince: failingSince ?? iso(now),
   };
   return { ...state, recoveryState };
@@ -116,21 +112,32 @@ export function saidBy(hold: Hold): string {
   return `${nameOf(hold)}: ${oneLine(hold.failure.message, 300)}`;
 }
 
-function waitFor({ options, recoveryState }: RunState, hold: Hold, now: number): Turn {
-  const since = recoveryState.failingSince ? Date.parse(recoveryState.failingSince) : now;
-  if (liftsAt(hold) - since <= options.maxWait) return { type: "wait", until: hold.until!, why: saidBy(hold) };
-  const tooLong = `Waiting until ${localTime(hold.until!)} is past --max-wait ${formatDuration(options.maxWait)}`;
-  return { type: "pause", reason: { code: "max-wait", message: `${saidBy(hold)} ${tooLong}. Then: longrun resume` } };
+function waitFor(state: RunState, hold: Hold, now: number): Turn {
+  const { maxWait, maxTime } = state.options;
+  const since = Date.parse(state.recoveryState.failingSince ?? iso(now));
+  const tooLong = `${saidBy(hold)} — Waiting until ${localTime(hold.until!)} is past`;
+  if (liftsAt(hold) - since > maxWait) {
+    return pause("max-wait", `${tooLong} --max-wait ${formatDuration(maxWait)}. To try again: longrun resume`);
+  }
+  if (budgetReached(state, liftsAt(hold))) {
+    const advice = "To wait, raise it: longrun resume --max-time MORE";
+    return pause("budget", `${tooLong} --max-time ${formatDuration(maxTime!)}. ${advice}`);
+  }
+  return { type: "wait", until: hold.until!, why: saidBy(hold) };
 }
 
 function pauseFor(hold: Hold): Turn {
   const { class: kind, fix } = hold.failure;
   const advice: Partial<Record<typeof kind, string>> = {
-    auth: `Log in${fix ? ` (${fix})` : ""}, then: longrun resume`,
-    budget: "Raise the budget: longrun resume --max-credits MORE, or --max-cost MORE",
+    budget: `Raise the budget: longrun resume ${accountOf(hold.agent) === "claude" ? "--max-cost" : "--max-credits"} MORE`,
     quota: "Add quota and run `longrun resume`, or name another agent: longrun resume --agent SPEC",
     "model-unavailable": "Name another model: longrun resume --model ID",
   };
-  const message = `${saidBy(hold)} — ${advice[kind] ?? `${fix ?? "Put that right"}, then: longrun resume`}`;
-  return { type: "pause", reason: { code: isProviderFailure(hold.failure) ? kind : "agent-failed", message } };
+  const then = fix ?? advice[kind] ?? "Put that right.";
+  const message = `${saidBy(hold)} — ${then.includes("longrun resume") ? then : `${then} Then: longrun resume`}`;
+  return pause(isProviderFailure(hold.failure) ? kind : "agent-failed", message);
+}
+
+function pause(code: string, message: string): Turn {
+  return { type: "pause", reason: { code, message } };
 }

@@ -14,16 +14,18 @@ export type Action =
   | { type: "explore" | "reconcile" | "plan" | "enter" | "set-aside" | "verify" | "review" | "pull-request" }
   | { type: "attempt"; task: string; who: Who }
   | { type: "assess"; task: string }
-  /** Until a session ends, the state changes, or `until` comes. */
-  | { type: "wait"; until?: string; why?: string }
+  /** Until a session ends, the state changes, or `until` comes. A watch wakes for its `beat` too. */
+  | { type: "wait"; until?: string; why?: string; beat?: string }
   | { type: "pause" | "block"; reason: Reason }
   | { type: "complete" | "end" };
+
+export const NEXT_BEAT = "the next beat of the watch";
 
 /** What the supervisor does next. */
 export function next(state: RunState, now: number): Action {
   if (state.state !== "running") return { type: "end" };
   if (!state.start) return { type: "explore" };
-  const action = plan(state, now) ?? execute(state, now) ?? watch(state, now) ?? finalize(state, now);
+  const action = watch(state, now, plan(state, now) ?? execute(state, now)) ?? finalize(state, now);
   // Sessions in flight are paid for, so they are seen out first.
   const halts = action.type === "pause" || action.type === "block";
   return halts && state.tasks.some((task) => task.session) ? { type: "wait" } : action;
@@ -41,7 +43,7 @@ function plan(state: RunState, now: number): Action | undefined {
 
 function execute(state: RunState, now: number): Action | undefined {
   const inFlight = state.tasks.filter((task) => task.session).length;
-  const ready = readyTasks(state).filter((task) => !task.session && needsWork(state, task));
+  const ready = readyTasks(withoutQuietTasks(state)).filter((task) => !task.session);
   const owner = state.tasks.find((task) => task.id === state.leftovers?.task);
   const treeIsBusy = inFlight > 0 && !isIsolated(state);
   if (treeIsBusy) return { type: "wait" };
@@ -81,16 +83,23 @@ function assess(state: RunState, task: Task, now: number): Action {
   return task.submission?.awaits ? inTurn(state, task.submission.awaits, now, action) : action;
 }
 
-function needsWork(state: RunState, task: Task): boolean {
-  return state.mode !== "watch-until-deadline" || !isQuiet(task);
+/** In a watch, a task that is green needs no session and holds up no other. */
+function withoutQuietTasks(state: RunState): RunState {
+  if (state.mode !== "watch-until-deadline") return state;
+  return { ...state, tasks: state.tasks.filter((task) => !isQuiet(task)) };
 }
 
-function watch(state: RunState, now: number): Action | undefined {
-  if (state.mode !== "watch-until-deadline") return undefined;
+/** A watch keeps its beat, and its deadline, while it has no other work or that work waits on a limit. */
+function watch(state: RunState, now: number, work: Action | undefined): Action | undefined {
+  const limit = work?.type === "wait" && work.until ? work : undefined;
+  if (state.mode !== "watch-until-deadline" || work !== limit) return work;
+  if (state.tasks.some((task) => task.session)) return work;
   const lastBeat = Date.parse(state.recoveryState.lastBeat ?? iso(0));
-  if (isPastDeadline(state, lastBeat) || state.tasks.some((task) => task.state === "blocked")) return undefined;
+  if (isPastDeadline(state, lastBeat)) return undefined;
+  if (state.tasks.some((task) => task.state === "blocked") && !limit) return undefined;
   const due = Math.min(lastBeat + state.options.every, Date.parse(state.options.until ?? ""));
-  return now >= due ? { type: "verify" } : { type: "wait", until: iso(due), why: "the next beat of the watch" };
+  if (now >= due) return { type: "verify" };
+  return limit ? { ...limit, beat: iso(due) } : { type: "wait", until: iso(due), why: NEXT_BEAT };
 }
 
 function finalize(state: RunState, now: number): Action {

@@ -73,7 +73,7 @@ function interrupted(task: Task): Task {
   return { ...task, session: undefined, submission: task.state === "done" ? undefined : { outcome: "interrupted" } };
 }
 
-function resumed(state: RunState, { options, branch }: Of<"run.resumed">): RunState {
+function resumed(state: RunState, { options, branch, asked }: Of<"run.resumed">): RunState {
   const planned = state.deliverables.filter((path) => !state.options.deliverables.includes(path));
   const after: RunState = {
     ...state,
@@ -87,7 +87,7 @@ function resumed(state: RunState, { options, branch }: Of<"run.resumed">): RunSt
     naming: options.language ? namingFor(options.language) : state.naming,
     deliverables: [...new Set([...options.deliverables, ...planned])],
     planning: { ...state.planning, done: state.planning.done || !options.plan || state.tasks.length > 0 },
-    progressed: false,
+    progressed: state.progressed && !asked,
     host: null,
     verification: NOT_VERIFIED,
     recoveryState: { ...state.recoveryState, reconcile: state.start ? "all" : null, lastBeat: null },
@@ -108,7 +108,6 @@ function withAnotherChance(state: RunState, before: RunState): RunState {
   // A wait survives a restart. What waited for a person has now heard from one.
   const gaveUp = before.reason?.code === "max-wait";
   const holds = state.recoveryState.holds.filter((hold) => hold.until !== null && !gaveUp);
-  const failingSince = holds.length > 0 ? state.recoveryState.failingSince : null;
   const blocked = before.state === "blocked";
   return {
     ...state,
@@ -117,7 +116,7 @@ function withAnotherChance(state: RunState, before: RunState): RunState {
     review: blocked ? null : state.review,
     pullRequest: state.pullRequest && { ...state.pullRequest, outcome: undefined, failedReviews: 0 },
     planning: blocked ? { ...state.planning, rejections: 0 } : state.planning,
-    recoveryState: { ...state.recoveryState, holds, failingSince },
+    recoveryState: { ...state.recoveryState, holds, failingSince: null },
   };
 }
 

@@ -1,4 +1,4 @@
-import { addSpend } from "./budget.js";
+import { addSpend, unmeasured } from "./budget.js";
 import type { SessionEvent } from "./events.js";
 import { isProviderFailure, withHold } from "./limits.js";
 import { isIsolated, readyTasks } from "./queries.js";
@@ -83,8 +83,10 @@ function ended(state: RunState, event: Of<"session.ended">, at: string): RunStat
     iterations: failure && role === "worker" ? Math.max(0, task.iterations - 1) : task.iterations,
   }));
   if (failure) return withHold(paid, { agent, model }, failure, Date.parse(at));
-  if (event.ending.kind !== "finished") return paid;
-  return { ...paid, recoveryState: { ...paid.recoveryState, failures: 0, failingSince: null } };
+  if (event.ending.kind === "stopped") return paid;
+  const served = { ...paid, recoveryState: { ...paid.recoveryState, failures: 0, failingSince: null } };
+  const silence = event.ending.kind === "finished" ? unmeasured(state, spend) : undefined;
+  return silence ? withHold(served, { agent, model }, silence, Date.parse(at)) : served;
 }
 
 /** A planner or judge has no attempts to use up, so any failure of theirs holds them. */

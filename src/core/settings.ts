@@ -43,11 +43,11 @@ export const Settings = z
     idleTimeout: duration,
     checkTimeout: duration,
 
-    maxCredits: number("a number of credits, such as 500", (credits) => credits >= 0),
-    maxCost: number("a number of dollars, such as 2.50", (dollars) => dollars >= 0),
-    maxTokens: count(0, 2_000_000),
-    maxSessions: count(0, 40),
-    maxTime: duration,
+    maxCredits: orNone(number("a number of credits, such as 500", (credits) => credits >= 0)),
+    maxCost: orNone(number("a number of dollars, such as 2.50", (dollars) => dollars >= 0)),
+    maxTokens: orNone(count(0, 2_000_000)),
+    maxSessions: orNone(count(0, 40)),
+    maxTime: orNone(duration),
 
     mode: oneOf(Mode),
     until: text,
@@ -92,6 +92,11 @@ export function withUsualNames(written: unknown): unknown {
 export function flagOf(setting: string): string {
   const singular = Object.keys(PLURAL).find((key) => PLURAL[key] === setting) ?? setting;
   return `--${singular.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** `none` lifts a budget that the run or the configuration has. */
+function orNone<Written>(budget: z.ZodType<number, Written>): z.ZodType<number | undefined, Written> {
+  return z.preprocess((written: Written) => (written === "none" ? undefined : written), budget.optional());
 }
 
 function commas(written: string): string[] {

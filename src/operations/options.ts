@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod";
 import { defaultAgent, measures, parseAgent, requireAgent } from "../agents/spec.js";
-import { BUDGETS } from "../core/budget.js";
+import { reportedBudgets } from "../core/budget.js";
 import { LongRunError } from "../core/errors.js";
 import { Options } from "../core/options.js";
 import type { Role } from "../core/session.js";
@@ -63,13 +63,7 @@ export function withAgents(options: Options, env: NodeJS.ProcessEnv): Options {
   const agents = options.agents.length > 0 ? options.agents : [defaultAgent(env) ?? noAgent()];
   for (const agent of agents) requireAgent(agent, "worker", env, options);
   requireReaders(options, env);
-  for (const { option, flag, figure } of BUDGETS) {
-    if (options[option] === undefined || figure === "sessions" || figure === "timeMs") continue;
-    const silent = agents.find((agent) => !measures(agent).includes(figure));
-    if (!silent) continue;
-    const problem = `${flag} cannot be measured: ${oneLine(silent, 60)} does not report that figure`;
-    throw new LongRunError("bad-input", `${problem}. Use --max-sessions 40 or --max-time 8h, or another agent.`);
-  }
+  for (const agent of agents) requireMeasures(agent, "worker", options, env);
   return { ...options, agents };
 }
 
@@ -77,8 +71,20 @@ export function withAgents(options: Options, env: NodeJS.ProcessEnv): Options {
 export function requireReaders(options: Options, env: NodeJS.ProcessEnv): void {
   for (const agent of options.agents) parseAgent(agent);
   for (const role of ["planner", "judge", "assistant"] satisfies Role[]) {
-    if (options[role]) requireAgent(options[role], role, env, options);
+    if (!options[role]) continue;
+    requireAgent(options[role], role, env, options);
+    requireMeasures(options[role], role, options, env);
   }
+}
+
+/** A budget holds across roles, so one agent that does not report its figure would break it unseen. */
+function requireMeasures(agent: string, role: Role, options: Options, env: NodeJS.ProcessEnv): void {
+  const blind = reportedBudgets(options).find(({ figure }) => !measures(agent, env).includes(figure));
+  if (!blind) return;
+  const here = measures(agent, {}).includes(blind.figure) ? " with a provider of your own" : "";
+  const problem = `${blind.flag} cannot be measured: the ${role}, ${oneLine(agent, 60)}, does not report that figure${here}`;
+  const fix = `Use another agent, or another budget: ${blind.flag} none --max-sessions 40 --max-time 8h`;
+  throw new LongRunError("bad-input", `${problem}. ${fix}`);
 }
 
 /** From the workspace where it is inside it, so that the run can be moved. */

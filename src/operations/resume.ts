@@ -6,6 +6,7 @@ import { branchOf } from "../store/workspace.js";
 import { refuseAgents } from "./open.js";
 import { optionsFrom, withAgents } from "./options.js";
 import { missionTask } from "./start.js";
+import { TERMINATED } from "./stop.js";
 
 const SET_AT_THE_START = ["tasks", "worktree"] as const;
 
@@ -13,7 +14,8 @@ const SET_AT_THE_START = ["tasks", "worktree"] as const;
 export function resumption(run: Run, cwd: string, settings: Settings, asked: boolean): RunEvent[] {
   const { workspace } = run.folder;
   refuseAgents(workspace, "resume a run");
-  if (!asked && run.state.state !== "running") throw new LongRunError("busy", `It has just become ${run.state.state}.`);
+  const isCutOff = run.state.state === "running" || run.state.reason?.code === TERMINATED.code;
+  if (!asked && !isCutOff) throw new LongRunError("busy", `It has just become ${run.state.state}.`);
   const before = run.state.options;
   const options = withAgents(optionsFrom(before, settings, workspace, cwd, run.clock.now()), workspace.env);
   const fixed = SET_AT_THE_START.find((name) => options[name] !== before[name]);

@@ -1,6 +1,8 @@
 import { LongRunError } from "../core/errors.js";
 import type { RunState } from "../core/state.js";
+import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
+import { statusOf } from "../store/supervisor-record.js";
 import { findTask, refuseAgents } from "./open.js";
 
 export interface Steering {
@@ -11,14 +13,30 @@ export interface Steering {
   now?: boolean;
 }
 
-export async function steer(run: Run, { text, task, now = false }: Steering): Promise<RunState> {
+export interface Steered extends Pick<RunState, "runId" | "state"> {
+  /** Tasks whose attempt starts afresh. */
+  restarted: string[];
+  message: string;
+}
+
+export async function steer(run: Run, { text, task: wanted, now = false }: Steering): Promise<Steered> {
   refuseAgents(run.folder.workspace, "steer it");
   if (text.trim() === "")
     throw new LongRunError("bad-input", 'There is nothing to say. For example: longrun steer "Keep the old API"');
-  return run.record({
-    type: "run.steered",
-    text: text.trim(),
-    task: task === undefined ? undefined : findTask(run, task).id,
-    now,
+  const task = wanted === undefined ? undefined : findTask(run, wanted);
+  const after = await run.update(({ state, runId }) => {
+    if (state !== "complete") return [{ type: "run.steered", text: text.trim(), task: task?.id, now }];
+    const fix = 'Start another, or give it more to do first: longrun task add "TITLE"';
+    throw new LongRunError("bad-input", `Run ${runId} is complete, so no brief would carry this. ${fix}`);
   });
+  const { runId, state, reason, tasks } = await statusOf(run.folder, () => after);
+  const restarted = state === "running" ? tasks.flatMap(({ id, session }) => (session?.restart ? id : [])) : [];
+  const news = [
+    `Every later brief${task ? ` of ${task.id}` : ""} will carry this.`,
+    task?.state === "blocked" && "The task is unblocked.",
+    task?.state === "done" && "The task is done, and gets one only if it reopens.",
+    now && (restarted.length > 0 ? `The attempt at ${someOf(restarted)} starts afresh.` : "No attempt is in flight."),
+    state !== "running" && reason?.code !== "hosted" && "Continue with: longrun resume",
+  ];
+  return { runId, state, restarted, message: news.filter(Boolean).join(" ") };
 }

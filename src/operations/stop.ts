@@ -10,6 +10,9 @@ import { readStatus } from "./status.js";
 
 export const STOPPED: Reason = { code: "stopped", message: "Stopped. Continue with: longrun resume" };
 
+/** The system sends this signal when it shuts down, so `stop` sends another. */
+export const TERMINATED: Reason = { code: "terminated", message: "Ended by SIGTERM. Continue with: longrun resume" };
+
 const PATIENCE_MS = 15_000;
 
 /** Pauses a run, and returns when its processes are gone. With no name, it is the one that is running. */
@@ -21,7 +24,7 @@ export async function stopRun(workspace: Workspace, wanted?: string): Promise<Ru
   await endProcessesOf(ownerOf(run));
   // The hooks hold an open session to its run for as long as that is `hosted`.
   const isAtWork = ({ state, reason, host }: RunState): boolean =>
-    state === "running" || (reason?.code === "hosted" && host !== null);
+    state === "running" || reason?.code === TERMINATED.code || (reason?.code === "hosted" && host !== null);
   if (isAtWork(await run.refresh()))
     await run.update((state) => (isAtWork(state) ? [{ type: "run.paused", reason: STOPPED }] : []));
   return readStatus(run.folder);
@@ -29,7 +32,7 @@ export async function stopRun(workspace: Workspace, wanted?: string): Promise<Ru
 
 async function endSupervisor(workspace: Workspace, { pid }: Supervisor): Promise<void> {
   const hasLetGo = async (): Promise<boolean> => (await liveSupervisor(workspace))?.pid !== pid;
-  for (const signal of ["SIGTERM", "SIGKILL"]) {
+  for (const signal of ["SIGINT", "SIGKILL"]) {
     try {
       process.kill(pid, signal);
       // One that was suspended with Ctrl-Z hears nothing until it runs again.

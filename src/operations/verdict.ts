@@ -43,7 +43,10 @@ export async function askForVerdict<T>(
   material: Material[],
   about: Omit<Question, "prompt"> = {},
 ): Promise<{ verdict: T } | { problem: string }> {
-  const prompt = render(template, { material, passScore: run.state.options.passScore });
+  const prompt = render(template, {
+    material: [...material, ...steeringAsMaterial(run, about.task)],
+    passScore: run.state.options.passScore,
+  });
   for (const reminder of ["", "\n\nYour last answer could not be read. Answer with that one JSON object alone."]) {
     const answer = await ask(run, role, { ...about, prompt: prompt + reminder });
     if ("problem" in answer) return answer;
@@ -51,6 +54,14 @@ export async function askForVerdict<T>(
     if (verdict) return { verdict };
   }
   return { problem: "its verdict was unreadable, twice" };
+}
+
+/** Work that follows a later word of the user's is not to be refused for leaving the mission. */
+function steeringAsMaterial({ state }: Run, id: string | undefined): Material[] {
+  const words = state.steering.filter(({ task }) => id === undefined || task === undefined || task === id);
+  const text = words.toReversed().map((word) => `- ${clip(word.text, 1_500)}`);
+  const heading = "What the user has said since, the latest first. It wins over the mission";
+  return words.length > 0 ? [{ heading, text: clip(text.join("\n"), 6_000) }] : [];
 }
 
 export function checksAsMaterial(results: CheckResult[]): Material {

@@ -1,4 +1,5 @@
 import type { Place } from "../attempts/place.js";
+import { isPastDeadline } from "../core/completion.js";
 import type { Who } from "../core/events.js";
 import { isIsolated, taskOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
@@ -59,21 +60,22 @@ export class Flights {
         new Halt({ code: "branch-switched", message: `${change}. Switch back, or stay, and then: longrun resume` }),
       );
     }
+    const isOver = state.state !== "running" || isPastDeadline(state, this.run.clock.now());
     for (const [id, { recall }] of this.#flying) {
       const task = state.options.singleSession ? state.tasks.find(({ session }) => session) : taskOf(state, id);
-      if (!task || task.session?.restart || state.state !== "running") recall.abort();
+      if (!task || task.session?.restart || isOver) recall.abort();
     }
     if (state !== this.#seen) this.#news.abort();
   }
 
-  /** Returns when the state is no longer the present one, or when `until` comes. */
-  async wait(until?: string, why = ""): Promise<unknown> {
+  /** Returns when the state is no longer the present one, or when `until` or an earlier `beat` comes. */
+  async wait(until?: string, why = "", beat = until): Promise<unknown> {
     const { run } = this;
     if (until && until !== run.state.recoveryState.waitUntil) return run.record({ type: "run.waiting", until, why });
     this.#seen = run.state;
     this.#news = new AbortController();
     const { signal } = this.#news;
-    if (until) return run.clock.sleep(Date.parse(until) - run.clock.now(), signal);
+    if (until && beat) return run.clock.sleep(Math.min(Date.parse(until), Date.parse(beat)) - run.clock.now(), signal);
     return new Promise((resolve) => signal.addEventListener("abort", resolve));
   }
 

@@ -1,8 +1,10 @@
+import { uptime } from "node:os";
 import { LongRunError } from "../core/errors.js";
 import type { RunState } from "../core/state.js";
 import { localTime } from "../core/time.js";
 import { openRun } from "../operations/open.js";
 import { readStatus } from "../operations/status.js";
+import { TERMINATED } from "../operations/stop.js";
 import { findRun, runFolders } from "../store/run-folder.js";
 import type { Workspace } from "../store/workspace.js";
 import { detach, launchAgain } from "./launch.js";
@@ -14,20 +16,21 @@ export interface Beat {
   message: string;
 }
 
-/** Resumes, detached, a run whose supervisor died. Any other run is where someone wanted it. */
+/** Resumes, detached, a run whose supervisor died or went down with the machine. Any other run is where someone wanted it. */
 export async function heartbeat(workspace: Workspace, wanted?: string): Promise<Beat> {
   if (wanted === undefined && runFolders(workspace).every((folder) => folder.archived)) {
     return { action: "none", runId: null, state: null, message: `There is no run in ${workspace.root}.` };
   }
   const folder = findRun(workspace, wanted);
-  const { runId, state, reason, recoveryState } = await readStatus(folder);
+  const { runId, state, reason, recoveryState, updatedAt } = await readStatus(folder);
+  const wasShutDown = reason?.code === TERMINATED.code && Date.parse(updatedAt) < Date.now() - uptime() * 1_000;
   const beat = (action: Beat["action"], now: RunState["state"], news: string): Beat => ({
     action,
     runId,
     state: now,
     message: `Run ${runId} ${news}`,
   });
-  if (reason?.code !== "supervisor-died" || folder.archived) {
+  if ((reason?.code !== "supervisor-died" && !wasShutDown) || folder.archived) {
     const wait = recoveryState.waitUntil ? `, and waits until ${localTime(recoveryState.waitUntil)}` : "";
     return beat("none", state, reason ? `is ${state}, and is left alone: ${reason.message}` : `is ${state}${wait}.`);
   }

@@ -40,7 +40,7 @@ async function perform(action: Action, run: Run, flights: Flights): Promise<unkn
     case "review":
       return (await import("../operations/review.js")).review(run);
     case "wait":
-      return flights.wait(action.until, action.why);
+      return flights.wait(action.until, action.why, action.beat);
     case "pause":
       return run.record({ type: "run.paused", reason: action.reason });
     case "block":

@@ -1,10 +1,13 @@
 import { openRun } from "../operations/open.js";
+import { TERMINATED } from "../operations/stop.js";
 import { SupervisorLock } from "../store/supervisor-lock.js";
 import { workspaceAt } from "../store/workspace.js";
-import { untilInterrupted } from "../system/signals.js";
+import { Halt } from "./halt.js";
 import { supervise } from "./supervise.js";
 
 // The process that `detach` starts: in the workspace, with the run's id, and with the lock as its descriptor 3.
-const stop = untilInterrupted();
+const stop = new AbortController();
+for (const name of ["SIGINT", "SIGHUP"]) process.on(name, () => stop.abort());
+process.on("SIGTERM", () => stop.abort(new Halt(TERMINATED)));
 const workspace = workspaceAt(process.cwd(), process.env);
-await supervise(await openRun(workspace, process.argv[2]), new SupervisorLock(workspace, 3), stop);
+await supervise(await openRun(workspace, process.argv[2]), new SupervisorLock(workspace, 3), stop.signal);

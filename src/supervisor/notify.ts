@@ -1,3 +1,4 @@
+import { NEXT_BEAT } from "../core/next.js";
 import type { RunState } from "../core/state.js";
 import { localTime } from "../core/time.js";
 import { type Notice, sendNotice } from "../operations/notice.js";
@@ -10,19 +11,20 @@ const LONG_WAIT_MS = 10 * 60_000;
 /** Tells the user when a run ends, pauses or begins a long wait. */
 export class Notifier {
   readonly #sending: Promise<void>[] = [];
-  #announced: string | null = null;
+  readonly #announced = new Set<string>();
 
   constructor(readonly run: Run) {}
 
   look(): void {
-    const { recoveryState, mode, options } = this.run.state;
-    const { waitUntil, waitingFor } = recoveryState;
-    if (!waitUntil || waitUntil === this.#announced) return;
-    this.#announced = waitUntil;
+    const { recoveryState, options } = this.run.state;
+    const { waitUntil, waitingFor, failingSince } = recoveryState;
+    if (!waitUntil || waitingFor === NEXT_BEAT) return;
     const leftMs = Date.parse(waitUntil) - this.run.clock.now();
-    const isBeat = mode === "watch-until-deadline" && leftMs <= options.every;
-    if (leftMs >= LONG_WAIT_MS - 5_000 && !isBeat)
-      this.#send("run.waiting", `Waiting until ${localTime(waitUntil)}: ${waitingFor}`);
+    // The last step of the backoff repeats, perhaps all night, and is news only once.
+    const news = leftMs <= Math.max(...options.backoff) ? (failingSince ?? waitUntil) : waitUntil;
+    if (leftMs < LONG_WAIT_MS - 5_000 || this.#announced.has(waitUntil) || this.#announced.has(news)) return;
+    this.#announced.add(waitUntil).add(news);
+    this.#send("run.waiting", `Waiting until ${localTime(waitUntil)}: ${waitingFor}`);
   }
 
   async ended(): Promise<void> {

@@ -27,8 +27,9 @@ const VIEWS_SHARE = 0.02;
 export async function supervise(run: Run, lock: SupervisorLock, stop: AbortSignal): Promise<RunState> {
   const halting = new AbortController();
   const halt = (why: unknown): void => halting.abort(why);
-  if (stop.aborted) halt(new Halt(STOPPED));
-  stop.addEventListener("abort", () => halt(new Halt(STOPPED)));
+  const stopped = (): void => halt(stop.reason instanceof Halt ? stop.reason : new Halt(STOPPED));
+  if (stop.aborted) stopped();
+  stop.addEventListener("abort", stopped);
   run.signal = halting.signal;
   const notifier = new Notifier(run);
   const tidyUps = [reapOnDeath(), keepAwake(run.folder.workspace.env), () => lock.release()];

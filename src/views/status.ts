@@ -102,7 +102,12 @@ function doubtsOf(state: RunState): string {
   const old = checks.filter((check) => check.tolerated).map((check) => `${describeFailure(check)}, as before the run`);
   const flaky = checks.filter((check) => check.flaky).map((check) => `\`${plainLine(check.name, 80)}\` is flaky`);
   const remarked = remarksOf(state, "flaky");
-  const kinds = [old, remarked.length > 0 ? remarked : flaky, remarksOf(state, "assistant")];
+  const kinds = [
+    old,
+    remarked.length > 0 ? remarked : flaky,
+    remarksOf(state, "assistant"),
+    remarksOf(state, "notice"),
+  ];
   return kinds.flatMap((doubts) => firstOf(doubts, 1, say) || []).join("; ");
 }
 

@@ -29,6 +29,8 @@ export function makeProject(files = {}, { git: isRepository = true, agents = {},
   const outside = realpathSync(mkdtempSync(join(tmpdir(), "longrun-test-")));
   const root = join(outside, folder);
   const env = { ...realAgentEnv(agents, outside), GIT_CONFIG_NOSYSTEM: "1", OUTSIDE: outside };
+  // A supervisor asks the system bus to keep the machine awake; a test is not to reach the real one.
+  env.DBUS_SYSTEM_BUS_ADDRESS = `unix:path=${join(outside, "no-bus")}`;
   const children = new Set();
   let scripts = 0;
   const project = {
