@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
+import { addApplyCommand } from "./apply-command.js";
 import { addCompleteCommand } from "./complete-command.js";
 import { addDiffCommand, addHistoryCommands } from "./history-commands.js";
 import { addLookCommands } from "./look-commands.js";
@@ -41,6 +42,7 @@ export function makeProgram(): Command {
 
   program.commandsGroup("History:");
   addHistoryCommands(program);
+  addApplyCommand(program);
 
   program.commandsGroup("Set up:");
   addSetupCommands(program);

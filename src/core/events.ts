@@ -88,6 +88,7 @@ export type RecordEvent =
   | { type: "checkpoint.saved"; checkpoint: Checkpoint }
   | { type: "tree.moving"; move: Work }
   | { type: "tree.moved" }
+  | { type: "tree.applied"; tree: string }
   | { type: "note.added"; note: Omit<Note, "id" | "at" | "supersededBy">; supersedes?: string }
   | { type: "drift.checked"; findings: string[]; task?: string }
   | { type: "remark.made"; remark: Remark }

@@ -57,8 +57,9 @@ function execute(state: RunState, now: number): Action | undefined {
   const slots = stops ? 1 : state.options.jobs;
   const candidate = isPastDeadline(state, now) ? undefined : ready.find((task) => !isSubmitted(task));
   const turn = turnFor(state, "worker", now);
-  // With several jobs, free slots are filled first: accepting a result can take minutes.
-  const fillsSlot = candidate && !candidate.submission && slots > 1 && inFlight < slots && !owner && turn.type === "go";
+  // With several jobs, free slots are filled first: accepting a result can take minutes. A redo waits for the new base.
+  const fillsSlot =
+    candidate?.attempts === 0 && !candidate.submission && slots > 1 && inFlight < slots && !owner && turn.type === "go";
   if (submitted && !fillsSlot) return assess(state, submitted, now);
   if (!candidate || inFlight >= slots) return inFlight > 0 ? { type: "wait" } : undefined;
 

@@ -11,6 +11,8 @@ export function applyToRecords(state: RunState, event: RecordEvent, at: string):
       return { ...state, moving: event.move };
     case "tree.moved":
       return { ...state, moving: null };
+    case "tree.applied":
+      return { ...state, applied: event.tree };
     case "note.added":
       return addNote(state, event.note, at, event.supersedes);
     case "drift.checked": {

@@ -119,6 +119,8 @@ export const RunState = z.object({
   leftovers: z.object({ task: z.string(), base: z.string(), tree: z.string().optional() }).nullable(),
   /** A change of the files that has begun. Whoever finds it finishes it. */
   moving: Work.nullable(),
+  /** The tree that `apply` last brought in from the run's worktree. */
+  applied: z.string().optional(),
 
   planning: z.object({ done: z.boolean(), rejections: z.number(), problem: z.string().optional() }),
   repairs: z.number(),

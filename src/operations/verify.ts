@@ -1,3 +1,4 @@
+import { makeOwnWorktree } from "../attempts/in-worktrees.js";
 import { checklistChecks } from "../checks/checklist.js";
 import { rememberedFor } from "../checks/remembered.js";
 import { asPassed, runChecks } from "../checks/run-checks.js";
@@ -37,6 +38,7 @@ export async function verify(workspace: Workspace, wanted?: string): Promise<Fin
   const drift = boardDrift(run);
   const isLive = (await liveSupervisor(workspace))?.runId === run.folder.id;
   return atWork(run, async () => {
+    if (!isLive) await makeOwnWorktree(run);
     const { tree, checks } = await checkAfresh(run);
     // A live run verifies itself, and a finished one keeps the verdict that it ended with.
     const isRecorded = !isLive && run.state.state !== "complete" && !run.folder.archived;

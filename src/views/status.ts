@@ -132,7 +132,8 @@ function pullRequestOf({ pullRequest, reason }: RunState): string {
 function adviceOf(state: RunState, isLive: boolean): string {
   if (isLive) return "watch with `longrun status --watch`, or stop with `longrun stop`";
   if (state.state === "complete") {
-    const take = state.options.worktree ? "bring the work in with `longrun apply`" : "review with `longrun diff`";
+    const isAway = state.options.worktree && state.applied !== state.verification.tree;
+    const take = isAway ? "bring the work in with `longrun apply`" : "review with `longrun diff`";
     return `${take}; \`longrun report\` has the evidence`;
   }
   const [task, blocked] = [currentTask(state), blockedTasks(state)[0]];

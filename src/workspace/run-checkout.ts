@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { LongRunError } from "../core/errors.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
 import { namesIn } from "../system/files.js";
@@ -25,7 +26,12 @@ export function checkoutOf(run: Run): Checkout {
   const user = userCheckout(run.folder.workspace);
   if (!run.state.options.worktree) return user;
   const worktree = checkouts.get(run) ?? existingWorktree(user, worktreePath(run, RUN_WORKTREE));
-  if (!worktree) throw new Error(`The worktree of run ${run.folder.id} is gone. Bring it back with: longrun resume`);
+  if (!worktree) {
+    throw new LongRunError(
+      "not-found",
+      `The worktree of run ${run.folder.id} is gone. Bring it back: longrun reconcile`,
+    );
+  }
   checkouts.set(run, worktree);
   return worktree;
 }
@@ -50,6 +56,7 @@ export function worktreeNames(run: Run): string[] {
 
 export async function removeRunWorktree(run: Run, name: string): Promise<void> {
   await removeWorktree(userCheckout(run.folder.workspace), worktreePath(run, name));
+  if (name === RUN_WORKTREE) checkouts.delete(run);
   try {
     rmdirSync(worktreePath(run, ""));
   } catch {

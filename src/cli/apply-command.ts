@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { EXIT } from "../core/errors.js";
+import { someOf } from "../core/text.js";
+import type { Applied } from "../operations/apply.js";
+import { plainLine } from "../views/plain.js";
+import { commandOnRun, here, type RunFlag, replying } from "./command.js";
+
+export function addApplyCommand(program: Command): void {
+  commandOnRun(program, "apply [run]", "bring the work of a --worktree run into your folder").action(
+    replying(async (wanted: string | undefined, flags: RunFlag) => {
+      const applied = await (await import("../operations/apply.js")).applyRun(here(), wanted ?? flags.run);
+      const lines = linesOf(applied).map((line) => plainLine(line));
+      return { json: applied, lines, exit: applied.conflicts.length > 0 ? EXIT.failed : EXIT.ok };
+    }),
+  );
+}
+
+function linesOf({ state, files, conflicts, worktree }: Applied): string[] {
+  const where = worktree ? [`The run's files are in ${worktree}`] : [];
+  if (conflicts.length > 0) {
+    return [
+      `Nothing was changed: the run's work conflicts with yours in ${someOf(conflicts, 10)}.`,
+      ...where,
+      "Next: set your edits to those files aside and apply again, or merge by hand from `longrun diff`.",
+    ];
+  }
+  return [
+    files.length > 0 ? `Applied: ${someOf(files, 10)}.` : "Nothing to apply: your folder has all the accepted work.",
+    ...(state === "complete" ? [] : ["The run is not complete. For the rest: longrun resume, then longrun apply"]),
+    ...where,
+  ];
+}

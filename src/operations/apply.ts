@@ -1,0 +1,89 @@
+import { cpSync, existsSync, lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { LongRunError } from "../core/errors.js";
+import type { RunState } from "../core/state.js";
+import type { Run } from "../store/run.js";
+import { requireNoSupervisor } from "../store/supervisor-lock.js";
+import type { Workspace } from "../store/workspace.js";
+import { gitOf, RUN_WORKTREE, removeRunWorktree, userCheckout, worktreePath } from "../workspace/run-checkout.js";
+import { changesOf, merge } from "../workspace/trees.js";
+import { existingWorktree } from "../workspace/worktree.js";
+import { atWork } from "./by-hand.js";
+import { refuseAgents, withRun } from "./open.js";
+
+export interface Applied {
+  runId: string;
+  state: RunState["state"];
+  /** What was changed in the user's folder. */
+  files: string[];
+  /** If there are any, nothing was. */
+  conflicts: string[];
+  /** The run's worktree, while it is there. */
+  worktree: string | null;
+}
+
+/** Merges the accepted work of a `--worktree` run into the user's files: all of it, or none. */
+export function applyRun(workspace: Workspace, wanted?: string): Promise<Applied> {
+  refuseAgents(workspace, "bring work into the user's folder");
+  return withRun(workspace, wanted, async (run) => {
+    const { runId, options } = run.state;
+    if (!options.worktree) {
+      const problem = `Run ${runId} had no --worktree, so its work is in your folder already`;
+      throw new LongRunError("bad-input", `${problem}. See it with: longrun diff`);
+    }
+    await requireNoSupervisor(workspace);
+    const outcome = await atWork(run, () => bringIn(run));
+    const worktree = worktreePath(run, RUN_WORKTREE);
+    return { runId, state: run.state.state, ...outcome, worktree: existsSync(worktree) ? worktree : null };
+  });
+}
+
+async function bringIn(run: Run): Promise<Pick<Applied, "files" | "conflicts">> {
+  const { start, agreed, applied, state, checkpoints } = run.state;
+  if (!start || !agreed) return { files: [], conflicts: [] };
+  const final = state === "complete" ? checkpoints.findLast(({ kind }) => kind === "final") : undefined;
+  const { tree } = final ?? agreed;
+  const user = userCheckout(run.folder.workspace);
+  const now = await user.snapshot();
+  let merged = await merge(gitOf(run), now, { base: start.tree, tree });
+  // What an earlier `apply` brought in is no edit of the user's.
+  if ("conflicts" in merged && applied) merged = await merge(gitOf(run), now, { base: applied, tree });
+  if ("conflicts" in merged) return { files: [], conflicts: merged.conflicts };
+
+  const changes = await changesOf(gitOf(run), { base: now, tree: merged.tree });
+  // Git has not seen an ignored file, and would write over it.
+  const inTheWay = changes.filter(
+    ({ status, path }) => status === "added" && existsSync(join(user.dir, path)) && !isFolder(join(user.dir, path)),
+  );
+  if (inTheWay.length > 0) return { files: [], conflicts: inTheWay.map(({ path }) => path) };
+  await user.move({ base: now, tree: merged.tree });
+  if (!run.folder.archived) await run.record({ type: "tree.applied", tree });
+  const ignored = final ? await leaveWorktree(run, tree) : [];
+  return { files: [...changes.map(({ path }) => path), ...ignored], conflicts: [] };
+}
+
+/** Copies the deliverables that git ignores, and removes the worktree unless it holds anything more. */
+async function leaveWorktree(run: Run, tree: string): Promise<string[]> {
+  const user = userCheckout(run.folder.workspace);
+  const worktree = existingWorktree(user, worktreePath(run, RUN_WORKTREE));
+  if (!worktree) return [];
+  const copied: string[] = [];
+  let holdsMore = (await worktree.snapshot()) !== tree;
+  const unsaved = (await worktree.unsaved()).map((path) => join(worktree.dir, path));
+  for (const path of run.state.deliverables) {
+    const [from, to] = [resolve(worktree.dir, path), resolve(user.dir, path)];
+    const isUnsaved = unsaved.some((one) => `${from}/`.startsWith(one) || one.startsWith(`${from}/`));
+    if (!isUnsaved || !existsSync(from)) continue;
+    if (existsSync(to)) holdsMore = true;
+    else {
+      cpSync(from, to, { recursive: true });
+      copied.push(path);
+    }
+  }
+  if (!holdsMore) await removeRunWorktree(run, RUN_WORKTREE);
+  return copied;
+}
+
+function isFolder(path: string): boolean {
+  return lstatSync(path).isDirectory();
+}

@@ -1,0 +1,64 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CALCULATOR, CREATE_FILE, fileTasks, testProject, until } from "../support/test-project.js";
+
+const worktrees = (project) => project.git("worktree", "list").split("\n").length - 1;
+
+test("the user works on beside the run, and apply brings it in whole or not at all", async () => {
+  const project = testProject({ ...CALCULATOR, ".gitignore": "out/\n", "old.txt": "old\n" });
+  const agent = project.agent(`touch "$OUTSIDE/begun"; until [ -e "$OUTSIDE/go" ]; do sleep 0.02; done
+    sed 's/a - b/a + b/' calc.js > new; mv new calc.js; rm old.txt; echo notes > 说明.md; mkdir out; echo pdf > out/a.pdf`);
+  const running = project.run("Fix add", "--no-plan", "--worktree", "--deliverable=out/a.pdf", "--agent", agent);
+  await until(() => readFileSync(join(project.outside, "begun")));
+  project.git("switch", "--quiet", "--create", "mine");
+  project.write({ "mine.txt": "mine\n", "calc.js": "export const add = 0;\n" });
+  expect(await project.longrun("apply")).toMatchObject({ code: 2, stderr: expect.stringContaining("busy") });
+  writeFileSync(join(project.outside, "go"), "");
+  expect(await running).toMatchObject({ code: 0, stdout: expect.stringContaining("longrun apply") });
+  const mine = "M calc.js\n?? mine.txt";
+  expect(project.git("status", "--porcelain")).toBe(mine);
+
+  const refused = await project.longrun("apply", "--json");
+  expect([refused.code, refused.json()]).toMatchObject([1, { conflicts: ["calc.js"], files: [] }]);
+  expect([project.git("status", "--porcelain"), project.read("calc.js")]).toEqual([mine, "export const add = 0;\n"]);
+
+  project.write({ "calc.js": `${CALCULATOR["calc.js"]}// mine\n` });
+  const applied = await project.longrun("apply", "--json");
+  expect([applied.code, applied.json().files]).toEqual([0, ["calc.js", "old.txt", "说明.md", "out/a.pdf"]]);
+  expect(project.read("calc.js")).toMatch(/a \+ b.*\/\/ mine/s);
+  expect(["mine.txt", "old.txt", "out/a.pdf"].map(project.has)).toEqual([true, false, true]);
+  expect([project.git("diff", "--cached"), worktrees(project)]).toEqual(["", 0]);
+  expect(await project.longrun("apply")).toMatchObject({ code: 0, stdout: expect.stringContaining("Nothing to") });
+  expect((await project.longrun("status")).stdout).not.toContain("longrun apply");
+});
+
+test("an unfinished run gives its accepted work, and the rest later, even if its worktree was lost", async () => {
+  const { tasks } = fileTasks("a", "b");
+  tasks[1].dependsOn = ["a"];
+  const project = testProject({ "tasks.json": { tasks } }, { git: false });
+  const agent = project.agent(`${CREATE_FILE}; echo "after $LONGRUN_TASK_ID" > log.txt
+    if [ "$LONGRUN_TASK_ID$LONGRUN_ATTEMPT" = b1 ]; then rm b.txt; report '{"status": "blocked"}'; fi`);
+  expect((await project.run("--tasks=tasks.json", "--worktree", "--jobs=2", "--agent", agent)).code).toBe(3);
+  expect(project.has("a.txt")).toBe(false);
+  expect((await project.longrun("apply")).stdout).toMatch(/Applied: a.txt, log.txt.*not complete/s);
+  expect(project.read("log.txt")).toBe("after a\n");
+
+  rmSync(join(project.env.HOME, ".longrun/worktrees"), { recursive: true });
+  expect((await project.longrun("resume", "--foreground")).code).toBe(0);
+  expect((await project.longrun("apply")).code).toBe(0);
+  expect([project.read("log.txt"), project.read("b.txt")]).toEqual(["after b\n", "b\n"]);
+  expect((await project.longrun("verify")).code).toBe(0);
+});
+
+test("apply spares a file that git ignores, and has no use without --worktree", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a") });
+  const agent = project.agent(CREATE_FILE);
+  await project.run("--tasks=tasks.json", "--worktree", "--agent", agent);
+  project.write({ ".gitignore": "a.txt\n", "a.txt": "mine\n" });
+  expect(await project.longrun("apply")).toMatchObject({ code: 1, stdout: expect.stringContaining("in a.txt") });
+  expect(project.read("a.txt")).toBe("mine\n");
+
+  await project.run("Write it", "--no-plan", "--agent", agent);
+  expect(await project.longrun("apply")).toMatchObject({ code: 2, stderr: expect.stringContaining("no --worktree") });
+});
