@@ -1,0 +1,120 @@
+import { LongRunError } from "../core/errors.js";
+import type { RunEvent } from "../core/events.js";
+import type { PullRequest } from "../core/pull-request.js";
+import type { Work } from "../core/task.js";
+import { oneLine, someOf } from "../core/text.js";
+import type { Run } from "../store/run.js";
+import { finishMove, keepAside } from "../workspace/checkpoints.js";
+import { Git, type GitResult, headOf } from "../workspace/git.js";
+import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import { merge } from "../workspace/trees.js";
+import { readCheckout, remoteFor } from "./github/remotes.js";
+import type { PullRequest as Snapshot } from "./github/snapshot.js";
+import { advance, pullOf } from "./progress.js";
+
+const NETWORK_TIMEOUT_MS = 20 * 60_000;
+
+/** A branch on GitHub. `remote` is a remote's name, or a URL. */
+export interface RemoteBranch {
+  remote: string;
+  name: string;
+}
+
+/** The head branch, in the fork if that is where it lives. */
+export async function headBranchOf(run: Run, pr: Snapshot): Promise<RemoteBranch> {
+  const { root, env } = run.folder.workspace;
+  if (!pr.headRepository) throw new LongRunError("not-found", `The fork that ${pr.url} came from has been deleted.`);
+  return { remote: remoteFor(await readCheckout(root, env), pr.headRepository), name: pr.headRefName };
+}
+
+/** With the user's own credentials and hooks, but no prompt, which nobody would answer. */
+export function talkToRemote(run: Run, args: string[]): Promise<GitResult> {
+  const { root, env } = run.folder.workspace;
+  const signal = AbortSignal.any([run.signal, AbortSignal.timeout(NETWORK_TIMEOUT_MS)]);
+  return new Git(root, { ...env, GIT_TERMINAL_PROMPT: "0" }).try(args, { signal });
+}
+
+export async function fetchTip(run: Run, { remote, name }: RemoteBranch): Promise<string> {
+  const fetched = await talkToRemote(run, ["fetch", "--quiet", "--no-tags", "--", remote, `refs/heads/${name}`]);
+  if (fetched.exitCode !== 0) throw gitRefused(`fetch ${name} from ${remote}`, fetched);
+  return gitOf(run).run(["rev-parse", "FETCH_HEAD"]);
+}
+
+/** Never forced: if the branch has moved, git refuses. */
+export function pushCommit(run: Run, { remote, name }: RemoteBranch, commit: string): Promise<GitResult> {
+  return talkToRemote(run, ["push", "--quiet", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${name}`]);
+}
+
+export function gitRefused(deed: string, { stderr, stdout }: GitResult): LongRunError {
+  const said = oneLine(`${stdout.toString()} ${stderr}`, 400);
+  return new LongRunError("forbidden", `git could not ${deed} (${said}). Put that right, then: longrun resume`);
+}
+
+export function treeOf(run: Run, commit: string): Promise<string> {
+  return gitOf(run).run(["rev-parse", `${commit}^{tree}`]);
+}
+
+/** Moves the branch and its index, keeping what the user has staged. No file is touched. */
+export async function moveHead(run: Run, from: string, to: string): Promise<void> {
+  const { root, env } = run.folder.workspace;
+  const git = new Git(root, env);
+  const moved = await git.try(["read-tree", "-i", "-m", from, to]);
+  if (moved.exitCode !== 0) throw gitRefused(`move the branch to ${to.slice(0, 7)}`, moved);
+  await git.run(["update-ref", "-m", "longrun pr", "HEAD", to, from]);
+}
+
+/** Each piece of work laid over the result of the last. */
+export async function layOver(run: Run, tree: string, works: Work[]): ReturnType<typeof merge> {
+  let result: Awaited<ReturnType<typeof merge>> = { tree };
+  for (const work of works) if ("tree" in result) result = await merge(gitOf(run), result.tree, work);
+  return result;
+}
+
+export function undoing(works: Work[]): Work[] {
+  return works.toReversed().map(({ base, tree }) => ({ base: tree, tree: base }));
+}
+
+/** Changes the files along with the state. They are reconciled and verified before the next step. */
+export async function rebase(
+  run: Run,
+  move: Work,
+  message: string,
+  changes: Partial<PullRequest>,
+  ...events: RunEvent[]
+): Promise<void> {
+  await advance(run, message, changes, ...events, { type: "pr.rebased", tree: move.tree }, { type: "tree.moving", move });
+  await finishMove(run);
+}
+
+/** Takes in someone else's push, if there is one. Fixes that conflict with it are set aside, and triaged again. */
+export async function pickUp(run: Run, pr: Snapshot, knownTip?: string): Promise<boolean> {
+  const { head, unpushed, triaged, step } = pullOf(run);
+  const seemsMoved = (pr.branchOid ?? pr.headOid) !== head;
+  const tip = knownTip ?? (seemsMoved ? await fetchTip(run, await headBranchOf(run, pr)) : head);
+  const local = await headOf(gitOf(run));
+  if (local !== head && local !== tip) {
+    const cause = `This checkout is at ${local?.slice(0, 7)}, but ${pr.url} is at ${tip.slice(0, 7)}`;
+    throw new LongRunError("bad-input", `${cause}. Push your commits or go back to that one, then: longrun resume`);
+  }
+  if (tip === head) return false;
+
+  const theirs = { base: await treeOf(run, head), tree: await treeOf(run, tip) };
+  const now = await checkoutOf(run).snapshot();
+  const together = await layOver(run, now, [theirs]);
+  const after = "tree" in together ? together : await layOver(run, now, [...undoing(unpushed), theirs]);
+  if ("conflicts" in after) {
+    const cause = `Someone has pushed to ${pr.url}, and that conflicts with your edits in ${someOf(after.conflicts)}`;
+    throw new LongRunError("bad-input", `${cause}. Stash them, then: longrun resume`);
+  }
+  const [move, message] = [{ base: now, tree: after.tree }, `Picked up ${tip.slice(0, 7)}, which someone else pushed`];
+  if (after !== together) await keepAside(run, move, "The round's fixes conflict with a newer push");
+  if (local !== tip) await moveHead(run, head, tip);
+  if (after === together) {
+    await rebase(run, move, message, { head: tip, ...(step === "triage" && { triaged: [] }) });
+    return true;
+  }
+  const dropped = triaged.flatMap(({ task }): RunEvent[] => (task ? [{ type: "task.dropped", task }] : []));
+  const afresh = { head: tip, step: "begin" as const, triaged: [], unpushed: [], reverting: undefined };
+  await rebase(run, move, message, afresh, ...dropped);
+  return true;
+}

@@ -1,0 +1,106 @@
+import { withScratch } from "../checks/scratch.js";
+import { describeFailure } from "../core/acceptance.js";
+import { LongRunError } from "../core/errors.js";
+import { commitMessageOf } from "../core/pull-request-rules.js";
+import { runWideChecks, taskOf } from "../core/queries.js";
+import type { Work } from "../core/task.js";
+import { oneLine, someOf } from "../core/text.js";
+import type { Run } from "../store/run.js";
+import { commitWork, RUN_TRAILER } from "../workspace/commit.js";
+import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import {
+  fetchTip,
+  gitRefused,
+  headBranchOf,
+  layOver,
+  moveHead,
+  pickUp,
+  pushCommit,
+  treeOf,
+  undoing,
+} from "./branch.js";
+import type { GitHub } from "./github/client.js";
+import { readPullRequest } from "./github/snapshot.js";
+import { advance, end, pullOf } from "./progress.js";
+
+/** Makes the round's one commit and pushes it. A commit that did not get there is taken back, and made again. */
+export async function push(run: Run, github: GitHub): Promise<void> {
+  const { ref, head, unpushed } = pullOf(run);
+  if (unpushed.length === 0) return advance(run, "", { step: "reply" });
+  const pr = await readPullRequest(github, ref);
+  if (pr.state !== "OPEN") return end(run, pr, "closed");
+  const branch = await headBranchOf(run, pr);
+  const [tip, earlier] = [await fetchTip(run, branch), await commitOfThisRound(run)];
+  if (earlier && (await gitOf(run).try(["merge-base", "--is-ancestor", earlier, tip])).exitCode === 0)
+    return pushed(run, earlier);
+  if (earlier) await moveHead(run, earlier, head);
+  if (await pickUp(run, pr, tip)) return;
+
+  const commit = await commitRound(run);
+  if (!commit) return advance(run, "", { step: "reply", unpushed: [] });
+  await requireGreen(run, commit).catch(async (error) => {
+    await moveHead(run, commit, head);
+    throw error;
+  });
+  const result = await pushCommit(run, branch, commit);
+  if (result.exitCode === 0) return pushed(run, commit);
+  if ((await fetchTip(run, branch)) !== head) return;
+  await moveHead(run, commit, head);
+  throw gitRefused(`push to ${branch.name}`, result);
+}
+
+/** The commit lacks the user's own edits, so it may be red where the files are green. */
+export async function requireGreen(run: Run, commit: string): Promise<void> {
+  const tree = await treeOf(run, commit);
+  await withScratch(run, async (inScratch) => {
+    for (const { name } of runWideChecks(run.state)) {
+      const { result } = await inScratch(tree, name);
+      if (result.passed) continue;
+      const cause = `Nothing was pushed: on the commit, which has none of your local edits, ${describeFailure(result)}`;
+      const fix = `Have it mended with \`longrun task add "TITLE" --check CMD\` and resume, or name other checks: longrun resume --check CMD`;
+      throw new LongRunError("bad-input", `${cause}. ${fix}`);
+    }
+  });
+}
+
+function pushed(run: Run, commit: string): Promise<void> {
+  const tasks = pullOf(run).unpushed.flatMap(({ task }) => task ?? []);
+  const changes = { step: "reply" as const, head: commit, commit, unpushed: [] };
+  return advance(run, "", changes, { type: "tasks.committed", tasks, commit });
+}
+
+async function commitOfThisRound(run: Run): Promise<string | undefined> {
+  const format = `--format=%H%n%P%n%(trailers:key=${RUN_TRAILER},valueonly)`;
+  const [commit, parent, runId] = (await gitOf(run).run(["log", "-1", "--no-show-signature", format])).split("\n");
+  return parent === pullOf(run).head && runId === run.folder.id ? commit : undefined;
+}
+
+/** Nothing, if the work changes nothing: a review is never coaxed with an empty commit. */
+async function commitRound(run: Run): Promise<string | undefined> {
+  const made = await commitWork(run, await workOfRound(run), commitMessageOf(pullOf(run), run.state.tasks));
+  if ("refusal" in made) {
+    const cause = `Nothing was pushed: ${made.refusal.message} (${oneLine(made.refusal.detail, 300)})`;
+    throw new LongRunError("bad-input", `${cause}. Have it mended with \`longrun task add "TITLE"\`, then: longrun resume`);
+  }
+  if (made.leftOut.length === 0) return made.isNew ? made.commit : undefined;
+  if (made.isNew) await moveHead(run, made.commit!, pullOf(run).head);
+  throw entangled(made.leftOut);
+}
+
+/** The accepted work laid over the head; or, where it borders on the user's edits, as it lies among them. */
+async function workOfRound(run: Run): Promise<Work> {
+  const { head, unpushed } = pullOf(run);
+  const works = unpushed.filter(({ task }) => task === undefined || taskOf(run.state, task)?.state === "done");
+  const base = await treeOf(run, head);
+  const alone = await layOver(run, base, works);
+  if ("tree" in alone) return { base, tree: alone.tree };
+  const tree = await checkoutOf(run).snapshot();
+  const without = await layOver(run, tree, undoing(works));
+  if ("tree" in without) return { base: without.tree, tree };
+  throw entangled(alone.conflicts);
+}
+
+function entangled(files: string[]): LongRunError {
+  const cause = `Nothing was pushed: the fixes in ${someOf(files)} cannot be told from your own edits there`;
+  return new LongRunError("bad-input", `${cause}. Commit and push those files yourself, then: longrun resume`);
+}

@@ -1,0 +1,56 @@
+import * as z from "zod";
+import { diffFor } from "../operations/assistant.js";
+import type { Form } from "../operations/verdict.js";
+import template from "../prompts/recap.md?raw";
+import type { Run } from "../store/run.js";
+import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import { layOver, rebase, treeOf, undoing } from "./branch.js";
+import type { GitHub } from "./github/client.js";
+import { advance, end, pullOf } from "./progress.js";
+import { lookAt } from "./review.js";
+import { askReader, historyOf, sentences } from "./triage.js";
+
+const CHOICES = ["HAND-OFF", "REVERT-AND-SHIP", "CONTINUE"] as const;
+const Verdict = z.object({
+  recap: z.string().toUpperCase().pipe(z.enum(CHOICES)),
+  reason: sentences,
+  revert: z.array(z.coerce.number()).catch([]),
+});
+const Recap: Form<z.infer<typeof Verdict>> = {
+  key: "recap",
+  schema: Verdict,
+  worth: (verdict) => CHOICES.indexOf(verdict.recap),
+};
+
+/** Weighs all rounds against the pull request's first purpose. A revert that cannot be made cleanly is handed off. */
+export async function recap(run: Run, github: GitHub): Promise<void> {
+  const pr = await lookAt(run, github);
+  if (!pr) return;
+  const { firstHead, head, rounds } = pullOf(run);
+  const fork = await gitOf(run).try(["merge-base", pr.baseRefOid, firstHead]);
+  const diff = async (heading: string, base: string, tree: string) => [
+    { heading, text: (await diffFor(run, { base, tree })).text },
+  ];
+  const verdict = await askReader(run, "recap", Recap, template, [
+    ...historyOf(run),
+    // The base branch may have commits that were never fetched.
+    ...(fork.exitCode === 0 ? await diff("Its first diff", fork.stdout.toString().trim(), firstHead) : []),
+    ...(await diff("What has changed in review", firstHead, head)),
+  ]);
+  if (!verdict) return;
+  const { reason, revert } = verdict;
+  const seen = { recapped: rounds.length, step: "begin" as const };
+  if (verdict.recap === "CONTINUE") return advance(run, `Recap: continue. ${reason}`, seen);
+  if (verdict.recap === "HAND-OFF") return end(run, pr, "hand-off", reason, seen);
+
+  const drifted = rounds.filter(({ round, commit }) => commit && revert.includes(round));
+  const workOf = async (commit: string) => ({ base: await treeOf(run, `${commit}^`), tree: await treeOf(run, commit) });
+  const unpushed = undoing(await Promise.all(drifted.map(({ commit }) => workOf(commit!))));
+  const now = await checkoutOf(run).snapshot();
+  const after = await layOver(run, now, unpushed);
+  if (drifted.length === 0 || "conflicts" in after)
+    return end(run, pr, "hand-off", `What it wanted reverted cannot be taken out cleanly. ${reason}`, seen);
+  const reverting = { rounds: drifted.map(({ round }) => round), reason };
+  const message = `Recap: revert round ${reverting.rounds.join(", ")} and ship. ${reason}`;
+  await rebase(run, { base: now, tree: after.tree }, message, { ...seen, step: "push", unpushed, reverting });
+}

@@ -1,0 +1,110 @@
+import { LongRunError } from "../core/errors.js";
+import type { AnswerKind } from "../core/pull-request.js";
+import { refuseAgents } from "../operations/open.js";
+import type { Workspace } from "../store/workspace.js";
+import { systemClock } from "../system/clock.js";
+import { redactor } from "../system/secrets.js";
+import type { GitHub, GitHubOptions } from "./github/client.js";
+import { findPullRequest, preflight } from "./github/find.js";
+import { allFindings, type Answer, earlierDecline, type Finding } from "./github/findings.js";
+import { answerBodyFindings, type ReplyOutcome, replyToThread } from "./github/reply.js";
+import { requestReview, type ReviewRequest } from "./github/request-review.js";
+import { type Cleanup, cleanUpOutdated, type ResolveOutcome, resolveThread } from "./github/resolve.js";
+import { type PullRequest, readPullRequest } from "./github/snapshot.js";
+import { waitForReview } from "./github/wait.js";
+
+// The steps of a round, each by itself. They need no run and no agent.
+
+export function connectionFor({ env }: Workspace): GitHubOptions {
+  return { env, clock: systemClock, redact: redactor(env) };
+}
+
+export async function lookUp(workspace: Workspace, target?: string): Promise<{ github: GitHub; pr: PullRequest }> {
+  const { github, ref } = await findPullRequest(workspace.root, target, connectionFor(workspace));
+  return { github, pr: await readPullRequest(github, ref) };
+}
+
+/** `review` is how the wait ended: with the review's verdict, or without one. */
+export async function askForReview(
+  workspace: Workspace,
+  target: string | undefined,
+  waits = false,
+): Promise<ReviewRequest & { review?: string }> {
+  refuseAgents(workspace, "request a review");
+  const { github, ref } = await findPullRequest(workspace.root, target, connectionFor(workspace));
+  const asked = await requestReview(github, ref);
+  if (asked.status === "refused") throw new LongRunError("forbidden", asked.message);
+  if (!waits) return asked;
+  const found = await waitForReview(github, ref, asked);
+  return { ...asked, review: found.status === "ready" ? found.review.verdict : found.status };
+}
+
+export interface OpenFinding extends Omit<Finding, "thread"> {
+  isThread: boolean;
+  isOutdated: boolean;
+  /** Our answer to the same finding, when it was made before. */
+  earlierDecline: Answer | null;
+  comments: { id: string; author: string | null; body: string; url: string; createdAt: string }[];
+}
+
+/** Every unresolved thread, and the findings of review bodies that are unanswered or escalated. */
+export function openFindings(pr: PullRequest, trust: string[] = []): OpenFinding[] {
+  const isOpen = ({ thread, answer }: Finding): boolean =>
+    thread ? !thread.isResolved : !answer || answer.kind === "escalate";
+  const declined = allFindings(pr).some(({ answer }) => answer?.kind === "decline");
+  return allFindings(pr, trust)
+    .filter(isOpen)
+    .map(({ thread, ...finding }) => ({
+      ...finding,
+      isThread: thread !== null,
+      isOutdated: thread?.isOutdated ?? false,
+      earlierDecline: declined ? earlierDecline(pr, { ...finding, thread }) : null,
+      comments: (thread?.comments ?? []).map(({ id, author, body, url, createdAt }) => {
+        return { id, author: author?.login ?? null, body, url, createdAt };
+      }),
+    }));
+}
+
+export interface ReplyRequest {
+  id: string;
+  kind: AnswerKind;
+  text: string;
+  /** The last comment that the writer has read. */
+  after?: string;
+  trust?: string[];
+}
+
+export async function replyByHand(
+  workspace: Workspace,
+  target: string,
+  { after, trust = [], ...reply }: ReplyRequest,
+): Promise<ReplyOutcome & { id: string; thread: ResolveOutcome | null }> {
+  refuseAgents(workspace, "reply on a pull request");
+  const { github, pr } = await lookUp(workspace, target);
+  preflight(pr);
+  const { id } = reply;
+  const findIn = (now: PullRequest): Finding | undefined => allFindings(now, trust).find((one) => one.id === id);
+  const finding = findIn(pr);
+  if (!finding) {
+    const fix = `List them with \`longrun pr threads ${pr.ref.number}\`.`;
+    throw new LongRunError("not-found", `${pr.url} has no finding ${JSON.stringify(id)}. ${fix}`);
+  }
+  if (!finding.thread) {
+    if (finding.answer) return { id, status: "already-posted", url: finding.answer.url, thread: null };
+    await answerBodyFindings(github, pr.ref, [reply]);
+    const url = findIn(await readPullRequest(github, pr.ref))?.answer?.url ?? pr.url;
+    return { id, status: "posted", url, thread: null };
+  }
+  const outcome = await replyToThread(github, { ...reply, lastCommentId: after ?? finding.lastCommentId });
+  return { id, ...outcome, thread: "url" in outcome ? await resolveThread(github, id, { trust }) : null };
+}
+
+export async function cleanUp(
+  workspace: Workspace,
+  target: string | undefined,
+  { dryRun, force }: { dryRun?: boolean; force?: boolean },
+): Promise<Cleanup[]> {
+  if (!dryRun) refuseAgents(workspace, "resolve threads");
+  const { github, pr } = await lookUp(workspace, target);
+  return cleanUpOutdated(github, pr, { dryRun, force });
+}
