@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { runSession, type SessionRequest, type SessionResult } from "../agents/session.js";
 import { remainingBudget } from "../core/budget.js";
 import type { Who } from "../core/events.js";
+import { accountOf } from "../core/limits.js";
 import type { Role } from "../core/session.js";
 import type { Run } from "../store/run.js";
 import { redactor } from "../system/secrets.js";
@@ -72,9 +73,16 @@ export function nextSessionFolder(run: Run, role: Role, task?: string): string {
   return join("attempts", [number, role, task?.replace(/[^\w-]+/g, "_").slice(0, 40)].filter(Boolean).join("-"));
 }
 
-export function siteFor(run: Run, { role, task }: Order, cwd: string, folder: string, signal: AbortSignal): Site {
+export function siteFor(
+  run: Run,
+  { role, task, agent }: Order,
+  cwd: string,
+  folder: string,
+  signal: AbortSignal,
+): Site {
   const { env: callers, root } = run.folder.workspace;
   const env: NodeJS.ProcessEnv = { ...callers, LONGRUN_WORKSPACE: root, PWD: cwd };
+  if (run.state.options.pr) withholdGitHubTokens(env, agent);
   return {
     cwd,
     env,
@@ -84,4 +92,12 @@ export function siteFor(run: Run, { role, task }: Order, cwd: string, folder: st
     now: () => run.clock.now(),
     onActivity: (activity) => activity.type !== "text" && run.logNoise({ role, task, ...activity }),
   };
+}
+
+/** An agent that reads review comments gets no token to act on them. Copilot keeps the one that it logs in with. */
+function withholdGitHubTokens(env: NodeJS.ProcessEnv, agent: string): void {
+  const login = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"].find((name) => env[name]);
+  for (const name of ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]) {
+    if (name !== login || accountOf(agent) !== "copilot") delete env[name];
+  }
 }

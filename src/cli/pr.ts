@@ -73,10 +73,20 @@ export async function reply(self: Command): Promise<Reply> {
   const kind = ANSWER_KINDS.find((known) => known === written);
   if (!kind) throw new LongRunError("bad-input", `--kind must be one of ${ANSWER_KINDS.join(", ")}.`);
   if ((text ?? file) === undefined) throw new LongRunError("bad-input", "Give the reply with --text or --file.");
-  const result = await replyByHand(here(), target, { id, kind, after, trust, text: text ?? (await missionFrom([], file)) });
+  const result = await replyByHand(here(), target, {
+    id,
+    kind,
+    after,
+    trust,
+    text: text ?? (await missionFrom([], file)),
+  });
   if (!("url" in result)) {
     const why = result.status === "changed" ? "someone has spoken since. Read it again" : "the thread is resolved";
-    return { json: result, lines: [`Nothing was posted: ${why}.`], exit: result.status === "changed" ? EXIT.failed : 0 };
+    return {
+      json: result,
+      lines: [`Nothing was posted: ${why}.`],
+      exit: result.status === "changed" ? EXIT.failed : 0,
+    };
   }
   const fate = result.thread?.endsWith("resolved") ? "is resolved" : `stays open (${result.thread})`;
   const posted = `${result.status === "posted" ? "Replied" : "It has our reply already"}: ${result.url}`;

@@ -5,6 +5,7 @@ import { addCompleteCommand } from "./complete-command.js";
 import { addDiffCommand, addHistoryCommands } from "./history-commands.js";
 import { addLookCommands } from "./look-commands.js";
 import { addListCommand, addMemoryCommands } from "./memory-commands.js";
+import { addPrCommands } from "./pr-commands.js";
 import { addPromptCommand } from "./prompt-command.js";
 import { addProveCommands } from "./prove-commands.js";
 import { addReportCommands } from "./report-commands.js";
@@ -26,6 +27,7 @@ export function makeProgram(): Command {
   program.commandsGroup("Run:");
   addRunCommands(program);
   addPromptCommand(program);
+  addPrCommands(program);
 
   program.commandsGroup("Look:");
   addLookCommands(program);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { statusLines } from "../views/status.js";
 import { commandOnRun, here, type RunFlag, replying } from "./command.js";
-import { settingsOf, type WhereFlags, withForegroundOption, withRunOptions } from "./run-options.js";
+import { settingsOf, type WhereFlags, withForegroundOption, withReviewOptions, withRunOptions } from "./run-options.js";
 import type { StartFlags } from "./start.js";
 
 export function addRunCommands(program: Command): void {
@@ -12,14 +12,15 @@ export function addRunCommands(program: Command): void {
     .option("-f, --file <file>", "the mission from a file; - is standard input")
     .option("--name <name>", "a name to call the run by")
     .option("--dry-run", "show what would run; start nothing and write nothing");
-  withRunOptions(withForegroundOption(run)).action(
+  const pr = { "--pr": "work on a new branch, open a pull request, and carry it through review" };
+  withReviewOptions(withRunOptions(withForegroundOption(run)), pr).action(
     replying(async (words: string[], flags: StartFlags, self: Command) =>
       (await import("./start.js")).runCommand(words, flags, self),
     ),
   );
 
   const resume = commandOnRun(program, "resume [run]", "continue a run; options given again replace its own");
-  withRunOptions(withForegroundOption(resume), ["--tasks", "--worktree"]).action(
+  withReviewOptions(withRunOptions(withForegroundOption(resume), ["--tasks", "--worktree"])).action(
     replying(async (wanted: string | undefined, flags: WhereFlags & RunFlag, self: Command) =>
       (await import("./start.js")).resumeCommand(wanted ?? flags.run, settingsOf(self), flags),
     ),

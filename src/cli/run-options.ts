@@ -62,6 +62,18 @@ export function withRunOptions(command: Command, except: string[] = []): Command
   return command;
 }
 
+/** The flags of the review loop, for `run`, `resume` and `pr`. */
+export function withReviewOptions(command: Command, more: Record<string, string> = {}): Command {
+  return withSettings(command, "Pull request:", {
+    ...more,
+    "--single-iteration": "answer the present findings once, and request no review",
+    "--trust <login>": "treat this person's or bot's comments like Copilot's; repeatable",
+    "--recap-every <n>": "rounds between recaps of the whole review (10)",
+    "--max-rounds <n>": "the most rounds of review (30)",
+    "--review-poll <duration>": "how often to look for Copilot's review (30s)",
+  });
+}
+
 export function withSettings(command: Command, group: string, flags: Record<string, string>): Command {
   for (const [usage, description] of Object.entries(flags)) {
     const option = new Option(usage, description).helpGroup(group);

@@ -8,7 +8,8 @@ import { plainLine } from "../views/plain.js";
 export function termsLines(state: RunState, mission: string): string[] {
   const { agents, planner, judge, assistant, checks } = state.options;
   const commands = runWideChecks(state).map(({ name }) => plainLine(name, 200));
-  const origin = checks.length > 0 ? "" : " (the repository's test command)";
+  const origin =
+    checks.length > 0 ? "" : ` (the repository's ${commands.length > 1 ? "own commands" : "test command"})`;
   const wanted = agents[0] === undefined ? undefined : modelWanted(state, mission, agents[0]);
   const model = wanted && `model ${wanted.model}${wanted.by === "mission" ? ", as the mission asks" : ""}`;
   const others = Object.entries({ planner, judge, assistant }).flatMap(([role, agent]) =>

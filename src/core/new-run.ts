@@ -11,6 +11,7 @@ export interface NewRun {
   mission: string;
   options: Options;
   testCommand: string | null;
+  projectCommands?: string[];
   branch: string | null;
   at: string;
 }
@@ -24,7 +25,7 @@ const NO_USAGE: Usage = { sessions: 0, timeMs: 0, credits: null, costUsd: null, 
 
 export const NOT_VERIFIED: RunState["verification"] = { state: "pending", forced: false, checks: [] };
 
-export function newRun({ runId, name, mission, options, testCommand, branch, at }: NewRun): RunState {
+export function newRun({ runId, name, mission, options, testCommand, projectCommands, branch, at }: NewRun): RunState {
   const language = options.language ?? languageOf(mission);
   return {
     formatVersion: FORMAT_VERSION,
@@ -41,6 +42,7 @@ export function newRun({ runId, name, mission, options, testCommand, branch, at 
     reason: null,
     options,
     testCommand,
+    projectCommands,
     branch,
     start: null,
     agreed: null,

@@ -36,6 +36,19 @@ export function withFixTasks(triaged: Triaged[], existing: Task[]): { triaged: T
   return { triaged: triaged.map(withTask), tasks };
 }
 
+export function commitMessageOf({ rounds, reverting, unpushed }: PullRequest, tasks: Task[]): string {
+  if (reverting) {
+    const reverted = reverting.rounds.map((round) => `This reverts commit ${rounds[round - 1]?.commit}.`);
+    return [`Revert review round ${reverting.rounds.join(", ")}`, reverting.reason, reverted.join("\n")].join("\n\n");
+  }
+  const done = tasks.filter(({ id }) => unpushed.some(({ task }) => task === id));
+  return [
+    `Address the findings of review round ${rounds.length + 1}`,
+    done.map(({ title }) => `- ${oneLine(title, 200)}`).join("\n"),
+    "Co-authored-by: Copilot <223556219+Copilot@users.noreply.github.com>",
+  ].join("\n\n");
+}
+
 /** A fix is claimed only with a pushed commit that holds it. Any other goes to a person, and stays open. */
 export function replyTo(
   finding: Triaged,

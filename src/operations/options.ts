@@ -42,6 +42,12 @@ export function optionsFrom(
       "--single-session is one session, so it cannot go with --jobs or --temporal. Leave one out.",
     );
   }
+  if (options.pr && options.worktree) {
+    throw new LongRunError(
+      "bad-input",
+      "--pr commits in your checkout, so it cannot go with --worktree. Leave one out.",
+    );
+  }
   if (options.mode === "watch-until-deadline") {
     // A watch that is resumed after its deadline has only to finalize.
     const isKept = "maxRetries" in defaults && "until" in defaults && data.until === undefined;

@@ -8,7 +8,7 @@ import { optionsFrom, withAgents } from "./options.js";
 import { missionTask } from "./start.js";
 import { TERMINATED } from "./stop.js";
 
-const SET_AT_THE_START = ["tasks", "worktree"] as const;
+const SET_AT_THE_START = ["tasks", "worktree", "pr"] as const;
 
 /** What hands a run back to a supervisor, with the given settings in place of its own. `asked` is a person's wish. */
 export function resumption(run: Run, cwd: string, settings: Settings, asked: boolean): RunEvent[] {

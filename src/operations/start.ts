@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { findTestCommand } from "../checks/project-commands.js";
+import { findProjectCommands, findTestCommand } from "../checks/project-commands.js";
 import { apply } from "../core/apply.js";
 import { LongRunError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
@@ -58,7 +58,7 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
   const mission = missionOf(request.mission, asked);
   const { tasks, goal, options: planned } = await planIn(mission, asked, workspace);
   const options = staffed(planned, env, purpose);
-  if (options.commit) await (await import("../workspace/commit.js")).requireCommittable(workspace);
+  if (options.commit || options.pr) await (await import("../workspace/commit.js")).requireCommittable(workspace);
   const name = request.name?.trim().normalize();
   if (name !== undefined) requireFreeName(name, workspace);
   const slug = slugOf(redactor(env)(name ?? goal));
@@ -71,6 +71,7 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
     mission: goal,
     options,
     testCommand,
+    projectCommands: options.pr ? findProjectCommands(workspace.root) : undefined,
     branch: branchOf(workspace),
     at,
   });

@@ -82,7 +82,14 @@ export async function rebase(
   changes: Partial<PullRequest>,
   ...events: RunEvent[]
 ): Promise<void> {
-  await advance(run, message, changes, ...events, { type: "pr.rebased", tree: move.tree }, { type: "tree.moving", move });
+  await advance(
+    run,
+    message,
+    changes,
+    ...events,
+    { type: "pr.rebased", tree: move.tree },
+    { type: "tree.moving", move },
+  );
   await finishMove(run);
 }
 

@@ -18,7 +18,10 @@ export async function open(run: Run, github: GitHub): Promise<void> {
   if (!ownBranch)
     throw new LongRunError("bad-input", "The run has no branch of its own. Open the pull request, then: longrun pr");
   if (branch !== ownBranch.name)
-    throw new LongRunError("bad-input", `The work is on the branch ${ownBranch.name}. Switch to it, then: longrun resume`);
+    throw new LongRunError(
+      "bad-input",
+      `The work is on the branch ${ownBranch.name}. Switch to it, then: longrun resume`,
+    );
   const head = await headOf(gitOf(run));
   if (!head || head === start?.head) {
     const advice = 'Add work with `longrun task add "TITLE"`, then: longrun resume';

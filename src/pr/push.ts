@@ -80,7 +80,10 @@ async function commitRound(run: Run): Promise<string | undefined> {
   const made = await commitWork(run, await workOfRound(run), commitMessageOf(pullOf(run), run.state.tasks));
   if ("refusal" in made) {
     const cause = `Nothing was pushed: ${made.refusal.message} (${oneLine(made.refusal.detail, 300)})`;
-    throw new LongRunError("bad-input", `${cause}. Have it mended with \`longrun task add "TITLE"\`, then: longrun resume`);
+    throw new LongRunError(
+      "bad-input",
+      `${cause}. Have it mended with \`longrun task add "TITLE"\`, then: longrun resume`,
+    );
   }
   if (made.leftOut.length === 0) return made.isNew ? made.commit : undefined;
   if (made.isNew) await moveHead(run, made.commit!, pullOf(run).head);

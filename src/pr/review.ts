@@ -42,7 +42,9 @@ export async function request(run: Run, github: GitHub): Promise<void> {
   const hasArrived = pr.copilotReviews.length > reviewsBefore;
   const asked = hasArrived ? undefined : await requestReview(github, ref);
   if (asked?.status === "refused") return end(run, pr, "request-refused", asked.message, { step: "begin" });
-  await advance(run, `Round ${rounds.length + 1}: waiting for Copilot's review of ${head.slice(0, 7)}`, { step: "wait" });
+  await advance(run, `Round ${rounds.length + 1}: waiting for Copilot's review of ${head.slice(0, 7)}`, {
+    step: "wait",
+  });
 }
 
 export async function wait(run: Run, github: GitHub): Promise<void> {

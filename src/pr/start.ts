@@ -26,7 +26,10 @@ export interface ReviewRequest {
 }
 
 /** The preflight, and a run whose only work is the pull request. Nothing is written. */
-export async function draftReview(workspace: Workspace, { target, name, settings, dryRun }: ReviewRequest): Promise<{ pr: PullRequest; draft: Draft }> {
+export async function draftReview(
+  workspace: Workspace,
+  { target, name, settings, dryRun }: ReviewRequest,
+): Promise<{ pr: PullRequest; draft: Draft }> {
   const { root: cwd, env } = workspace;
   const { pr } = await lookUp(workspace, target);
   const head = workspace.isRepository ? await headOf(new Git(cwd, env)) : null;

@@ -25,8 +25,9 @@ export interface Launch {
 
 export async function launchNew(draft: Draft): Promise<Launch> {
   await prepareGit(draft.workspace);
+  const needsBranch = draft.first.options.pr && !draft.first.pullRequest;
   return withSupervisorLock(draft.workspace, draft.first.runId, async (lock) => ({
-    run: await createRun(draft),
+    run: await createRun(needsBranch ? await (await import("../pr/start.js")).onOwnBranch(draft) : draft),
     lock,
     from: 0,
   }));

@@ -39,6 +39,8 @@ async function perform(action: Action, run: Run, flights: Flights): Promise<unkn
       return verifyAndRepair(run);
     case "review":
       return (await import("../operations/review.js")).review(run);
+    case "pull-request":
+      return (await import("../pr/loop.js")).advancePullRequest(run);
     case "wait":
       return flights.wait(action.until, action.why, action.beat);
     case "pause":

@@ -41,7 +41,7 @@ export async function commitWork(run: Run, work: Work, message: string): Promise
   const { taken, leftOut } = await withoutUsersEdits(run, before, work);
   const target = await withChanges(git, before, taken);
   const isNew = (await changesOf(git, { base: before, tree: target })).length > 0;
-  const refusal = isNew && (await commitTree(run, target, `${message.trim()}\n\n${RUN_TRAILER}: ${run.folder.id}\n`));
+  const refusal = isNew && (await commitTree(run, target, withTrailer(message.trim(), run)));
   if (refusal) return { refusal };
   const commit = taken.length > 0 ? await headOf(git) : null;
   if (!commit) return { isNew, tree: work.tree, leftOut };
@@ -49,6 +49,11 @@ export async function commitWork(run: Run, work: Work, message: string): Promise
   const tree = byHooks.length > 0 ? await userCheckout(workspace).snapshot() : work.tree;
   await updateIndex(run, [...taken, ...byHooks], { base: work.base, tree });
   return { commit, isNew, tree, leftOut };
+}
+
+/** Only the last paragraph counts as trailers, so ours joins a co-author's. */
+function withTrailer(message: string, run: Run): string {
+  return `${message}${/\nCo-authored-by: .*$/.test(message) ? "\n" : "\n\n"}${RUN_TRAILER}: ${run.folder.id}\n`;
 }
 
 export async function requireCommittable({ root, env, isRepository }: Workspace): Promise<void> {

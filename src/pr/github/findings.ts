@@ -71,7 +71,12 @@ export function earlierDecline(pr: PullRequest, finding: Finding): Answer | null
 
 /** True when nobody wrote in it but Copilot, us and trusted logins. The user's own unmarked comment is a human's. */
 export function ownsThread(thread: Thread, trust: readonly string[]): boolean {
-  return thread.comments.every((one) => isOurs(one) || isCopilot(one.author) || isTrusted(one.author, trust));
+  return outsidersIn(thread, trust).length === 0;
+}
+
+export function outsidersIn({ comments }: Thread, trust: readonly string[]): string[] {
+  const theirs = comments.filter((one) => !isOurs(one) && !isCopilot(one.author) && !isTrusted(one.author, trust));
+  return [...new Set(theirs.map(({ author }) => author?.login ?? "a deleted account"))];
 }
 
 /** The last comment that is not ours. A reply names it, so one that slips in just before ours still awaits an answer. */
