@@ -4,6 +4,7 @@ import { addApplyCommand } from "./apply-command.js";
 import { addCompleteCommand } from "./complete-command.js";
 import { addDiffCommand, addHistoryCommands } from "./history-commands.js";
 import { addLookCommands } from "./look-commands.js";
+import { addMcpCommand } from "./mcp-command.js";
 import { addListCommand, addMemoryCommands } from "./memory-commands.js";
 import { addPrCommands } from "./pr-commands.js";
 import { addPromptCommand } from "./prompt-command.js";
@@ -48,6 +49,7 @@ export function makeProgram(): Command {
 
   program.commandsGroup("Set up:");
   addSetupCommands(program);
+  addMcpCommand(program);
   addCompleteCommand(program);
 
   return program;

@@ -7,6 +7,7 @@ import { accountOf, nameOf, type Turn, turnFor } from "../core/limits.js";
 import type { Ending, Role } from "../core/session.js";
 import { oneLine } from "../core/text.js";
 import type { Run } from "../store/run.js";
+import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
 import { tryLock } from "../system/lock.js";
 import { setAside } from "../workspace/checkpoints.js";
@@ -17,6 +18,8 @@ export interface Question {
   prompt: string;
   task?: string;
   images?: string[];
+  /** In place of the role's own. */
+  model?: string;
 }
 
 export type Answer = { reply: string } | { problem: string };
@@ -25,13 +28,13 @@ export type Answer = { reply: string } | { problem: string };
 export async function ask(
   run: Run,
   role: Exclude<Role, "worker">,
-  { prompt, task, images }: Question,
+  { prompt, task, images, model }: Question,
 ): Promise<Answer> {
   const turn = turnOf(run, role);
   if (turn.type !== "go") return { problem: turn.type === "wait" ? turn.why : turn.reason.message };
-  const who = { agent: turn.agent, model: turn.model };
+  const who = { agent: turn.agent, model: model ?? turn.model };
   const checkout = checkoutOf(run);
-  return oneAtATime(run, who, async () => {
+  return oneAtATime(run.folder.workspace, run.signal, who, async () => {
     const before = await checkout.snapshot();
     const folder = nextSessionFolder(run, role, task);
     const order = { ...orderFor(run, role, who, prompt, task), images };
@@ -64,20 +67,24 @@ function turnOf({ state, clock }: Run, role: Role): Turn {
   return turnFor({ ...state, recoveryState }, role, clock.now());
 }
 
-function problemOf(ending: Ending): string {
+export function problemOf(ending: Ending): string {
   return ending.kind === "failed" ? oneLine(ending.failure.message, 300) : "it did not answer in time";
 }
 
 /** Calls that share a Codex login spoil each other's token when it is refreshed. */
-async function oneAtATime<T>(run: Run, { agent }: Who, work: () => Promise<T>): Promise<T> {
+export async function oneAtATime<T>(
+  { env, home }: Workspace,
+  signal: AbortSignal,
+  { agent }: Who,
+  work: () => Promise<T>,
+): Promise<T> {
   if (accountOf(agent) !== "codex") return work();
-  const { env, home } = run.folder.workspace;
   const login = createHash("sha256")
     .update(env.CODEX_HOME ?? env.HOME ?? "")
     .digest("hex")
     .slice(0, 16);
-  for (; ; await systemClock.sleep(100, run.signal)) {
-    run.signal.throwIfAborted();
+  for (; ; await systemClock.sleep(100, signal)) {
+    signal.throwIfAborted();
     const lock = tryLock(join(home, "locks", `codex-${login}.lock`));
     if (lock !== undefined) return work().finally(() => closeSync(lock));
   }

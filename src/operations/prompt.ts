@@ -1,24 +1,20 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { quote } from "shell-quote";
 import * as z from "zod";
 import { jsonObjectsIn } from "../agents/reply.js";
-import { holdSession, type Order } from "../attempts/session.js";
 import { describeProject } from "../checks/project-commands.js";
 import { isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
-import { agentsFor, nameOf } from "../core/limits.js";
 import { Settings, withUsualNames } from "../core/settings.js";
-import { languageOf, oneLine } from "../core/text.js";
+import { languageOf } from "../core/text.js";
 import ideaTemplate from "../prompts/idea.md?raw";
 import noteEnglish from "../prompts/mission-note.en.md?raw";
 import noteChinese from "../prompts/mission-note.zh.md?raw";
 import plannerTemplate from "../prompts/planner.md?raw";
 import { LANGUAGE_NAMES, render } from "../prompts/render.js";
-import { reapOnDeath } from "../system/process.js";
 import { redactor } from "../system/secrets.js";
 import { type Mission, readMissionFile, renderMissionFile } from "../task-files/mission-file.js";
-import { modelWanted } from "./models.js";
+import { askAlone } from "./ask-alone.js";
 import { planIn } from "./plan.js";
 import { type Draft, draftRun } from "./start.js";
 
@@ -60,7 +56,7 @@ export async function writeMission({ cwd, env, idea, settings, signal }: IdeaReq
   if (idea.trim() === "")
     throw new LongRunError("bad-input", 'The idea is empty. Give one: longrun prompt "a blog with comments"');
   const draft = await draftRun({ cwd, env, mission: idea, settings, purpose: "dry-run" });
-  const { mission, profile, text } = await propose(draft, signal);
+  const { mission, profile, text } = await proposeMission(draft, signal);
   const { language } = draft.first.naming;
   const { file, noteFile } = freeNames(cwd, FILES[language]);
   const typed = Settings.parse(withUsualNames(settings));
@@ -82,12 +78,18 @@ export async function writeMission({ cwd, env, idea, settings, signal }: IdeaReq
   return { ...mission, text, file, noteFile, command };
 }
 
-async function propose(draft: Draft, signal: AbortSignal): Promise<Proposal> {
+/** A plan that cannot be used is asked for again, with the reason. */
+export async function proposeMission(draft: Draft, signal?: AbortSignal): Promise<Proposal> {
   let problem: string | undefined;
   for (let attempt = 1; attempt <= draft.first.options.maxRetries + 1; attempt++) {
-    const reply = await askPlanner(draft, promptFor(draft, problem), attempt, signal);
+    const answer = await askAlone(draft, "planner", { prompt: promptFor(draft, problem), attempt }, signal);
+    if (signal?.aborted) throw new LongRunError("bad-input", "Interrupted. Nothing was written.");
+    if ("problem" in answer) {
+      const fix = "Put that right, or name another with --planner SPEC.";
+      throw new LongRunError("missing-prerequisite", `The planner gave no answer (${answer.problem}). ${fix}`);
+    }
     try {
-      return proposalIn(reply, draft);
+      return proposalIn(answer.reply, draft);
     } catch (error) {
       if (!(error instanceof LongRunError)) throw error;
       problem = error.message;
@@ -95,46 +97,6 @@ async function propose(draft: Draft, signal: AbortSignal): Promise<Proposal> {
   }
   const fix = "Say more about the idea, or name another with --planner SPEC.";
   throw new LongRunError("bad-input", `The planner gave no usable mission: ${problem} ${fix}`);
-}
-
-/** The first of the planner and its fallbacks that answers. Someone is waiting, so no limit is waited out. */
-async function askPlanner(draft: Draft, prompt: string, attempt: number, signal: AbortSignal): Promise<string> {
-  const { first, workspace, mission, clock } = draft;
-  const { attemptTimeout: timeoutMs, idleTimeout: idleMs, openai } = first.options;
-  const problems: string[] = [];
-  const folder = mkdtempSync(join(tmpdir(), "longrun-prompt-"));
-  const callOff = reapOnDeath();
-  try {
-    for (const agent of agentsFor(first, "planner")) {
-      const who = { agent, model: await modelOf(draft, agent, modelWanted(first, mission, agent)?.model) };
-      const limits = { timeoutMs, idleMs, remaining: {}, providers: { openai } };
-      const order: Order = { ...who, ...limits, role: "planner", runId: "", attempt, prompt };
-      const site = { cwd: workspace.root, env: { ...workspace.env, PWD: workspace.root }, owner: "prompt", folder };
-      const { ending, reply } = await holdSession(order, { ...site, signal, now: () => clock.now(), onActivity() {} });
-      if (ending.kind === "finished") return reply;
-      if (signal.aborted) throw new LongRunError("bad-input", "Interrupted. Nothing was written.");
-      const { message, fix } = ending.kind === "failed" ? ending.failure : { message: "It did not answer in time." };
-      problems.push(`${nameOf(who)}: ${oneLine(message, 300)}${fix ? ` (${fix})` : ""}`);
-    }
-  } finally {
-    callOff();
-    rmSync(folder, { recursive: true, force: true });
-  }
-  const problem = problems.length > 0 ? `The planner failed. ${problems.join("; ")}` : "No agent is installed to plan";
-  throw new LongRunError("missing-prerequisite", `${problem} — put that right, or name one with --planner SPEC.`);
-}
-
-/** A family such as `sonnet` stands for its best model. */
-async function modelOf(
-  { workspace, first, clock }: Draft,
-  agent: string,
-  family?: string,
-): Promise<string | undefined> {
-  if (!family) return undefined;
-  const { modelChain } = await import("../agents/models.js");
-  const { env, home } = workspace;
-  const chain = await modelChain({ agent, env, home, order: first.options.modelOrder, family, now: clock.now() });
-  return chain.find((model) => model.toLowerCase().includes(family.toLowerCase())) ?? family;
 }
 
 function promptFor({ first, workspace, mission }: Draft, problem?: string): string {

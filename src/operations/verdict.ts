@@ -6,7 +6,7 @@ import type { Role } from "../core/session.js";
 import { shorten } from "../core/text.js";
 import { clip, type Material, render } from "../prompts/render.js";
 import type { Run } from "../store/run.js";
-import { ask, type Question } from "./ask.js";
+import { type Answer, ask, type Question } from "./ask.js";
 
 const remarks = z
   .union([z.array(z.unknown()), z.string().transform((one) => [one])])
@@ -34,8 +34,7 @@ export const Approval: Form<{ approved: boolean; issues: string[] }> = {
   worth: ({ approved }) => Number(approved),
 };
 
-/** A verdict that is cut off, out of range or unreadable is asked for once more. */
-export async function askForVerdict<T>(
+export function askForVerdict<T>(
   run: Run,
   role: Exclude<Role, "worker">,
   form: Form<T>,
@@ -47,8 +46,18 @@ export async function askForVerdict<T>(
     material: [...material, ...steeringAsMaterial(run, about.task)],
     passScore: run.state.options.passScore,
   });
+  return verdictFrom((asked) => ask(run, role, { ...about, prompt: asked }), prompt, form, material);
+}
+
+/** A verdict that is cut off, out of range or unreadable is asked for once more. */
+export async function verdictFrom<T>(
+  answerTo: (prompt: string) => Promise<Answer>,
+  prompt: string,
+  form: Form<T>,
+  material: Material[],
+): Promise<{ verdict: T } | { problem: string }> {
   for (const reminder of ["", "\n\nYour last answer could not be read. Answer with that one JSON object alone."]) {
-    const answer = await ask(run, role, { ...about, prompt: prompt + reminder });
+    const answer = await answerTo(prompt + reminder);
     if ("problem" in answer) return answer;
     const verdict = verdictIn(answer.reply, form, material);
     if (verdict) return { verdict };
