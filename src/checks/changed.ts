@@ -4,6 +4,7 @@ import type { Run } from "../store/run.js";
 import { filesIn, readIfThere, stampOf } from "../system/files.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { type Change, readFileAt } from "../workspace/trees.js";
+import { isWorkBack } from "./undone.js";
 
 const INSTALLED = ["node_modules", "node_modules/.package-lock.json", ".venv", ".venv/bin", ".env"];
 
@@ -12,6 +13,7 @@ export async function hasChanged(run: Run, task: Task, work: Work, changes: Chan
   const gateWasRed = task.entry?.some((result) => result.kind !== "command" && !result.passed);
   if (gateWasRed && task.submission?.outcome !== "partial") return true;
   for (const change of changes) if (!(await isOnlyTicks(run, work, change))) return true;
+  if (task.submission?.outcome === "done" && (await isWorkBack(run, task, work.tree))) return true;
   const { dir, copyDir } = run.folder;
   const isNew = (path: string): boolean => readIfThere(path) !== readIfThere(join(copyDir, relative(dir, path)));
   return run.state.profile !== "coding" && filesIn(join(dir, "artifacts")).some(isNew);

@@ -1,4 +1,4 @@
-import { liveNotes } from "../core/queries.js";
+import { binds, liveNotes } from "../core/queries.js";
 import type { Work } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
@@ -8,9 +8,7 @@ import { matcherOf } from "./originals.js";
 
 /** The binding decisions that this work breaks, each with its evidence. */
 export async function brokenDecisions(run: Run, work: Work): Promise<string[]> {
-  const binding = liveNotes(run.state, "decision", "contract").filter(
-    (note) => note.forbid?.length || note.protect?.length,
-  );
+  const binding = liveNotes(run.state, "decision", "contract").filter(binds);
   if (binding.length === 0) return [];
   const { declaresPackage, isManifest } = await import("./manifests.js");
   const paths = (await changesOf(gitOf(run), work)).map(({ path }) => path);

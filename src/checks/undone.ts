@@ -64,6 +64,23 @@ export async function takingLinesOut(run: Run, { base, tree }: Work, changes: Ch
   return changes.filter(({ path }) => !onlyAdded.has(path));
 }
 
+/** The work that a reopened task once had accepted is whole in `tree` again, as after `git stash pop`. */
+export async function isWorkBack(run: Run, { work }: Task, tree: string): Promise<boolean> {
+  if (!work?.files.length) return false;
+  const git = gitOf(run);
+  const edits = new Map((await changesOf(git, { base: work.tree, tree })).map((edit) => [edit.path, edit]));
+  for (const own of (await changesOf(git, work)).filter(({ path }) => work.files.includes(path))) {
+    const edit = edits.get(own.path);
+    if (!edit) continue;
+    const isKept =
+      edit.status === "modified" &&
+      edit.blob !== own.blobBefore &&
+      fateOfLines(await hunksOf(git, own), await hunksOf(git, edit)) === "kept";
+    if (!isKept) return false;
+  }
+  return true;
+}
+
 export function isWhollyUndone({ task, undone }: Fate): boolean {
   return undone.length === task.work!.files.length;
 }

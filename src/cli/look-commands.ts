@@ -15,7 +15,9 @@ export function addLookCommands(program: Command): void {
         const status = await readStatus(folder, () =>
           warn("status.json had been changed or removed. LongRun's last good copy is back."),
         );
-        return { json: status, lines: statusLines(status, Date.now()) };
+        const lines = statusLines(status, Date.now());
+        const archived = [...lines.filter((line) => !line.startsWith("Next:")), `Archived:  ${folder.dir}`];
+        return { json: status, lines: folder.archived ? archived : lines };
       }),
     );
 

@@ -11,6 +11,8 @@ import { collect, commandOnRun, here, type Reply, type RunFlag, replying } from 
 interface TaskFlags extends RunFlag {
   id?: string;
   title?: string;
+  file?: string;
+  note?: string;
   criteria?: string[];
   check?: string[];
   dependsOn?: string[];
@@ -24,14 +26,16 @@ const operations = () => import("../operations/tasks.js");
 export function addTaskCommands(program: Command): void {
   const task = program.command("task").description("add, list, edit, drop, start, finish or block a task");
 
-  withTaskFlags(commandOnRun(task, "add <title...>", "add a task; its checks run now, and a red one will be its proof"))
+  withTaskFlags(commandOnRun(task, "add [title...]", "add a task; its checks run now, and a red one will be its proof"))
     .option("--id <id>", "its id (default: t1, t2, …)")
+    .option("--file <path>", "for an issue: where it is")
+    .option("--note <text>", "for an issue: what is wrong")
     .action(
       replying(async (words: string[], flags: TaskFlags) => {
         const added = await (await operations()).addTask(here(), flags.run, {
           ...changesIn(flags),
           id: flags.id,
-          title: words.join(" "),
+          ...(await wordingOf(words.join(" "), flags)),
         });
         const isGreen =
           added.entry !== undefined && added.entry.length > 0 && added.entry.every((result) => result.passed);
@@ -110,18 +114,28 @@ function changesIn({ title, criteria, check, dependsOn, mayEdit, image, optional
   };
 }
 
+/** An issue is worded as in a list of issues, unless it has a title of its own. */
+async function wordingOf(
+  title: string,
+  { id, file, note, criteria = [] }: TaskFlags,
+): Promise<{ title: string; criteria: string[] }> {
+  if (!file && !note) return { title, criteria };
+  const issue = (await import("../task-files/data-tasks.js")).titleOfIssue(id, file, note)!;
+  return title ? { title, criteria: [issue, ...criteria] } : { title: issue, criteria };
+}
+
 function told(deed: string, task: Task, ...more: string[]): Reply {
   return { json: task, lines: [`${deed} ${taskName(task)}`, ...more] };
 }
 
 function doneReply(done: TaskDone): Reply {
-  const { task, failure, next } = done;
+  const { task, failure, next, notices = [] } = done;
   const inSession = process.env.LONGRUN_ROLE && adviceInSession(done);
   if (!failure) {
     const then = next
       ? `${taskName(next)}, then longrun task done ${next.id}`
       : "no task is ready; end the run with: longrun finalize";
-    return { json: done, lines: [`✓ ${taskName(task)} (${task.evidence})`, `Next: ${inSession || then}`] };
+    return { json: done, lines: [`✓ ${taskName(task)} (${task.evidence})`, ...notices, `Next: ${inSession || then}`] };
   }
   const detail = failure.detail
     .split("\n")

@@ -93,9 +93,9 @@ async function effectsOnDoneWork(run: Run, task: Task, work: Work, changes: Chan
   const rewrites = fates
     .filter(({ rewritten }) => rewritten.length > 0)
     .map((fate) => `${task.id} rewrote lines of the finished task ${fate.task.id} in ${someOf(fate.rewritten)}`);
-  if (rewrites.length === 0) return reopened;
-  return [
-    ...reopened,
-    { type: "drift.checked", task: task.id, findings: [...run.state.drift.warnings, ...rewrites].slice(-5) },
-  ];
+  // Under a supervisor the warnings that stand are this attempt's own. By hand they are older, and have been seen.
+  const { state, drift } = run.state;
+  const standing = state === "running" ? drift.warnings : [];
+  if (rewrites.length === 0 && standing.length === drift.warnings.length) return reopened;
+  return [...reopened, { type: "drift.checked", task: task.id, findings: [...standing, ...rewrites].slice(-5) }];
 }

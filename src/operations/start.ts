@@ -10,7 +10,7 @@ import { deliverableChecks, runWideChecks } from "../core/queries.js";
 import type { Settings } from "../core/settings.js";
 import type { RunState } from "../core/state.js";
 import type { TaskSpec } from "../core/task-spec.js";
-import { oneLine } from "../core/text.js";
+import { languageOf, oneLine } from "../core/text.js";
 import { iso, localTime } from "../core/time.js";
 import { rememberWorkspace } from "../store/known-workspaces.js";
 import { markLatest } from "../store/pointers.js";
@@ -67,7 +67,8 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
   const at = iso(clock.now());
   const first = newRun({
     runId,
-    name: name ?? runId.slice(16),
+    // An id holds no Chinese, so it would say nothing of such a mission.
+    name: name ?? (languageOf(goal) === "zh" ? oneLine(goal, 20) : runId.slice(16)),
     mission: goal,
     options,
     testCommand,

@@ -1,4 +1,5 @@
 import { LongRunError } from "../core/errors.js";
+import type { JournalEntry } from "../core/events.js";
 import { openTasks, readyTasks } from "../core/queries.js";
 import type { Task } from "../core/task.js";
 import { someOf } from "../core/text.js";
@@ -17,6 +18,8 @@ export interface TaskDone {
   /** Why not, in a line and then in detail. */
   failure?: { message: string; detail: string };
   next?: Task;
+  /** What else came of it: warnings, and tasks that it reopened. */
+  notices?: string[];
 }
 
 /** Asks LongRun to accept a task's work as it stands in the tree. The one session of `--single-session` may ask too. */
@@ -37,6 +40,7 @@ export function finishTask(
 
 async function submit(run: Run, name: string, summary?: string): Promise<TaskDone> {
   const task = findTask(run, name);
+  const from = run.state.journal.bytes;
   if (task.state !== "done") {
     requireReady(run, task);
     await enter(run);
@@ -45,7 +49,13 @@ async function submit(run: Run, name: string, summary?: string): Promise<TaskDon
     await run.record({ type: "task.started", task: id }, { type: "task.submitted", task: id, submission, summary });
     await assess(run, id);
   }
-  return outcomeOf(run, task.id);
+  return { ...outcomeOf(run, task.id), notices: run.journal(from).flatMap(noticesIn) };
+}
+
+function noticesIn(entry: JournalEntry): string[] {
+  if (entry.type === "task.reopened") return [`Reopened ${entry.task}: ${entry.why}`];
+  if (entry.type === "drift.checked") return entry.findings.map((finding) => `Warning: ${finding}`);
+  return entry.type === "remark.made" ? [entry.remark.message] : [];
 }
 
 /** Asking again while the checks run waits for the same answer. */

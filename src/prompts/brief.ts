@@ -1,21 +1,22 @@
 import { join } from "node:path";
 import type { Check } from "../core/check.js";
-import { liveNotes, openTasks, ownChecks, progressOf, runWideChecks } from "../core/queries.js";
+import { binds, liveNotes, openTasks, ownChecks, progressOf, runWideChecks } from "../core/queries.js";
 import type { Note, RunState } from "../core/state.js";
 import type { Task } from "../core/task.js";
 import { oneLine } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { clip, LANGUAGE_NAMES, render } from "./render.js";
+import { fitting, type Section, shareRoom, sizeOf } from "./room.js";
 import template from "./worker.md?raw";
 
 const BRIEF_BYTES = 8_000;
 const LEFT_OUT_BYTES = 450;
+const STEERING_BYTES = 1_600;
 const MISSION_OPENING_BYTES = 1_000;
+/** Ever shorter forms of a note, in characters of its text. */
+const NOTE_LENGTHS = [2_000, 600, 300, 200, 140, 100, 70, 50];
 
-interface Section {
-  heading: string;
-  /** The most wanted first. */
-  lines: string[];
+interface Part extends Section {
   /** How many more there are than `lines` holds, and the view that has them all. */
   more?: number;
   file: string;
@@ -27,10 +28,8 @@ export function briefFor(run: Run, task: Task): string {
   const { done, total } = progressOf(state);
   const leftOut: string[] = [];
   const within = (lines: string[], bytes: number, name: string): string[] => {
-    const kept = fitting(
-      lines.map((line) => clip(line, bytes - 3)),
-      bytes,
-    );
+    const items = lines.map((line) => `- ${clip(line, bytes - 3)}`);
+    const kept = fitting(items, bytes).map((item) => item.slice(2));
     if (kept.join() !== lines.join()) leftOut.push(`some ${name} (status.json)`);
     return kept;
   };
@@ -42,7 +41,8 @@ export function briefFor(run: Run, task: Task): string {
     runWide: task.origin === "mission" ? [] : within(runWideChecks(state).map(describe), 300, "run-wide checks"),
     mayEdit: clip([...state.options.mayEdit, ...task.mayEdit].join(", "), 200),
     progress: `${done} of ${total} tasks are done.`,
-    singleSession: state.options.singleSession,
+    byHand: state.state !== "running",
+    singleSession: state.options.singleSession && state.state === "running",
     coding: state.profile === "coding",
     documents: state.profile !== "coding" && {
       language: LANGUAGE_NAMES[state.naming.language],
@@ -56,13 +56,15 @@ export function briefFor(run: Run, task: Task): string {
       : `${clip(mission, bytes)}\n(Read the rest first: ${join(folder.dir, "mission.md")})`;
   const frame = render(template, { ...view, mission: missionIn(MISSION_OPENING_BYTES) });
   let room = BRIEF_BYTES - Buffer.byteLength(frame) - LEFT_OUT_BYTES - Buffer.byteLength(folder.dir);
-  const sections = sectionsFor(state, task).flatMap(({ heading, lines, more = 0, file }) => {
-    const kept = fitting(lines, room - heading.length - 4);
+  const parts = partsFor(state, task, room);
+  const sections = shareRoom(parts, room).flatMap((kept, index) => {
+    const { heading, lines, more = 0, file } = parts[index]!;
     const missing = lines.length - kept.length + more;
     if (missing > 0) leftOut.push(`${missing} of "${heading}" (${file})`);
-    if (kept.length === 0) return [];
-    room -= Buffer.byteLength(`\n# ${heading}\n${kept.join("\n")}\n`);
-    return { heading, lines: kept };
+    else if (file === "decisions.md" && kept.some((line) => line.includes("…")))
+      leftOut.push(`the ends of "${heading}" (${file})`);
+    room -= sizeOf(heading, kept);
+    return kept.length > 0 ? { heading, lines: kept } : [];
   });
   const omitted =
     leftOut.length > 0 && `${clip(leftOut.join("; "), LEFT_OUT_BYTES - 60)}. Those files are in ${folder.dir}`;
@@ -74,40 +76,46 @@ export function briefFor(run: Run, task: Task): string {
   });
 }
 
-export function describeNote({ id, text, why, result, lesson, forbid, protect }: Note): string {
+export function describeNote({ id, text, why, result, lesson, forbid, protect }: Note, most = 600): string {
   const parts = {
-    Why: why,
+    Why: why && oneLine(why, Math.ceil(most / 3)),
     Result: result,
     Lesson: lesson,
     "Never depend on": forbid?.join(", "),
     "Never change": protect?.join(", "),
   };
   const details = Object.entries(parts).flatMap(([label, part]) => (part ? `${label}: ${oneLine(part, 200)}` : []));
-  return [`${id}: ${oneLine(text, 600)}`, ...details].join(" | ");
+  return [`${id}: ${oneLine(text, most)}`, ...details].join(" | ");
 }
 
 /** In the order in which they get room. */
-function sectionsFor(state: RunState, task: Task): Section[] {
+function partsFor(state: RunState, task: Task, room: number): Part[] {
   const items = (texts: string[]): string[] => texts.map((text) => `- ${text}`);
-  const latest = (heading: string, notes: Note[], most: number, file: string): Section => {
-    const lines = items(notes.slice(-most).toReversed().map(describeNote));
-    return { heading, lines, more: notes.length - lines.length, file };
+  const latest = (heading: string, notes: Note[], most: number, file: string, share = 1_200): Part => {
+    const shown = notes.slice(-most).toReversed();
+    const linesOf = (length: number): string[] => items(shown.map((note) => describeNote(note, length)));
+    // Every note in brief is worth more than a few in full.
+    const length = NOTE_LENGTHS.find((one) => sizeOf("", linesOf(one)) <= share) ?? NOTE_LENGTHS.at(-1)!;
+    return { heading, lines: linesOf(length), more: notes.length - shown.length, file, share };
   };
-  const isBinding = (note: Note): boolean =>
-    note.kind === "contract" || Boolean(note.forbid?.length || note.protect?.length);
+  const isBinding = (note: Note): boolean => note.kind === "contract" || binds(note);
   const [decisions, failed] = [liveNotes(state, "decision", "contract"), liveNotes(state, "failed")];
   const steering = state.steering.filter((word) => word.task === undefined || word.task === task.id);
   const done = state.tasks.filter((other) => other.state === "done");
   const rest = state.options.singleSession ? openTasks(state).filter((other) => other !== task) : [];
   const titles = (tasks: Task[]): string[] => items(tasks.map(({ id, title }) => `${id}: ${oneLine(title, 80)}`));
+  const history = historyOf(task);
+  const words = items(steering.toReversed().map(({ text }) => clip(text, 1_500)));
+  const roomForBinding = room - sizeOf("", [...history, ...fitting(words, STEERING_BYTES)]) - 400;
   return [
     {
       heading: "From the user, latest first",
-      lines: items(steering.toReversed().map(({ text }) => clip(text, 1_500))),
+      lines: words,
+      share: STEERING_BYTES,
       file: "status.json",
     },
-    { heading: "How it stands", lines: historyOf(task), file: "status.json" },
-    latest("Contracts and binding decisions", decisions.filter(isBinding), Infinity, "decisions.md"),
+    { heading: "How it stands", lines: history, file: "status.json" },
+    latest("Contracts and binding decisions", decisions.filter(isBinding), Infinity, "decisions.md", roomForBinding),
     {
       heading: "Warnings",
       lines: items(state.drift.warnings.map((warning) => clip(warning, 300))),
@@ -124,6 +132,7 @@ function sectionsFor(state: RunState, task: Task): Section[] {
       decisions.filter((note) => !isBinding(note)),
       10,
       "decisions.md",
+      2_000,
     ),
     latest(
       "Failed elsewhere",
@@ -163,14 +172,4 @@ function describe({ kind, name }: Check): string {
     sources: " cites real sources",
   };
   return `${name === "." ? "The documents" : `\`${name}\``}${wanted[kind]}`;
-}
-
-function fitting(lines: string[], bytes: number): string[] {
-  let left = bytes;
-  return lines.filter((line) => {
-    const size = Buffer.byteLength(line) + 3;
-    if (size > left) return false;
-    left -= size;
-    return true;
-  });
 }

@@ -156,7 +156,7 @@ function refuseMisspelling(record: Record<string, unknown>, refuse: Refuse): voi
   }
 }
 
-function titleOfIssue(id: unknown, file: unknown, note: unknown): string | undefined {
+export function titleOfIssue(id: unknown, file: unknown, note: unknown): string | undefined {
   const [name, place, detail] = [id, file, note].map((part) => (typeof part === "string" ? part : ""));
   if (!name && !place && !detail) return undefined;
   return `Fix ${name || "the issue"}${place && ` in ${place}`}${detail && `: ${detail}`}`;

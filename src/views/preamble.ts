@@ -1,4 +1,4 @@
-import { liveNotes, progressOf } from "../core/queries.js";
+import { binds, liveNotes, progressOf } from "../core/queries.js";
 import type { Note, RunState } from "../core/state.js";
 import { shorten } from "../core/text.js";
 import { localTime } from "../core/time.js";
@@ -6,7 +6,8 @@ import { nextStep, verdictOf } from "./facts.js";
 import { plainLine } from "./plain.js";
 import { type Say, wordsIn } from "./words.js";
 
-const MOST_CHARACTERS = 200;
+/** One is left for the line break that ends it. */
+const MOST_CHARACTERS = 199;
 const LABELS = ["task", "doneSoFar", "current", "constraints"] as const;
 
 /** A line's text in at most so many characters. */
@@ -58,8 +59,7 @@ function done(state: RunState, say: Say): Fit {
 
 /** Those that bind come first, then contracts, then the latest decisions; the rest are counted. */
 function constraints(state: RunState, say: Say): Fit {
-  const rank = (note: Note): number =>
-    note.forbid?.length || note.protect?.length ? 0 : note.kind === "contract" ? 1 : 2;
+  const rank = (note: Note): number => (binds(note) ? 0 : note.kind === "contract" ? 1 : 2);
   const notes = liveNotes(state, "decision", "contract")
     .toReversed()
     .sort((one, other) => rank(one) - rank(other));
@@ -73,7 +73,11 @@ function constraints(state: RunState, say: Say): Fit {
 function stop(state: RunState, say: Say): string {
   const { reason, tasks, updatedAt } = state;
   const blocked = tasks.find((task) => task.state === "blocked");
-  const told = reason?.code === "hosted" ? blocked && `${blocked.id}: ${blocked.question}` : reason?.message;
+  const lastWord = liveNotes(state, "blocker").at(-1) ?? liveNotes(state, "progress").at(-1);
+  const byHand = blocked
+    ? `${blocked.id}: ${blocked.question}`
+    : lastWord && say("labelled", say(lastWord.kind), lastWord.text);
+  const told = reason?.code === "hosted" ? byHand : reason?.message;
   const why = cut(plainLine(told ?? verdictOf(state, say)), 160);
   const label = say(state.state === "running" ? "lastActive" : "stopped");
   return say("labelled", label, say("aside", localTime(updatedAt), why));

@@ -1,9 +1,9 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Work } from "../core/task.js";
 import { namesIn, readIfThere, stampOf } from "../system/files.js";
 import { withLock } from "../system/lock.js";
-import { type Git, type GitCall, privateGit } from "./git.js";
+import { copyIndex, type Git, type GitCall, privateGit } from "./git.js";
 import { changesOf, withChanges } from "./trees.js";
 
 const NEVER_SAVED = ["node_modules", ".venv", ".env*", ".longrun", "__pycache__", ".pytest_cache"];
@@ -80,16 +80,22 @@ export class Checkout {
   }
 
   async #snapshot(): Promise<string> {
-    await this.#seed();
     const index = this.#index.env.GIT_INDEX_FILE;
+    const isFresh = (await this.#seed()) || !existsSync(index);
     const known = this.#last?.stamp === stampOf(index) ? this.#last.tree : undefined;
     const changed = await this.#addAll();
+    if (!isFresh && /\.gitignore'$/m.test(changed)) {
+      // An index keeps a file that has come to be ignored, which a snapshot must not.
+      rmSync(index);
+      return this.#snapshot();
+    }
     const tree = known && !changed ? known : await this.git.run(["write-tree"], this.#index);
     this.#last = { tree, stamp: stampOf(index) };
     return tree;
   }
 
-  async #addAll(opened: string[] = []): Promise<boolean> {
+  /** What changed, a line for each file. */
+  async #addAll(opened: string[] = []): Promise<string> {
     const excludes = `core.excludesFile=${await (this.#excludes ??= this.#writeExcludes())}`;
     const add = ["-c", excludes, "add", "--all", "--verbose", "--ignore-errors", "--warn-embedded-repo"];
     const { exitCode, stdout, stderr } = await this.git.try(add, this.#index);
@@ -98,13 +104,12 @@ export class Checkout {
       .filter((path) => !opened.includes(path));
     if (nested.length > 0) {
       await this.#lookInside(nested);
-      await this.#addAll([...opened, ...nested]);
-      return true;
+      return `${String(stdout)}\n${await this.#addAll([...opened, ...nested])}`;
     }
     // Exit 1 is a file that could not be read, which is no reason to lose the rest.
     if (exitCode > 1 || /No space left|failed to insert/.test(stderr))
       throw new Error(`git add failed: ${stderr.trim()}`);
-    return stdout.length > 0;
+    return String(stdout);
   }
 
   /** Git sees a submodule or nested repository as one entry, unless the index has a path below it. */
@@ -114,9 +119,9 @@ export class Checkout {
     await this.git.run(["update-index", "-z", "--index-info"], { ...this.#index, input });
   }
 
-  /** The user's index knows which ignored files are tracked, and spares us reading the unchanged ones. */
-  async #seed(): Promise<void> {
-    if (!this.#copyIndex()) return;
+  /** The user's index knows which ignored files are tracked, and spares us reading the unchanged ones. True if it was taken anew. */
+  async #seed(): Promise<boolean> {
+    if (!this.#copyIndex()) return false;
     const entries = (await this.git.run(["ls-files", "-z", "--stage", "-v"], this.#index)).split("\0");
     const pathsOf = (pattern: RegExp): string[] =>
       entries.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
@@ -127,6 +132,7 @@ export class Checkout {
     for (const flag of overlooked.length > 0 ? ["--no-assume-unchanged", "--no-skip-worktree"] : []) {
       await this.git.run(["update-index", flag, "-z", "--stdin"], { ...this.#index, input: overlooked.join("\0") });
     }
+    return true;
   }
 
   /** False if our copy is up to date. */
@@ -134,10 +140,7 @@ export class Checkout {
     const [theirs, ours] = [join(this.gitDir, "index"), this.#index.env.GIT_INDEX_FILE];
     const stamp = stampOf(theirs);
     if (stamp === "" || (stamp === this.#seededFrom && existsSync(ours))) return false;
-    const { atime, mtime } = statSync(theirs);
-    copyFileSync(theirs, ours);
-    // Git rereads files that are as new as the index, so the copy must not look newer.
-    utimesSync(ours, atime, mtime);
+    copyIndex(theirs, ours);
     this.#seededFrom = stamp;
     return true;
   }

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import type { Refusal, Work } from "../core/task.js";
@@ -9,7 +9,7 @@ import type { Workspace } from "../store/workspace.js";
 import { boundedText } from "../system/capped-log.js";
 import { systemClock } from "../system/clock.js";
 import { runProcess } from "../system/process.js";
-import { Git, headOf, withoutInherited } from "./git.js";
+import { copyIndex, Git, headOf, withoutInherited } from "./git.js";
 import { gitOf, ownerOf, userCheckout } from "./run-checkout.js";
 import { transplant } from "./transplant.js";
 import { type Change, changesOf, parseChanges, setInIndex, withChanges } from "./trees.js";
@@ -110,12 +110,8 @@ async function commitTree(run: Run, tree: string, message: string): Promise<Refu
   const { root, gitDir, privateDir, env } = run.folder.workspace;
   const [theirs, index] = [join(gitDir, "index"), join(privateDir, "commit-index")];
   for (const path of [index, `${index}.lock`]) rmSync(path, { force: true });
-  if (existsSync(theirs)) {
-    // The copy spares git reading every file, and must not look newer than they are.
-    const { atime, mtime } = statSync(theirs);
-    copyFileSync(theirs, index);
-    utimesSync(index, atime, mtime);
-  }
+  // The copy spares git reading every file.
+  if (existsSync(theirs)) copyIndex(theirs, index);
   await gitOf(run).run(["read-tree", "--reset", tree], { env: { GIT_INDEX_FILE: index } });
   const output = boundedText(100_000, env);
   const timeoutMs = run.state.options.checkTimeout;

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { copyFileSync, statSync, utimesSync } from "node:fs";
 import { LongRunError } from "../core/errors.js";
 
 export interface GitCall {
@@ -87,4 +88,11 @@ export function privateGit(dir: string, gitDir: string, env: NodeJS.ProcessEnv):
 export async function headOf(git: Git): Promise<string | null> {
   const { stdout } = await git.try(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
   return stdout.toString().trim() || null;
+}
+
+/** Git rereads files that are as new as the index, so the copy must not look newer. */
+export function copyIndex(from: string, to: string): void {
+  const { atime, mtime } = statSync(from);
+  copyFileSync(from, to);
+  utimesSync(to, atime, mtime);
 }

@@ -50,8 +50,7 @@ export async function withChanges(git: Git, tree: string, changes: Change[]): Pr
   if (changes.length === 0) return tree;
   return withSpareIndex(async (call) => {
     await git.run(["read-tree", tree], call);
-    const input = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
-    await git.run(["update-index", "-z", "--index-info"], { ...call, input });
+    await setInIndex(git, changes, call);
     return git.run(["write-tree"], call);
   });
 }
@@ -65,9 +64,9 @@ async function withSpareIndex<T>(work: (call: GitCall) => Promise<T>): Promise<T
   }
 }
 
-export async function setInIndex(git: Git, changes: Change[], env?: NodeJS.ProcessEnv): Promise<void> {
+export async function setInIndex(git: Git, changes: Change[], call: GitCall = {}): Promise<void> {
   const input = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
-  await git.run(["update-index", "-z", "--index-info"], { env, input });
+  await git.run(["update-index", "-z", "--index-info"], { ...call, input });
 }
 
 export function commitOf(git: Git, tree: string, parent: string | null, message = "LongRun"): Promise<string> {

@@ -1,4 +1,4 @@
-import { liveNotes, requiredTasks, runWideChecks } from "../../core/queries.js";
+import { binds, liveNotes, requiredTasks, runWideChecks } from "../../core/queries.js";
 import type { Checkpoint, Note, RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { localTime } from "../../core/time.js";
@@ -19,9 +19,7 @@ interface Moment {
 export function project(state: RunState, say: Say): string {
   const checks = runWideChecks(state).map((check) => say("passes", code(check.name)));
   const criteria = requiredTasks(state).flatMap((task) => task.criteria.map((text) => inline(`${task.id}: ${text}`)));
-  const binding = liveNotes(state, "decision", "contract").filter(
-    (note) => note.forbid?.length || note.protect?.length,
-  );
+  const binding = liveNotes(state, "decision", "contract").filter(binds);
   return blocks(
     titleOf("project", state, say),
     section(say("goal"), inline(state.goal), state.goal.endsWith("…") ? say("wholeMission") : ""),
