@@ -16,7 +16,8 @@ export function serialize(state: RunState): string {
     if (!lines.has(item)) lines.set(item, JSON.stringify(item));
     return lines.get(item)!;
   };
-  const fields = Object.entries(state).map(([key, value]) => {
+  const present = Object.entries(state).filter(([, value]) => value !== undefined);
+  const fields = present.map(([key, value]) => {
     const isTable = Array.isArray(value) && typeof value[0] === "object";
     return `  "${key}": ${isTable ? `[\n    ${value.map(line).join(",\n    ")}\n  ]` : line(value)}`;
   });
