@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { addApplyCommand } from "./apply-command.js";
 import { addCompleteCommand } from "./complete-command.js";
 import { addDiffCommand, addHistoryCommands } from "./history-commands.js";
+import { addHostCommands } from "./host-commands.js";
 import { addLookCommands } from "./look-commands.js";
 import { addMcpCommand } from "./mcp-command.js";
 import { addListCommand, addMemoryCommands } from "./memory-commands.js";
@@ -50,6 +51,7 @@ export function makeProgram(): Command {
   program.commandsGroup("Set up:");
   addSetupCommands(program);
   addMcpCommand(program);
+  addHostCommands(program);
   addCompleteCommand(program);
 
   return program;

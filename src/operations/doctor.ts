@@ -2,13 +2,14 @@ import { messageOf } from "../core/errors.js";
 import { Options } from "../core/options.js";
 import type { Workspace } from "../store/workspace.js";
 import { agents, model } from "./doctor-agents.js";
+import { hosts } from "./doctor-hosts.js";
 import type { DoctorRequest, Finding, Probe } from "./doctor-probe.js";
 import { selfTest } from "./doctor-self-test.js";
 import { configuration, gh, git, node, notifications } from "./doctor-system.js";
 import { readConfig } from "./options.js";
 
 /** In the order in which they are shown. They run at once, and each bounds its own time. */
-const PROBES: Record<string, Probe> = { node, git, configuration, agents, model, gh, notifications, selfTest };
+const PROBES: Record<string, Probe> = { node, git, configuration, agents, model, hosts, gh, notifications, selfTest };
 
 /** Looks at everything that a night's run depends on. It asks no model. */
 export async function doctor(request: DoctorRequest): Promise<{ ok: boolean; checks: Finding[] }> {

@@ -20,9 +20,9 @@ function completions({ id, model, text = "", tool, args = {} }) {
   ];
 }
 
-function responses({ id, model, text = "", tool, args = {} }) {
+function responses({ id, model, text = "", tool, namespace, args = {} }) {
   const item = tool
-    ? { type: "function_call", id: `fc_${id}`, call_id: id, name: tool, arguments: JSON.stringify(args) }
+    ? { type: "function_call", id: `fc_${id}`, call_id: id, name: tool, namespace, arguments: JSON.stringify(args) }
     : {
         type: "message",
         id: `msg_${id}`,

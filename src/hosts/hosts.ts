@@ -1,0 +1,164 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import dshPlugin from "./dsh-plugin.mjs?raw";
+import { type Entry, OWN_MARK, ownFile } from "./entry.js";
+import { jsonEntry, type Member } from "./json-entry.js";
+import { agentFiles, type Hook, hooksFor, isOurHook, type Launcher, promptFiles, skillFiles } from "./kit.js";
+import { tomlEntry } from "./toml-entry.js";
+import { patchEntry } from "./yaml-entry.js";
+
+export type HostName = "copilot" | "claude" | "codex" | "vscode" | "dsh";
+
+export interface Setting {
+  env: NodeJS.ProcessEnv;
+  launcher: Launcher;
+  /** The project's root, with `--project`. */
+  project?: string;
+}
+
+export interface Host {
+  title: string;
+  /** Its folder of the user's settings. */
+  home(env: NodeJS.ProcessEnv): string;
+  entries(setting: Setting, home: string): Entry[];
+  /** What is left for the user to do. */
+  advice?(setting: Setting): string | undefined;
+}
+
+const COPILOT_EVENTS: Record<string, string> = { Stop: "agentStop" };
+const COPY_TASK = "LongRun: copy context";
+/** Codex hands an MCP server no variable that is not named. Without LONGRUN_ROLE, a worker would pass for the user. */
+const PASSED_ON = [
+  ...["ROLE", "RUN_ID", "TASK_ID", "WORKSPACE", "HOME", "STATE_DIR"].map((name) => `LONGRUN_${name}`),
+  ...["COPILOT_BIN", "CODEX_BIN", "CLAUDE_BIN", "CODEX_HOME"],
+];
+
+export const HOSTS: Record<HostName, Host> = {
+  copilot: {
+    title: "Copilot CLI",
+    home: (env) => folderOf(env, "COPILOT_HOME", ".copilot"),
+    entries({ launcher, project }, home) {
+      const folder = project ? join(project, ".github") : home;
+      const hooks = hooksFor(launcher).map(copilotHook);
+      const mcp = server("mcpServers", launcher, { type: "local", tools: ["*"] });
+      return [
+        ...skillFiles(join(folder, "skills"), launcher),
+        ...agentFiles(join(folder, "agents"), launcher),
+        jsonEntry(join(folder, "hooks", "longrun.json"), hooks, { version: 1 }),
+        jsonEntry(join(folder, project ? "mcp.json" : "mcp-config.json"), [mcp]),
+      ];
+    },
+    advice: ({ project }) => project && "Copilot skips a project's hooks and MCP servers until you trust the folder.",
+  },
+  claude: {
+    title: "Claude Code",
+    home: (env) => folderOf(env, "CLAUDE_CONFIG_DIR", ".claude"),
+    entries({ env, launcher, project }, home) {
+      const folder = project ? join(project, ".claude") : home;
+      const servers = project ? join(project, ".mcp.json") : join(folderOf(env, "CLAUDE_CONFIG_DIR"), ".claude.json");
+      return [
+        ...skillFiles(join(folder, "skills"), launcher),
+        jsonEntry(join(folder, "settings.json"), hooksFor(launcher).map(groupedHook)),
+        jsonEntry(servers, [server("mcpServers", launcher, { type: "stdio" })]),
+      ];
+    },
+    advice: ({ project }) => project && "Claude Code asks before it uses a project's MCP server.",
+  },
+  codex: {
+    title: "Codex",
+    home: (env) => folderOf(env, "CODEX_HOME", ".codex"),
+    entries({ env, launcher, project }, home) {
+      const folder = project ? join(project, ".codex") : home;
+      const hooks = hooksFor(launcher).filter(({ event }) => !["PostToolUseFailure", "PreCompact"].includes(event));
+      return [
+        ...skillFiles(join(project ?? folderOf(env), ".agents", "skills"), launcher),
+        jsonEntry(join(folder, "hooks.json"), hooks.map(groupedHook)),
+        tomlEntry(join(folder, "config.toml"), { ...starting(launcher, "mcp"), env_vars: PASSED_ON }),
+      ];
+    },
+    advice: ({ project }) =>
+      `Codex skips hooks until you trust them: start codex${project ? ", trust the folder" : ""} and type /hooks.`,
+  },
+  vscode: {
+    title: "VS Code",
+    home(env) {
+      const isMac = process.platform === "darwin";
+      const settings = isMac
+        ? join(folderOf(env), "Library/Application Support")
+        : folderOf(env, "XDG_CONFIG_HOME", ".config");
+      return join(settings, "Code", "User");
+    },
+    entries({ launcher, project }, home) {
+      const folder = project ? join(project, ".vscode") : home;
+      const item = {
+        label: COPY_TASK,
+        type: "process",
+        ...starting(launcher, "context", "--copy"),
+        problemMatcher: [],
+      };
+      const task = { path: ["tasks"], item, isOurs: (one: unknown) => fieldOf(one, "label") === COPY_TASK };
+      return [
+        ...promptFiles(join(project ? join(project, ".github") : home, "prompts"), launcher),
+        jsonEntry(join(folder, "mcp.json"), [
+          server("servers", launcher, { type: "stdio", cwd: "${workspaceFolder}" }),
+        ]),
+        jsonEntry(join(folder, "tasks.json"), [task], { version: "2.0.0" }),
+      ];
+    },
+  },
+  dsh: {
+    title: "DeepSeek Harness",
+    home: (env) => folderOf(env, "DSH_HOME", ".dsh"),
+    entries({ launcher, project }, home) {
+      const folder = project ? join(project, ".dsh") : home;
+      const plugin = join(folder, "longrun-context.mjs");
+      const mcp = { serverName: "longrun", transport: "stdio", ...starting(launcher, "mcp") };
+      const rows = [
+        { id: "longrun-mcp", name: "@deepseek-ai/dsh-mcp-client", config: mcp },
+        { id: "longrun-context", name: plugin, config: starting(launcher) },
+      ];
+      return [
+        ...skillFiles(join(folder, "skills"), launcher),
+        ownFile(plugin, `// ${OWN_MARK}\n${dshPlugin}`),
+        patchEntry(join(folder, "cordis.patch.yml"), rows),
+      ];
+    },
+    advice: ({ project }) => project && "DSH reads no project's patch by itself: dsh --patch .dsh/cordis.patch.yml",
+  },
+};
+
+export function entriesOf(name: HostName, setting: Setting): Entry[] {
+  return HOSTS[name].entries(setting, HOSTS[name].home(setting.env));
+}
+
+/** The folder that a variable names, or else this one in the user's home. */
+function folderOf(env: NodeJS.ProcessEnv, variable = "", name = ""): string {
+  return resolve(env[variable] || join(env.HOME || homedir(), name));
+}
+
+function starting([command, script]: Launcher, ...words: string[]): { command: string; args: string[] } {
+  return { command, args: [script, ...words] };
+}
+
+function server(key: string, launcher: Launcher, more: object): Member {
+  return { path: [key, "longrun"], server: { ...more, ...starting(launcher, "mcp") } };
+}
+
+function copilotHook({ event, command, timeout }: Hook): Member {
+  const name = COPILOT_EVENTS[event] ?? event.replace(/^./, (first) => first.toLowerCase());
+  const item = { type: "command", bash: command, timeoutSec: timeout };
+  return { path: ["hooks", name], item, isOurs: (one) => isOurHook(fieldOf(one, "bash")) };
+}
+
+/** Claude Code's form, which Codex shares. A group to which the user has added a hook is theirs. */
+function groupedHook({ event, command, timeout }: Hook): Member {
+  const isOurs = (group: unknown): boolean => {
+    const hooks = fieldOf(group, "hooks");
+    return Array.isArray(hooks) && hooks.length === 1 && isOurHook(fieldOf(hooks[0], "command"));
+  };
+  return { path: ["hooks", event], item: { hooks: [{ type: "command", command, timeout }] }, isOurs };
+}
+
+function fieldOf(value: unknown, name: string): unknown {
+  return (value as Record<string, unknown> | null)?.[name];
+}
