@@ -35,14 +35,14 @@ export function turnFor(state: RunState, role: Role, now: number): Turn {
   for (const who of candidates(state, role)) {
     const hold = holds.filter((one) => covers(one, who)).sort((a, b) => liftsAt(b) - liftsAt(a))[0];
     if (!hold) return { type: "go", ...who };
-    if (RESPONSE[hold.failure.class].stays && hold.until === null) return pauseFor(hold);
+    if (RESPONSE[hold.failure.class].stays && hold.until === null) return pauseFor(hold, role);
     met.push(hold);
     if (RESPONSE[hold.failure.class].stays) break;
   }
   const first = met.sort((a, b) => liftsAt(a) - liftsAt(b))[0];
   const flag = role === "worker" ? "agent" : role.replace("final-", "");
   if (!first) return pause("no-agent", `The run needs an agent as its ${role}: longrun resume --${flag} SPEC`);
-  return first.until === null ? pauseFor(first) : waitFor(state, first, now);
+  return first.until === null ? pauseFor(first, role) : waitFor(state, first, now);
 }
 
 /** The provider's fault, so it costs the task nothing. A worker's other failures count as an attempt. */
@@ -126,12 +126,13 @@ function waitFor(state: RunState, hold: Hold, now: number): Turn {
   return { type: "wait", until: hold.until!, why: saidBy(hold) };
 }
 
-function pauseFor(hold: Hold): Turn {
+function pauseFor(hold: Hold, role: Role): Turn {
+  const flag = role === "worker" ? "--agent" : `--${role.replace("final-", "")}`;
   const { class: kind, fix } = hold.failure;
   const advice: Partial<Record<typeof kind, string>> = {
     budget: `Raise the budget: longrun resume ${accountOf(hold.agent) === "claude" ? "--max-cost" : "--max-credits"} MORE`,
-    quota: "Add quota and run `longrun resume`, or name another agent: longrun resume --agent SPEC",
-    "model-unavailable": "Name another model: longrun resume --model ID",
+    quota: `Add quota and run \`longrun resume\`, or name another agent: longrun resume ${flag} SPEC`,
+    "model-unavailable": `Name another model: longrun resume ${role === "worker" ? "--model ID" : `${flag} SPEC`}`,
   };
   const then = fix ?? advice[kind] ?? "Put that right.";
   const message = `${saidBy(hold)} — ${then.includes("longrun resume") ? then : `${then} Then: longrun resume`}`;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { holdSession, LOG_FILE, nextSessionFolder, orderFor, siteFor } from "../attempts/session.js";
 import type { Who } from "../core/events.js";
 import { accountOf, nameOf, type Turn, turnFor } from "../core/limits.js";
@@ -35,7 +35,8 @@ export async function ask(
   const who = { agent: turn.agent, model: model ?? turn.model };
   const checkout = checkoutOf(run);
   return oneAtATime(run.folder.workspace, run.signal, who, async () => {
-    const before = await checkout.snapshot();
+    // One that has no tools cannot have made an edit, so the user's are left alone.
+    const before = accountOf(who.agent) === "openai" ? undefined : await checkout.snapshot();
     const folder = nextSessionFolder(run, role, task);
     const order = { ...orderFor(run, role, who, prompt, task), images };
     await run.record(...modelSwitch(run, role, who), {
@@ -48,14 +49,9 @@ export async function ask(
     const began = run.clock.now();
     const { ending, reply, spend } = await holdSession(order, siteFor(run, order, checkout.dir, folder, run.signal));
     await run.record({ type: "session.ended", ...who, role, task, ending, spend, timeMs: run.clock.now() - began });
-    const after = await checkout.snapshot();
-    if (after !== before)
-      await setAside(
-        run,
-        { base: after, tree: before },
-        `Files changed while the ${role}, who may only read, was at work`,
-        task,
-      );
+    const after = before && (await checkout.snapshot());
+    const why = `Files changed while the ${role}, who may only read, was at work`;
+    if (before && after && after !== before) await setAside(run, { base: after, tree: before }, why, task);
     run.signal.throwIfAborted();
     return ending.kind === "finished" ? { reply } : { problem: `${nameOf(who)}: ${problemOf(ending)}` };
   });
@@ -80,7 +76,7 @@ export async function oneAtATime<T>(
 ): Promise<T> {
   if (accountOf(agent) !== "codex") return work();
   const login = createHash("sha256")
-    .update(env.CODEX_HOME ?? env.HOME ?? "")
+    .update(resolve(env.CODEX_HOME || join(env.HOME ?? "", ".codex")))
     .digest("hex")
     .slice(0, 16);
   for (; ; await systemClock.sleep(100, signal)) {

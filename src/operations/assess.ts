@@ -76,6 +76,8 @@ async function tryToAccept(run: Run, task: Task, work: Work): Promise<Refused | 
 
 async function turnDown(run: Run, task: Task, tree: string, refused?: Refused): Promise<void> {
   const event = await costOf(run, task, tree, refused);
+  if (event.type === "task.refused" && run.state.options.assistant)
+    event.refusal = await (await import("./assistant.js")).fitForBrief(run, task, event.refusal);
   await run.record(event);
   if (run.state.state !== "running") return;
   if (event.type === "task.refused" && event.refusal.kind === "guard")

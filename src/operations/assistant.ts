@@ -1,13 +1,19 @@
-import type { Work } from "../core/task.js";
+import { join } from "node:path";
+import type { Refusal, Task, Work } from "../core/task.js";
 import { oneLine, shorten } from "../core/text.js";
 import { clip, LANGUAGE_NAMES, type Material, render } from "../prompts/render.js";
 import template from "../prompts/summarize.md?raw";
 import type { Run } from "../store/run.js";
+import { filesIn } from "../system/files.js";
+import { readText } from "../system/text.js";
 import { gitOf } from "../workspace/run-checkout.js";
 import { patchOf } from "../workspace/trees.js";
 import { type Answer, ask } from "./ask.js";
 
 const DIFF_BYTES = 60_000;
+/** What a brief holds of a refusal. */
+const REFUSAL_BYTES = 1_200;
+const SUMMARY_LABEL = "The assistant's summary:";
 const ASSISTANT_BYTES = 300_000;
 
 export interface Summary {
@@ -47,6 +53,24 @@ export async function withoutAssistant(run: Run, wanted: string, problem: string
   return undefined;
 }
 
+/** A refusal that the next brief would have to cut opens with a summary of the whole. */
+export async function fitForBrief(run: Run, task: Task, refusal: Refusal): Promise<Refusal> {
+  const { state, options } = run.state;
+  const isRedone = state === "running" && task.retries < options.maxRetries;
+  const fits = Buffer.byteLength(refusal.detail) <= REFUSAL_BYTES || refusal.detail.includes(SUMMARY_LABEL);
+  if (fits || !isRedone) return refusal;
+  const material = [{ heading: "Why its work was refused", text: `${refusal.message}\n${refusal.detail}` }];
+  const summary = await trySummary(run, { reader: "the worker's next brief", most: 600, material, task: task.id });
+  return summary ? { ...refusal, detail: `${SUMMARY_LABEL}\n${summary}\n\n${refusal.detail}` } : refusal;
+}
+
+/** The working notes of a research or office run, which no diff holds. */
+export function notesAsMaterial({ folder }: Run): Material[] {
+  const notes = filesIn(join(folder.dir, "artifacts")).filter((path) => path.endsWith(".md"));
+  const text = notes.map((path) => `${path}\n${clip(readText(path), 4_000)}`).join("\n\n");
+  return notes.length > 0 ? [{ heading: "The working notes", text: clip(text, 20_000) }] : [];
+}
+
 /** A diff for a judge. One that is too large comes as its list of files, a summary and its opening. */
 export async function diffFor(run: Run, work: Work, task?: string): Promise<Material> {
   const patch = await patchOf(gitOf(run), work);
@@ -58,6 +82,6 @@ export async function diffFor(run: Run, work: Work, task?: string): Promise<Mate
     task,
   });
   const files = await gitOf(run).run(["diff-tree", "-r", "-M", "--numstat", work.base, work.tree]);
-  const parts = [clip(files, 10_000), summary && `The assistant's summary:\n${summary}`, clip(patch, DIFF_BYTES / 2)];
+  const parts = [clip(files, 10_000), summary && `${SUMMARY_LABEL}\n${summary}`, clip(patch, DIFF_BYTES / 2)];
   return { heading: "The diff, cut for length: read the files for the rest", text: parts.filter(Boolean).join("\n\n") };
 }

@@ -14,11 +14,14 @@ export async function harvest(run: Run): Promise<void> {
   const delivered = state.deliverables.flatMap((path) => documentsAt(resolve(dir, path))).filter(isDocument);
   const written = state.profile === "coding" ? [] : [...delivered, ...(await changedDocuments(run))];
   const found = sourcesIn(dir, [...written, ...documentsAt(join(folder.dir, "artifacts"))]);
+  const notes = new Map(artifacts.map((name) => [relative(dir, join(folder.dir, name)), name]));
   await run.update((now) => {
     const sources = new Map<string, Source>(now.sources.map((source) => [source.url, { ...source, usedIn: [] }]));
     for (const source of found) {
       const known = sources.get(source.url);
-      sources.set(source.url, { ...known, ...source, title: known?.title ?? source.title });
+      // Working notes go by the names under which the state lists them.
+      const usedIn = source.usedIn.map((path) => notes.get(path) ?? path);
+      sources.set(source.url, { ...known, ...source, usedIn, title: known?.title ?? source.title });
     }
     const listed = {
       sources: [...sources.values()].filter((source) => source.noted || source.usedIn.length > 0),

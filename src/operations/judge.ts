@@ -10,7 +10,7 @@ import { clip, type Material } from "../prompts/render.js";
 import secondTemplate from "../prompts/second-opinion.md?raw";
 import type { Run } from "../store/run.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
-import { diffFor, withoutAssistant } from "./assistant.js";
+import { diffFor, notesAsMaterial, withoutAssistant } from "./assistant.js";
 import { Approval, askForVerdict, checksAsMaterial, Score } from "./verdict.js";
 
 export interface Opinion {
@@ -19,13 +19,14 @@ export interface Opinion {
 }
 
 const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
+const IMAGE = /\.(png|jpe?g|gif|webp)$/i;
 
 /** What the assistant and the judge make of work that has passed its checks. Nothing, while it must wait for one of them. */
 export async function judgeTask(run: Run, task: Task, work: Work, proof: Proof): Promise<Opinion | undefined> {
   const criteria = [task.title, ...task.criteria.map((criterion) => `- ${criterion}`)].join("\n");
   const about = [
     { heading: "The mission", text: clip(run.mission, 4_000) },
-    { heading: `Task ${task.id} and its criteria`, text: criteria },
+    { heading: "The task and its criteria", text: `${task.id}: ${criteria}` },
   ];
   const seen = task.images.length > 0 ? await lookAtImages(run, task, about) : {};
   if (!seen || seen.refusal || !run.state.options.judge) return seen;
@@ -36,6 +37,7 @@ export async function judgeTask(run: Run, task: Task, work: Work, proof: Proof):
     ...(edited.length > 0
       ? [{ heading: "Existing tests or check definitions that it changed", text: edited.join("\n") }]
       : []),
+    ...notesAsMaterial(run),
     await diffFor(run, work, task.id),
   ]);
 }
@@ -59,6 +61,11 @@ async function score(run: Run, task: Task, material: Material[]): Promise<Opinio
   if ("problem" in judged) return waitFor(run, task, "judge", judged.problem);
   const verdict = { ...judged.verdict, secondOpinion };
   if (verdict.score >= passScore) return { verdict };
+  if (secondOpinion) {
+    // The redo gets a verdict of its own, and the report is still to show this.
+    const message = `The assistant disagreed with the judge, who then refused the work (${oneLine(secondOpinion, 300)})`;
+    await run.record({ type: "remark.made", remark: { kind: "assistant", message, task: task.id } });
+  }
   const message = `the judge gave ${verdict.score}/10, and ${passScore} passes: ${oneLine(verdict.suggestions.join("; "), 200)}`;
   return {
     verdict,
@@ -74,6 +81,7 @@ async function lookAtImages(run: Run, task: Task, material: Material[]): Promise
   for (const [index, path] of images.entries()) {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size === 0) return refused(`the image ${task.images[index]} is missing`);
+    if (!IMAGE.test(path)) return refused(`the image ${task.images[index]} is no PNG, JPEG, GIF or WebP file`);
     if (stats.size > MAX_IMAGE_BYTES)
       return refused(`the image ${task.images[index]} is too large: the limit is 10 MB`);
   }

@@ -71,6 +71,7 @@ function promptFor(run: Run): string {
       ...liveNotes(state, "decision", "contract").map(describeNote),
     ].slice(-40),
     problem: planning.problem,
+    sees: options.assistant !== undefined,
     summary: naming.summary,
     language: LANGUAGE_NAMES[naming.language],
   });

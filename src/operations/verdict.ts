@@ -87,7 +87,11 @@ function verdictIn<T>(reply: string, { key, schema, worth }: Form<T>, material: 
   const bare = (text: string): string => text.replace(/^[+-]|[\s\\]/gm, "");
   const quotable = bare(material.map(({ text }) => text).join("\n"));
   const isAlone = parseJson(reply.trim().replace(/^```\w*|```$/g, "")) !== undefined;
-  const meant = jsonObjectsIn(reply).filter((value) => Object.hasOwn(value as object, key));
+  const values = jsonObjectsIn(reply);
+  // If the last thing that opens like a verdict broke off, an earlier one does not stand in for it.
+  const last = [...reply.matchAll(new RegExp(`"${key}"\\s*:(?!\\s*<)`, "g"))].at(-1)?.index;
+  if (jsonObjectsIn(reply.slice(0, last)).length === values.length) return undefined;
+  const meant = values.filter((value) => Object.hasOwn(value as object, key));
   const own = meant.filter((value) => isAlone || !quotable.includes(bare(JSON.stringify(value))));
   const verdicts = own.map((value) => schema.safeParse(value).data);
   if (verdicts.includes(undefined)) return undefined;

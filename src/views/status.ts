@@ -133,7 +133,7 @@ function adviceOf(state: RunState, isLive: boolean): string {
   if (isLive) return "watch with `longrun status --watch`, or stop with `longrun stop`";
   if (state.state === "complete") {
     const isAway = state.options.worktree && state.applied !== state.verification.tree;
-    const take = isAway ? "bring the work in with `longrun apply`" : "review with `longrun diff`";
+    const take = isAway ? "bring the work in with `longrun apply`" : (readingOf(state) ?? "review with `longrun diff`");
     return `${take}; \`longrun report\` has the evidence`;
   }
   const [task, blocked] = [currentTask(state), blockedTasks(state)[0]];
@@ -155,4 +155,11 @@ function blockedTasks(state: RunState): Task[] {
 /** The latest first. */
 function remarksOf({ remarks }: RunState, kind: Remark["kind"]): string[] {
   return remarks.flatMap((remark) => (remark.kind === kind ? plainLine(remark.message, 300) : [])).reverse();
+}
+
+/** Research and office work ends in documents. */
+function readingOf({ profile, deliverables, sources, naming, runId }: RunState): string | undefined {
+  if (profile === "coding" || deliverables.length === 0) return undefined;
+  const appendix = sources.length > 0 ? `, and its sources in ${naming.sources} (in the folder of run ${runId})` : "";
+  return `read ${firstOf(deliverables, 3, say)}${appendix}`;
 }
