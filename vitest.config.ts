@@ -1,10 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
+    // These need a Temporal server: `npm run test:fleet`.
+    ...(mode === "fleet" ? { include: ["test/fleet/*.test.ts"], maxWorkers: 1 } : { exclude: ["test/fleet/**"] }),
     globalSetup: "test/support/build.mjs",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

@@ -7,6 +7,8 @@ import { build } from "esbuild";
 process.chdir(join(import.meta.dirname, ".."));
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
+const peers = Object.keys(manifest.peerDependencies);
+
 const rawText = {
   name: "raw-text",
   setup(bundler) {
@@ -32,7 +34,7 @@ const bundles = await Promise.all([
     minifyWhitespace: true,
     lineLimit: 500,
     // zod is a dependency only for the sake of the type declarations: bundled, it loads in half the time.
-    external: ["fs-native-extensions", "open", "@temporalio/*"],
+    external: ["fs-native-extensions", "open", ...peers],
     // What the bundled CommonJS packages expect to find.
     mainFields: ["module", "main"],
     define: { __filename: "import.meta.filename" },
@@ -40,6 +42,8 @@ const bundles = await Promise.all([
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
   }),
+  // A worker hands this file to Temporal, which runs it in a sandbox without Node.
+  build({ ...shared, entryPoints: { "fleet-workflow": "src/fleet/workflow.ts" }, external: peers }),
   ...(existsSync("src/web/client.tsx")
     ? [build({ ...shared, entryPoints: { page: "src/web/client.tsx" }, minify: true })]
     : []),

@@ -1,11 +1,11 @@
 import type { JournalEntry } from "./core/events.js";
 import type { Settings } from "./core/settings.js";
 import type { RunStatus } from "./core/state.js";
+import { stopEverywhere } from "./fleet/index.js";
 import { followRun } from "./operations/follow.js";
 import { openRun as openOnDisk } from "./operations/open.js";
 import { draftRun } from "./operations/start.js";
 import { readStatus } from "./operations/status.js";
-import { stopRun } from "./operations/stop.js";
 import type { RunFolder } from "./store/run-folder.js";
 import { findRun } from "./store/run-folder.js";
 import { findWorkspace } from "./store/workspace.js";
@@ -69,7 +69,7 @@ function handleOf(folder: RunFolder): RunHandle {
     async *events(signal) {
       yield* followRun(await openOnDisk(workspace, id), 0, signal);
     },
-    stop: () => stopRun(workspace, id),
+    stop: () => stopEverywhere(workspace, id),
     resume: async (settings) =>
       void (await detach(await launchAgain(await openOnDisk(workspace, id), workspace.root, settings))),
   };

@@ -10,6 +10,7 @@ import type { Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { readIfThere } from "../system/files.js";
 import type { Checkout } from "../workspace/checkout.js";
+import type { Git } from "../workspace/git.js";
 import {
   checkoutOf,
   gitOf,
@@ -137,13 +138,17 @@ async function setUp(run: Run, name: string, worktree: Checkout): Promise<boolea
   throw new LongRunError("bad-input", `--setup failed: ${result.output} Correct it with: longrun resume --setup CMD`);
 }
 
-/** A file that is still as `--setup` left it is no part of the work. */
 async function workOf(run: Run, { base, from, bySetup }: Label, tree: string): Promise<Work> {
-  if (bySetup.length === 0) return { base, tree };
+  return { base, tree: await withoutSetup(gitOf(run), { base: from, tree }, bySetup) };
+}
+
+/** A file that is still as `--setup` left it is no part of the work. */
+export async function withoutSetup(git: Git, { base, tree }: Work, bySetup: Change[]): Promise<string> {
+  if (bySetup.length === 0) return tree;
   const left = new Set(bySetup.map(({ blob, path }) => `${blob} ${path}`));
-  const back = await changesOf(gitOf(run), { base: tree, tree: from });
+  const back = await changesOf(git, { base: tree, tree: base });
   const undo = back.filter(({ blobBefore, path }) => left.has(`${blobBefore} ${path}`));
-  return { base, tree: await withChanges(gitOf(run), tree, undo) };
+  return withChanges(git, tree, undo);
 }
 
 function labelOf(run: Run, name: string): string {

@@ -95,7 +95,7 @@ export function siteFor(
 }
 
 /** An agent that reads review comments gets no token to act on them. Copilot keeps the one that it logs in with. */
-function withholdGitHubTokens(env: NodeJS.ProcessEnv, agent: string): void {
+export function withholdGitHubTokens(env: NodeJS.ProcessEnv, agent: string): void {
   const login = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"].find((name) => env[name]);
   for (const name of ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]) {
     if (name !== login || accountOf(agent) !== "copilot") delete env[name];

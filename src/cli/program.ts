@@ -4,6 +4,7 @@ import { addApplyCommand } from "./apply-command.js";
 import { addCompleteCommand } from "./complete-command.js";
 import { addDiffCommand, addHistoryCommands } from "./history-commands.js";
 import { addHostCommands } from "./host-commands.js";
+import { addFleetCommands } from "./fleet-commands.js";
 import { addLookCommands } from "./look-commands.js";
 import { addMcpCommand } from "./mcp-command.js";
 import { addListCommand, addMemoryCommands } from "./memory-commands.js";
@@ -52,6 +53,7 @@ export function makeProgram(): Command {
   addSetupCommands(program);
   addMcpCommand(program);
   addHostCommands(program);
+  addFleetCommands(program);
   addCompleteCommand(program);
 
   return program;

@@ -28,7 +28,7 @@ export function addRunCommands(program: Command): void {
 
   commandOnRun(program, "stop [run]", "pause a run, and end its processes").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
-      const status = await (await import("../operations/stop.js")).stopRun(here(), wanted ?? flags.run);
+      const status = await (await import("../fleet/index.js")).stopEverywhere(here(), wanted ?? flags.run);
       return { json: status, lines: statusLines(status, Date.now()) };
     }),
   );

@@ -4,6 +4,12 @@ import { collect } from "./command.js";
 
 const REPEATED = /^--(agent|check|deliverable|may-edit|trust) /;
 
+export const FLEET_FLAGS = {
+  "--temporal <address>": "the Temporal server, as HOST:PORT",
+  "--namespace <name>": "its namespace (default)",
+  "--queue <name>": "its task queue (longrun)",
+};
+
 const GROUPS = {
   "The work:": {
     "--tasks <file>": "use this task file, and skip planning",
@@ -49,6 +55,7 @@ const GROUPS = {
     "--single-session": "one agent session for the whole run",
     "--notify <cmd>": "gets an event as JSON when the run ends, pauses or waits long",
   },
+  "On a fleet:": { ...FLEET_FLAGS, "--remote <url>": "the git remote through which code travels" },
 };
 
 const declared = new WeakSet<Option>();

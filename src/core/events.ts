@@ -79,7 +79,7 @@ export type SessionEvent =
   | ({ type: "model.switched"; why: string } & Who)
   /** `log` is the session's raw output, from the run folder. A worker's has `base` and `where`. */
   | ({ type: "session.started"; role: Role; task?: string; log: string; base?: string; where?: string } & Who)
-  | { type: "session.placed"; task: string; where: string }
+  | { type: "session.placed"; task: string; where: string; doing?: string; starts?: number }
   /** The one session of `--single-session` asks for this task to be accepted, or has its answer and goes on with it. */
   | { type: "session.moved"; task: string; asks: boolean; summary?: string }
   | ({ type: "session.ended"; role: Role; task?: string; ending: Ending; spend: Spend; timeMs: number } & Who);

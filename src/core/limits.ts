@@ -50,6 +50,10 @@ export function isProviderFailure(failure: AgentFailure): boolean {
   return failure.class !== "unknown" && failure.class !== "too-long";
 }
 
+export function liftsByItself(failure: AgentFailure): boolean {
+  return RESPONSE[failure.class].waits;
+}
+
 export function withHold(state: RunState, who: Who, said: AgentFailure, now: number): RunState {
   const { failures, failingSince } = state.recoveryState;
   const { backoff } = state.options;

@@ -5,6 +5,9 @@ import type { Task } from "./task.js";
 
 export const FORMAT_VERSION = 1;
 
+/** Where an attempt on a fleet is while no worker has it. */
+export const FLEET_QUEUE = "the queue";
+
 const NOT_PROSE = /\.(csv|json|xlsx?|docx?|pptx?|pdf|png|jpe?g|gif|svg|zip)$/i;
 
 export function taskOf(state: RunState, id: string): Task | undefined {

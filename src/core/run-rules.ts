@@ -59,7 +59,10 @@ export function applyToRun(state: RunState, event: LifeEvent, at: string): RunSt
 
 function halted(state: RunState, as: RunState["state"], reason: Reason | null): RunState {
   const recoveryState = { ...state.recoveryState, waitUntil: null, waitingFor: null };
-  const tasks = state.tasks.map((task) => (task.session || task.submission ? setDown(interrupted(task)) : task));
+  // An attempt on a fleet that could not be called back is still there for `resume`.
+  const isAway = state.options.temporal !== undefined && ["stopped", "fleet-lost"].includes(reason?.code ?? "");
+  const isCutShort = (task: Task): boolean => (task.session ? !isAway : task.submission !== undefined);
+  const tasks = state.tasks.map((task) => (isCutShort(task) ? setDown(interrupted(task)) : task));
   return { ...state, state: as, reason, recoveryState, tasks };
 }
 
@@ -93,7 +96,7 @@ function resumed(state: RunState, { options, branch, asked }: Of<"run.resumed">)
     recoveryState: { ...state.recoveryState, reconcile: state.start ? "all" : null, lastBeat: null },
   };
   // An attempt on the fleet outlives its supervisor.
-  const tasks = after.tasks.map((task) => (options.temporal ? task : interrupted(task)));
+  const tasks = after.tasks.map((task) => (state.options.temporal ? task : interrupted(task)));
   return { ...after, tasks: tasks.map((task) => (task.origin === "mission" ? withTermsOf(after, task) : task)) };
 }
 

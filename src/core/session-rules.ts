@@ -1,7 +1,7 @@
 import { addSpend, unmeasured } from "./budget.js";
 import type { SessionEvent } from "./events.js";
 import { isProviderFailure, withHold } from "./limits.js";
-import { isIsolated, readyTasks } from "./queries.js";
+import { isIsolated, readyTasks, taskOf } from "./queries.js";
 import type { AgentFailure } from "./session.js";
 import type { RunState } from "./state.js";
 import { withTask } from "./task-rules.js";
@@ -18,7 +18,7 @@ export function applyToSessions(state: RunState, event: SessionEvent, at: string
     case "session.started":
       return started(state, event, at);
     case "session.placed":
-      return withTask(state, event.task, ({ session }) => ({ session: session && { ...session, where: event.where } }));
+      return placed(state, event);
     case "session.moved":
       return moved(state, event);
     case "session.ended":
@@ -52,6 +52,17 @@ function started(state: RunState, event: Of<"session.started">, at: string): Run
   }));
 }
 
+/** A worker that starts over where another died is one more session. */
+function placed(state: RunState, { task: id, where, doing, starts }: Of<"session.placed">): RunState {
+  const session = taskOf(state, id)?.session;
+  if (!session) return state;
+  const more = Math.max(0, (starts ?? 1) - (session.starts ?? 1));
+  return withTask({ ...state, usage: { ...state.usage, sessions: state.usage.sessions + more } }, id, ({ usage }) => ({
+    session: { ...session, where, doing, starts: (session.starts ?? 1) + more },
+    usage: { ...usage, sessions: usage.sessions + more },
+  }));
+}
+
 function moved(state: RunState, { task: id, asks, summary }: Of<"session.moved">): RunState {
   const holder = state.tasks.find((task) => task.session);
   if (!holder) return state;
@@ -82,6 +93,7 @@ function ended(state: RunState, event: Of<"session.ended">, at: string): RunStat
     usage: { ...addSpend(task.usage, spend), timeMs: task.usage.timeMs + timeMs },
     iterations: failure && role === "worker" ? Math.max(0, task.iterations - 1) : task.iterations,
   }));
+  if (failure?.worker) return paid;
   if (failure) return withHold(paid, { agent, model }, failure, Date.parse(at));
   if (event.ending.kind === "stopped") return paid;
   const served = { ...paid, recoveryState: { ...paid.recoveryState, failures: 0, failingSince: null } };

@@ -31,6 +31,8 @@ export const AgentFailure = z.object({
   resetAt: z.string().optional(),
   /** What a person can do about it, such as the login command. */
   fix: z.string().optional(),
+  /** The fleet worker whose login or programs are at fault. It rests, and the run is not held. */
+  worker: z.string().optional(),
 });
 export type AgentFailure = z.infer<typeof AgentFailure>;
 

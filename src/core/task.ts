@@ -51,6 +51,9 @@ export const Session = z.object({
   base: z.string(),
   /** `workspace`, `worktree`, or a fleet worker's name. */
   where: z.string(),
+  /** On a fleet: the worker's step or what holds the attempt up, and how many workers have started its agent. */
+  doing: z.string().optional(),
+  starts: z.number().optional(),
   /** `steer --now` asked for a fresh start. */
   restart: z.boolean().optional(),
   /** With `--single-session`: true while it waits for a decision on this task, and false once it has had one. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod";
-import { defaultAgent, measures, parseAgent, requireAgent } from "../agents/spec.js";
+import { defaultAgent, isInstalled, measures, parseAgent, requireAgent } from "../agents/spec.js";
 import { reportedBudgets } from "../core/budget.js";
 import { LongRunError } from "../core/errors.js";
 import { Options } from "../core/options.js";
@@ -25,6 +25,12 @@ export function readConfig(workspace: Workspace): Parsed {
   return withPaths(Object.assign({}, ...configFiles(workspace).map(read)), workspace, workspace.root);
 }
 
+export function parseSettings(given: Settings): Parsed {
+  const { data, error } = Settings.safeParse(withUsualNames(given), { reportInput: true });
+  if (!data) throw badSetting(error.issues[0]!, withUsualNames(given) as Record<string, unknown>);
+  return data;
+}
+
 /** What was given replaces `defaults`. Paths in it are taken from `cwd`. */
 export function optionsFrom(
   defaults: Parsed | Options,
@@ -33,8 +39,7 @@ export function optionsFrom(
   cwd: string,
   now: number,
 ): Options {
-  const { data, error } = Settings.safeParse(withUsualNames(given), { reportInput: true });
-  if (!data) throw badSetting(error.issues[0]!, withUsualNames(given) as Record<string, unknown>);
+  const data = parseSettings(given);
   const options = Options.parse({ ...defaults, ...withPaths(data, workspace, realpathSync(cwd)) });
   if (options.singleSession && (options.jobs > 1 || options.temporal)) {
     throw new LongRunError(
@@ -48,6 +53,7 @@ export function optionsFrom(
       "--pr commits in your checkout, so it cannot go with --worktree. Leave one out.",
     );
   }
+  requireWholeFleet(options, data);
   if (options.mode === "watch-until-deadline") {
     // A watch that is resumed after its deadline has only to finalize.
     const isKept = "maxRetries" in defaults && "until" in defaults && data.until === undefined;
@@ -67,7 +73,10 @@ export function optionsFrom(
 /** The options with a worker, once every agent in them can be started and can measure the budgets. */
 export function withAgents(options: Options, env: NodeJS.ProcessEnv): Options {
   const agents = options.agents.length > 0 ? options.agents : [defaultAgent(env) ?? noAgent()];
-  for (const agent of agents) requireAgent(agent, "worker", env, options);
+  // A fleet's workers have agents of their own.
+  const runsHere = (agent: string): boolean =>
+    !options.temporal || (options.plan && !options.planner) || isInstalled(agent, env);
+  for (const agent of agents.filter(runsHere)) requireAgent(agent, "worker", env, options);
   requireReaders(options, env);
   for (const agent of agents) requireMeasures(agent, "worker", options, env);
   return { ...options, agents };
@@ -98,6 +107,17 @@ export function workspacePath({ root }: Workspace, cwd: string, path: string): s
   const full = resolve(cwd, path);
   const real = existsSync(dirname(full)) ? join(realpathSync(dirname(full)), relative(dirname(full), full)) : full;
   return isInside(root, real) ? relative(root, real) || "." : full;
+}
+
+function requireWholeFleet({ temporal, remote }: Options, given: Parsed): void {
+  const example = "--temporal HOST:PORT --remote GIT_URL";
+  if (temporal ? !remote : (given.remote ?? given.namespace ?? given.queue))
+    throw new LongRunError("bad-input", `A fleet needs both a server and a git remote. Give ${example}.`);
+  if (/^\w+:\/\/[^/@]*:[^/]*@/.test(remote ?? ""))
+    throw new LongRunError(
+      "bad-input",
+      "--remote holds a password, which would be saved. Leave it to git's credential helper.",
+    );
 }
 
 function withPaths(settings: Parsed, workspace: Workspace, cwd: string): Parsed {

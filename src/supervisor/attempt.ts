@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Attempt, AttemptOutcome, Place } from "../attempts/place.js";
 import { LOG_FILE, nextSessionFolder, orderFor } from "../attempts/session.js";
 import { rememberedFor } from "../checks/remembered.js";
@@ -37,6 +37,18 @@ export async function beginAttempt(
   );
   if (moves) await finishMove(run);
   return { order: orderFor(run, "worker", who, prompt, id), base, from, checks: task.checks, folder, signal };
+}
+
+/** The attempt that an earlier supervisor began, as the state and the journal tell it. */
+export async function attemptInFlight(run: Run, task: Task, signal: AbortSignal): Promise<Attempt> {
+  const { agent, model, base } = task.session!;
+  const logs = run
+    .journal()
+    .flatMap((entry) => (entry.type === "session.started" && entry.task === task.id ? entry.log : []));
+  const merged = task.carry && (await merge(gitOf(run), base, task.carry));
+  const from = merged && "tree" in merged ? merged.tree : base;
+  const order = orderFor(run, "worker", { agent, model }, briefFor(run, task), task.id);
+  return { order, base, from, checks: task.checks, folder: dirname(logs.at(-1)!), signal };
 }
 
 /** Records how the session ended and hands in its work, as one change. */

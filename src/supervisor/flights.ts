@@ -1,11 +1,11 @@
-import type { Place } from "../attempts/place.js";
+import type { Attempt, Place } from "../attempts/place.js";
 import { isPastDeadline } from "../core/completion.js";
 import type { Who } from "../core/events.js";
 import { isIsolated, taskOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import { branchOf } from "../store/workspace.js";
-import { beginAttempt, endAttempt } from "./attempt.js";
+import { attemptInFlight, beginAttempt, endAttempt } from "./attempt.js";
 import { Halt } from "./halt.js";
 
 interface Flight {
@@ -35,9 +35,22 @@ export class Flights {
   async start(task: string, who: Who): Promise<void> {
     const { run, place } = this;
     const recall = new AbortController();
-    const attempt = await beginAttempt(run, place, task, who, recall.signal);
+    const landed = this.#fly(task, await beginAttempt(run, place, task, who, recall.signal), recall, run.clock.now());
+    if (!isIsolated(run.state)) await landed;
+  }
+
+  /** Takes over the attempts that have outlived their supervisor, as those on a fleet do. */
+  async pickUp(): Promise<void> {
+    for (const task of this.run.state.tasks.filter(({ session }) => session)) {
+      const recall = new AbortController();
+      const attempt = await attemptInFlight(this.run, task, recall.signal);
+      void this.#fly(task.id, attempt, recall, Date.parse(task.session!.startedAt));
+    }
+  }
+
+  #fly(task: string, attempt: Attempt, recall: AbortController, began: number): Promise<void> {
+    const { run, place } = this;
     if (run.signal.aborted) recall.abort();
-    const began = run.clock.now();
     const landed = place
       .attempt(attempt)
       .then((outcome) => endAttempt(run, attempt, outcome, run.clock.now() - began))
@@ -47,7 +60,7 @@ export class Flights {
         this.#news.abort();
       });
     this.#flying.set(task, { recall, landed });
-    if (!isIsolated(run.state)) await landed;
+    return landed;
   }
 
   /** Takes in what has changed outside: a word from the user, a dropped task, another branch. */

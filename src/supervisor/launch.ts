@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LongRunError } from "../core/errors.js";
 import type { Settings } from "../core/settings.js";
+import { requireFleet } from "../fleet/index.js";
 import { resumption } from "../operations/resume.js";
 import { createRun, type Draft } from "../operations/start.js";
 import { markLatest } from "../store/pointers.js";
@@ -24,6 +25,7 @@ export interface Launch {
 }
 
 export async function launchNew(draft: Draft): Promise<Launch> {
+  await requireFleet(draft.first.options, draft.workspace);
   await prepareGit(draft.workspace);
   const needsBranch = draft.first.options.pr && !draft.first.pullRequest;
   return withSupervisorLock(draft.workspace, draft.first.runId, async (lock) => ({
@@ -34,8 +36,8 @@ export async function launchNew(draft: Draft): Promise<Launch> {
 }
 
 /** `asked` is a person's `resume`, as against a heartbeat's. */
-export function launchAgain(run: Run, cwd: string, settings: Settings = {}, asked = true): Promise<Launch> {
-  resumption(run, cwd, settings, asked);
+export async function launchAgain(run: Run, cwd: string, settings: Settings = {}, asked = true): Promise<Launch> {
+  await requireFleet(run.preview(resumption(run, cwd, settings, asked)).options, run.folder.workspace);
   return withSupervisorLock(run.folder.workspace, run.folder.id, async (lock) => {
     const from = (await run.refresh()).journal.bytes;
     await run.update(() => resumption(run, cwd, settings, asked));

@@ -5,6 +5,7 @@ import { inWorktrees } from "../attempts/in-worktrees.js";
 import type { Place } from "../attempts/place.js";
 import { isIsolated } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
+import { fleetFor } from "../fleet/index.js";
 import { listModels } from "../operations/models.js";
 import { STOPPED } from "../operations/stop.js";
 import { takeOver } from "../operations/take-over.js";
@@ -51,7 +52,8 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
     writeFileSync(reserve, Buffer.alloc(256_000 + 3 * JSON.stringify(run.state).length));
     await takeOver(run);
     await listModels(run);
-    flights = new Flights(run, placeFor(run), halt);
+    flights = new Flights(run, await placeFor(run), halt);
+    await flights.pickUp();
     timer = setInterval(lookAround(flights, notifier), LOOK_EVERY_MS);
     await loop(run, flights);
   } catch (error) {
@@ -64,7 +66,8 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
   await flights?.place.close();
 }
 
-function placeFor(run: Run): Place {
+async function placeFor(run: Run): Promise<Place> {
+  if (run.state.options.temporal) return fleetFor(run);
   if (run.state.options.singleSession) return inSingleSession(run);
   return isIsolated(run.state) ? inWorktrees(run) : inPlace(run);
 }

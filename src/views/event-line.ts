@@ -2,10 +2,10 @@ import { describeFailure } from "../core/acceptance.js";
 import type { CheckResult } from "../core/check.js";
 import type { Continuation, JournalEntry } from "../core/events.js";
 import { nameOf } from "../core/limits.js";
-import { taskOf } from "../core/queries.js";
+import { FLEET_QUEUE, taskOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import { localTime } from "../core/time.js";
-import { firstOf, taskName } from "./facts.js";
+import { formatDuration, localTime } from "../core/time.js";
+import { firstOf, placeOf, spendOf, taskName } from "./facts.js";
 import { plainLine } from "./plain.js";
 import { english as say } from "./words.js";
 
@@ -59,6 +59,8 @@ function news(entry: JournalEntry, state: RunState): string | undefined {
       return `✗ The final judge did not approve: ${firstOf(entry.issues, 2, say)}`;
     case "run.waiting":
       return isBeat(entry, state) ? undefined : routine(entry, state);
+    case "session.placed":
+      return entry.where === FLEET_QUEUE && entry.doing ? `! ${routine(entry, state)}` : undefined;
     case "model.switched":
       return `Switched to ${nameOf(entry)}: ${entry.why}`;
     case "remark.made":
@@ -105,8 +107,10 @@ function routine(entry: JournalEntry, state: RunState): string | undefined {
       return `${entry.task} goes on: ${CONTINUES[entry.why]}`;
     case "session.started":
       return `The ${entry.role} (${nameOf(entry)}) started${entry.task ? ` on ${named(state, entry.task)}` : ""}`;
+    case "session.placed":
+      return `${entry.task} is ${placeOf(entry, say)}`;
     case "session.ended":
-      return endingOf(entry);
+      return state.options.temporal && entry.task ? costOf(entry) : endingOf(entry);
     case "note.added":
       return `Noted (${entry.note.kind}): ${entry.note.text}`;
     case "checkpoint.saved":
@@ -116,6 +120,12 @@ function routine(entry: JournalEntry, state: RunState): string | undefined {
     default:
       return undefined;
   }
+}
+
+/** Many sessions of a fleet end at once, so each is named. */
+function costOf(entry: Of<"session.ended">): string {
+  const spent = [formatDuration(entry.timeMs), ...spendOf(entry.spend, say)].join(", ");
+  return `${endingOf(entry) ?? `The ${entry.role} finished`} (${entry.task}: ${spent})`;
 }
 
 function endingOf({ role, ending }: Of<"session.ended">): string | undefined {

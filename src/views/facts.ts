@@ -1,7 +1,8 @@
 import { BUDGETS, runningSince } from "../core/budget.js";
 import { openTasks, progressOf, readyTasks } from "../core/queries.js";
+import type { Spend } from "../core/session.js";
 import type { RunState } from "../core/state.js";
-import type { Evidence, Task, Usage } from "../core/task.js";
+import type { Evidence, Session, Task, Usage } from "../core/task.js";
 import { formatDuration } from "../core/time.js";
 import { plainLine } from "./plain.js";
 import { english, type Say } from "./words.js";
@@ -71,10 +72,22 @@ export function taskName({ id, title }: Pick<Task, "id" | "title">, most = 80): 
   return `${plainLine(id)}: ${plainLine(title, most)}`;
 }
 
+/** Where an attempt on a fleet is, and what goes on there: `on 412@build-2: working`. */
+export function placeOf({ where, doing }: Pick<Session, "where" | "doing">, say: Say): string {
+  if (["workspace", "worktree"].includes(where)) return "";
+  return plainLine(say("on", where) + (doing ? `: ${doing}` : ""), 300);
+}
+
 /** The first few, and how many more there are. */
 export function firstOf(items: string[], most: number, say: Say): string {
   const more = items.length > most ? [say("more", items.length - most)] : [];
   return [...items.slice(0, most), ...more].join(say("semicolon"));
+}
+
+/** What one session spent, as far as its agent said. */
+export function spendOf(spend: Spend, say: Say): string[] {
+  const figures = ["credits", "costUsd", "tokens"] as const;
+  return figures.flatMap((figure) => (spend[figure] === null ? [] : say(figure, amount(figure, spend[figure]))));
 }
 
 function amount(figure: keyof Usage, value: number): string {

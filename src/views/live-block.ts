@@ -139,7 +139,7 @@ function atWork(
     const doing = reader?.task === id ? `${reader.role} ${since(reader.since)}` : "checking";
     const place = session && !["workspace", "worktree"].includes(session.where) && `on ${plainLine(session.where, 30)}`;
     const facts = [attempts > 0 && `attempt ${attempts}`, session ? since(session.startedAt) : doing, place];
-    const action = actions.get(id);
+    const action = session?.doing && session.doing !== "working" ? plainLine(session.doing) : actions.get(id);
     const second = action ? [paint("dim", clip(`  └ ${action}`, width))] : [];
     return [row(taskName(task, 200), facts.filter(Boolean).join(" · ")), ...second];
   };

@@ -2,8 +2,9 @@ import { describeFailure } from "../core/acceptance.js";
 import { openTasks, progressOf } from "../core/queries.js";
 import type { Remark, RunState, RunStatus } from "../core/state.js";
 import type { Task } from "../core/task.js";
+import { someOf } from "../core/text.js";
 import { formatDuration, localTime } from "../core/time.js";
-import { currentTask, evidenceCounts, firstOf, modelOf, spendingOf, taskName, verdictOf } from "./facts.js";
+import { currentTask, evidenceCounts, firstOf, modelOf, placeOf, spendingOf, taskName, verdictOf } from "./facts.js";
 import { plainLine } from "./plain.js";
 import { english as say } from "./words.js";
 
@@ -15,6 +16,7 @@ export function statusLines(status: RunStatus, now: number): string[] {
   const rows = [
     ["Evidence", evidenceOf(status)],
     ["Active", activeOf(status, now)],
+    ["Fleet", fleetOf(status)],
     isLive ? ["Waiting", waitOf(status, now)] : ["Reason", reasonOf(status)],
     ["Blocked", questionsOf(status)],
     ["Spent", spentOf(status, isLive ? now : undefined)],
@@ -56,12 +58,23 @@ function evidenceOf(state: RunState): string {
 function activeOf(state: RunState, now: number): string {
   if (state.reason?.code === "supervisor-died") return "";
   const describe = (task: Task): string => {
-    if (task.submission) return `${taskName(task, 50)} (being checked)`;
+    if (task.submission && !task.session) return `${taskName(task, 50)} (being checked)`;
     if (!task.session) return taskName(task, 50);
     const elapsedMs = Math.max(1_000, now - Date.parse(task.session.startedAt));
     return `${taskName(task, 50)} (attempt ${task.attempts}, ${formatDuration(elapsedMs)})`;
   };
   return firstOf(state.tasks.filter((task) => task.state === "active").map(describe), 2, say);
+}
+
+/** `a, b on 412@build-2: working; c on the queue: no worker is polling`. */
+function fleetOf({ tasks }: RunState): string {
+  const places = new Map<string, string[]>();
+  for (const { id, session } of tasks) {
+    const place = session && placeOf(session, say);
+    if (place) places.set(place, [...(places.get(place) ?? []), id]);
+  }
+  const groups = [...places].map(([place, ids]) => `${someOf(ids, 8)} ${place}`);
+  return firstOf(groups, 8, say);
 }
 
 function waitOf({ recoveryState: { waitUntil, waitingFor } }: RunState, now: number): string {

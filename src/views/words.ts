@@ -10,6 +10,7 @@ const WORDS = {
   none: ["none", "无"],
   noneYet: ["None yet.", "暂无。"],
   nothing: ["Nothing.", "无。"],
+  on: ["on {0}", "位于 {0}"],
   more: ["and {0} more", "另有 {0} 项"],
 
   // States

@@ -6,7 +6,7 @@ import type { Evidence, Task, Usage } from "../../core/task.js";
 import { localTime } from "../../core/time.js";
 import type { Run } from "../../store/run.js";
 import { currentActions } from "../activity.js";
-import { verdictOf } from "../facts.js";
+import { placeOf, verdictOf } from "../facts.js";
 import { plain } from "../plain.js";
 import { type Answer, amount, answersOf, type Need, needsOf, type Tone, toneOf } from "./answers.js";
 import { type Diff, diffsOf } from "./diffs.js";
@@ -114,7 +114,7 @@ function taskView(task: Task, state: RunState, say: Say): Omit<TaskView, "sessio
   const doing = task.optional ? "optional" : isOn && task.submission ? "checking" : task.state;
   const asides = [
     session ? say("attempt", task.attempts) : task.attempts > 1 && say("attempts", task.attempts),
-    session && !["workspace", "worktree"].includes(session.where) && say("on", session.where),
+    session && placeOf(session, say),
     commit && say("commit", commit.slice(0, 7)),
     verdict && say("score", verdict.score),
     task.optionalBecause,

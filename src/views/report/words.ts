@@ -28,7 +28,6 @@ const WORDS = {
   checking: ["checking", "检查中"],
   working: ["working", "工作中"],
   attempt: ["attempt {0}", "第 {0} 次尝试"],
-  on: ["on {0}", "位于 {0}"],
   check: ["Check", "检查"],
   before: ["Before", "之前"],
   afterwards: ["After", "之后"],

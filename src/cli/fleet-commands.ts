@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { localTime } from "../core/time.js";
+import { command, replying, say, untilInterrupted, warn } from "./command.js";
+import { FLEET_FLAGS, settingsOf, withSettings } from "./run-options.js";
+
+export function addFleetCommands(program: Command): void {
+  const fleet = program.command("fleet").description("run attempts on other machines");
+  const serve = command(
+    fleet,
+    "serve",
+    "make this machine a worker; whoever can post to the queue can run commands here",
+  );
+  withSettings(serve, "Options:", { ...FLEET_FLAGS, "--jobs <n>": "attempts at a time (1)" }).action(
+    replying(async ({ json }: { json?: boolean }, self: Command) => {
+      const { serveHere } = await import("../fleet/index.js");
+      const tell = (line: string): void => (json ? warn : say)(`${localTime(Date.now()).slice(5)} ${line}`);
+      const served = await serveHere(settingsOf(self), process.env, untilInterrupted(), tell);
+      return { json: served, lines: [`Worker ${served.worker} has left. Attempts answered: ${served.attempts}`] };
+    }),
+  );
+}

@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { FLEET_QUEUE, taskOf } from "../core/queries.js";
+import type { Session, Task } from "../core/task.js";
+import { formatDuration } from "../core/time.js";
+import type { Run } from "../store/run.js";
+import { Halt } from "../supervisor/halt.js";
+import { ownerOf } from "../workspace/run-checkout.js";
+import { causeOf, type Server } from "./server.js";
+
+/** The reason for a pause that leaves attempts at work, since they cannot be reached or cannot answer. */
+export const LOST = "fleet-lost";
+const TRY_EVERY_MS = 1_000;
+
+/** Names an attempt by what the state holds, so that a later supervisor finds it again. */
+export function workflowIdOf(run: Run, { id, attempts, session }: Task): string {
+  const digest = createHash("sha256").update(`${id} ${attempts} ${session?.startedAt}`).digest("hex");
+  return `longrun-${ownerOf(run)}-${digest.slice(0, 12)}`;
+}
+
+/** How long a fleet that does not work is waited for: all the steps of `--backoff`. */
+export function patienceMs(run: Run): number {
+  return run.state.options.backoff.reduce((sum, step) => sum + step, 0);
+}
+
+/** Some worker other than this one has an attempt of the run. */
+export function isFleetAtWork({ state }: Run, but?: string): boolean {
+  return state.tasks.some(({ session }) => session && session.where !== FLEET_QUEUE && session.where !== but);
+}
+
+/** One attempt's line to the fleet: it outlasts a lost connection, and says in the state how things stand. */
+export class Link {
+  readonly workflowId: string;
+
+  constructor(
+    readonly run: Run,
+    readonly server: Server,
+    readonly task: string,
+  ) {
+    this.workflowId = workflowIdOf(run, taskOf(run.state, task)!);
+  }
+
+  get session(): Session | undefined {
+    return taskOf(this.run.state, this.task)?.session;
+  }
+
+  async show(news: Partial<Pick<Session, "where" | "doing" | "starts">>): Promise<void> {
+    if (!this.session) return;
+    const { where, doing, starts } = this.session;
+    const placed = { where, doing, starts, ...news };
+    if (placed.where === where && placed.doing === doing && placed.starts === starts) return;
+    await this.run.record({ type: "session.placed", task: this.task, ...placed });
+  }
+
+  ask<T>(question: () => Promise<T>, withinMs?: number): Promise<T> {
+    return this.patiently(`the Temporal server ${this.server.address}`, () => this.server.ask(question, withinMs));
+  }
+
+  async patiently<T>(whom: string, reach: () => Promise<T>): Promise<T> {
+    const { clock, signal } = this.run;
+    for (let since: number | undefined; ; await clock.sleep(TRY_EVERY_MS, signal)) {
+      try {
+        return await reach();
+      } catch (error) {
+        since ??= clock.now();
+        if (signal.aborted || clock.now() - since >= patienceMs(this.run)) {
+          const problem = `For ${formatDuration(patienceMs(this.run))}, ${whom} could not be reached (${causeOf(error)})`;
+          throw new Halt({ code: LOST, message: `${problem}. Nothing is lost; when it is back: longrun resume` });
+        }
+        await this.show({ doing: `reconnecting to ${whom}` });
+      }
+    }
+  }
+}

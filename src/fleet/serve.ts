@@ -1,0 +1,141 @@
+import { once } from "node:events";
+import { hostname } from "node:os";
+import { fileURLToPath } from "node:url";
+import { ApplicationFailure } from "@temporalio/activity";
+import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { version } from "../../package.json";
+import type { AgentFailure } from "../core/session.js";
+import { oneLine } from "../core/text.js";
+import { localTime } from "../core/time.js";
+import { homeOf } from "../store/workspace.js";
+import { systemClock } from "../system/clock.js";
+import { reapOnDeath } from "../system/process.js";
+import { Clones } from "./clones.js";
+import { type Answer, BEAT_MS, type Job, NOT_NOW } from "./protocol.js";
+import { causeOf, Server, type ServerOptions } from "./server.js";
+import { type Machine, work } from "./work.js";
+
+// A container that is being stopped is commonly killed after ten seconds.
+const FINISH_MS = 4_000;
+const GIVE_UP_MS = 30_000;
+
+export interface ServeRequest extends ServerOptions {
+  jobs: number;
+  env: NodeJS.ProcessEnv;
+  stop: AbortSignal;
+  tell: (line: string) => void;
+}
+
+/** Takes attempts from the queue until `stop` fires. Gives the worker's name, and how many it answered. */
+export async function serve(request: ServeRequest): Promise<{ worker: string; attempts: number }> {
+  const { jobs, env, stop, tell } = request;
+  const server = new Server(request, env);
+  await server.require().finally(() => server.connection.close());
+  // An agent has no business with the queue.
+  const agentsEnv = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("TEMPORAL_")));
+  const [handBack, giveUp] = [after(stop, FINISH_MS), after(stop, GIVE_UP_MS)];
+  const clones = await Clones.claim(homeOf(env), agentsEnv);
+  const shift = new Shift({ name: `${process.pid}@${hostname()}`, clones, handBack, giveUp }, stop, tell);
+  const dismissReaper = reapOnDeath();
+
+  const logger = new DefaultLogger("ERROR", ({ message }) => tell(`Temporal: ${oneLine(message, 300)}`));
+  Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging: { filter: "ERROR", forward: {} } } });
+  const connection = await NativeConnection.connect(server.settings);
+  const shared = { connection, namespace: server.namespace, taskQueue: server.queue, identity: shift.machine.name };
+  // Workflows have a poller of their own, so that answers are passed on while this worker takes no work.
+  const workflows = await Worker.create({
+    ...shared,
+    workflowsPath: fileURLToPath(new URL("fleet-workflow.js", import.meta.url)),
+    // A cached workflow would wait for this worker after its death.
+    maxCachedWorkflows: 0,
+  });
+  await workflows.runUntil(async () => {
+    while (!stop.aborted) {
+      const activities = await Worker.create({
+        ...shared,
+        activities: { attempt: (job: Job) => shift.take(job) },
+        maxConcurrentActivityTaskExecutions: jobs,
+        maxHeartbeatThrottleInterval: BEAT_MS / 2,
+        // When its agents end is for `handBack` to say.
+        shutdownGraceTime: "20 days",
+      });
+      tell(`Worker ${shift.machine.name} takes ${jobs} at a time from the queue ${server.queue} at ${server.address}`);
+      await activities.runUntil(shift.begin());
+      await systemClock.sleep(shift.restsUntil - Date.now(), stop);
+    }
+    // This may be the only worker there is to pass its last answers on.
+    await systemClock.sleep(shift.answeredAt + BEAT_MS - Date.now());
+  });
+  await connection.close();
+  dismissReaper();
+  return { worker: shift.machine.name, attempts: shift.answered };
+}
+
+/** Whether this worker takes work: not once it is leaving, and not while its login is limited. */
+class Shift {
+  restsUntil = 0;
+  answered = 0;
+  answeredAt = 0;
+  #restsInARow = 0;
+  #over = new AbortController();
+
+  constructor(
+    readonly machine: Machine,
+    readonly stop: AbortSignal,
+    readonly tell: (line: string) => void,
+  ) {
+    stop.addEventListener("abort", () => this.#over.abort());
+  }
+
+  /** Resolves when the worker is to stop polling. */
+  async begin(): Promise<void> {
+    this.#over = new AbortController();
+    if (!this.stop.aborted) await once(this.#over.signal, "abort");
+  }
+
+  async take(job: Job): Promise<Answer> {
+    const { name } = this.machine;
+    if (this.#over.signal.aborted) throw ApplicationFailure.retryable(`${name} takes no work now`, NOT_NOW);
+    if (seriesOf(job.version) !== seriesOf(version)) {
+      const refusal = `${name} has LongRun ${version} and refuses the attempts of LongRun ${job.version}: install the same version on both`;
+      throw this.#told(ApplicationFailure.retryable(refusal));
+    }
+    const about = `${job.order.runId} ${job.order.task}`;
+    this.tell(`Took ${about}`);
+    const answer = await work(job, this.machine).catch((error) => {
+      if (error instanceof ApplicationFailure) throw this.#told(error);
+      throw this.#told(ApplicationFailure.retryable(`${name} could not work from ${job.remote}: ${causeOf(error)}`));
+    });
+    const { ending } = answer.outcome;
+    this.tell(`Answered ${about}: ${ending.kind}`);
+    [this.answered, this.answeredAt] = [this.answered + 1, Date.now()];
+    if (ending.kind === "failed" && ending.failure.worker === name) this.#rest(ending.failure, job.backoffMs);
+    else if (ending.kind === "finished") this.#restsInARow = 0;
+    return answer;
+  }
+
+  #rest({ resetAt = "", message, fix }: AgentFailure, backoffMs: number[]): void {
+    // Sessions that meet one limit together are one step of the backoff.
+    if (!this.#over.signal.aborted) this.#restsInARow += 1;
+    const backoffEnd = Date.now() + (backoffMs[this.#restsInARow - 1] ?? backoffMs.at(-1)!);
+    this.restsUntil = Math.max(this.restsUntil, Date.parse(resetAt) > Date.now() ? Date.parse(resetAt) : backoffEnd);
+    this.tell(`Taking no work until ${localTime(this.restsUntil)}: ${oneLine(message, 300)}${fix ? ` (${fix})` : ""}`);
+    this.#over.abort();
+  }
+
+  #told(failure: Error): Error {
+    this.tell(failure.message);
+    return failure;
+  }
+}
+
+/** Versions work together when their first two numbers agree. */
+function seriesOf(written: unknown): string {
+  return String(written).split(".", 2).join(".");
+}
+
+function after(signal: AbortSignal, ms: number): AbortSignal {
+  const later = new AbortController();
+  signal.addEventListener("abort", () => setTimeout(() => later.abort(), ms).unref());
+  return later.signal;
+}
