@@ -47,7 +47,7 @@ describe.skipIf(isLeftOut)("in Chromium", () => {
     await row("first", "verified").waitFor();
     await row("second", "active").waitFor();
     // What the keyboard opened stays open through the updates.
-    expect(await page.locator(".task .diff").first().innerText()).toContain("+first");
+    expect(await page.locator(".task .diff").first().innerText()).toMatch(/^first\.txt.*\+first\s*$/s);
     const log = await page.locator(".task a[href^='/log']").first().getAttribute("href");
     expect(await (await visit(new URL(log, url).href)).page.innerText("body")).toContain("<b>at work</b>");
 

@@ -26,6 +26,9 @@ export async function diffsOf(run: Run): Promise<(task: Task) => Diff | undefine
   const wanted = [...new Set(run.state.tasks.map(keyOf))].filter((key) => key && !diffs.has(key));
   if (wanted.length > 0) {
     const args = ["diff-tree", "--stdin", "-r", "-p", "-M", "--no-color", "--no-ext-diff"];
+    // LongRun's own mark in the task file is no part of the work.
+    const { tasks } = run.state.options;
+    if (tasks && !/^(\/|\.\.\/)/.test(tasks)) args.push("--", `:(top,literal,exclude)${tasks}`);
     const { stdout } = await gitOf(run).try(["-c", "core.bigFileThreshold=16m", ...args], {
       input: `${wanted.join("\n")}\n`,
     });
