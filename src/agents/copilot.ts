@@ -6,6 +6,7 @@ import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader } from "./cli
 import type { ProviderError } from "./failure.js";
 import { describeCall, Fields, sumOf } from "./json-lines.js";
 import { parseJson } from "./reply.js";
+import { hasOwnProvider } from "./spec.js";
 
 const HEADLESS = ["--output-format", "json", "--no-ask-user", "--no-auto-update"];
 const WORKER = ["--autopilot", "--yolo"];
@@ -139,8 +140,10 @@ class CopilotStream implements StreamReader {
   }
 }
 
-function readUsage(usage: Fields, { outcome }: Session): void {
-  const nanoCredits = usage.text("aiCreditsStatus") === "unavailable" ? undefined : usage.number("totalNanoAiu");
+function readUsage(usage: Fields, { outcome, request }: Session): void {
+  // With the user's own provider, a session that had no answer claims 0 credits.
+  const isUnknown = usage.text("aiCreditsStatus") === "unavailable" || hasOwnProvider(request.env);
+  const nanoCredits = isUnknown ? undefined : usage.number("totalNanoAiu");
   if (nanoCredits !== undefined) outcome.spend.credits = nanoCredits / NANO;
   outcome.spend.tokens = sumOf(usage.list("modelMetrics"), "usage.inputTokens", "usage.outputTokens");
 }
