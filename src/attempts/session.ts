@@ -25,7 +25,8 @@ export type Site = Pick<SessionRequest, "cwd" | "env" | "owner" | "now" | "onAct
   signal: AbortSignal;
 };
 
-export type SessionOutcome = SessionResult & { report: Report };
+/** `denied` says what the agent's own permissions refused it. */
+export type SessionOutcome = SessionResult & { report: Report; denied?: string[] };
 
 export const LOG_FILE = "output.log";
 
@@ -48,8 +49,13 @@ export async function holdSession(
   try {
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, "brief.md"), redact(order.prompt));
-    const result = await runSession({ ...order, ...site, env, logFile: join(folder, LOG_FILE) });
-    return { ...result, report: readReport(reportFile, redact) };
+    const denied: string[] = [];
+    const onActivity: Site["onActivity"] = (activity) => {
+      if (activity.type === "tool-error" && activity.denied && denied.length < 3) denied.push(activity.detail);
+      site.onActivity(activity);
+    };
+    const result = await runSession({ ...order, ...site, onActivity, env, logFile: join(folder, LOG_FILE) });
+    return { ...result, denied, report: readReport(reportFile, redact) };
   } finally {
     rmSync(mailbox, { recursive: true, force: true });
   }

@@ -8,11 +8,12 @@ import { isWorkBack } from "./undone.js";
 
 const INSTALLED = ["node_modules", "node_modules/.package-lock.json", ".venv", ".venv/bin", ".env"];
 
-/** Whether there is any work to show. A ticked box is none, except where ticking boxes is what was asked. */
+/** Whether there is any work to show. An edit of the task file is none; nor is a ticked box, unless that was asked. */
 export async function hasChanged(run: Run, task: Task, work: Work, changes: Change[]): Promise<boolean> {
   const gateWasRed = task.entry?.some((result) => result.kind !== "command" && !result.passed);
   if (gateWasRed && task.submission?.outcome !== "partial") return true;
-  for (const change of changes) if (!(await isOnlyTicks(run, work, change))) return true;
+  const outsideLedger = changes.filter(({ path }) => path !== run.state.options.tasks);
+  for (const change of outsideLedger) if (!(await isOnlyTicks(run, work, change))) return true;
   if (task.submission?.outcome === "done" && (await isWorkBack(run, task, work.tree))) return true;
   const { dir, copyDir } = run.folder;
   const isNew = (path: string): boolean => readIfThere(path) !== readIfThere(join(copyDir, relative(dir, path)));

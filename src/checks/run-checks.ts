@@ -58,6 +58,8 @@ export async function readingOf(
       await run.record({ type: "remark.made", remark: { kind: "flaky", message } });
     }
   }
+  // The copy is gone by the time that anyone reads its paths.
+  if (elsewhere) reading.result.output = reading.result.output.replaceAll(site.cwd, () => checkoutOf(run).dir);
   remembered.set(tree, reading, !elsewhere);
   return reading;
 }

@@ -23,9 +23,8 @@ export function makeProgram(): Command {
     .version(version)
     .option("--json", "print one JSON value")
     .enablePositionalOptions()
-    .exitOverride()
     .configureOutput({ outputError: () => {} })
-    .hook("preAction", (top, action) => void (top.opts().json && action.setOptionValue("json", true)));
+    .hook("preAction", (_, action) => void (action.optsWithGlobals().json && action.setOptionValue("json", true)));
 
   program.commandsGroup("Run:");
   addRunCommands(program);

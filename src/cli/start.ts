@@ -1,11 +1,11 @@
-import { text as textOf } from "node:stream/consumers";
+import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { distance } from "fastest-levenshtein";
 import { LongRunError } from "../core/errors.js";
 import { exitCodeOf } from "../core/queries.js";
 import type { Settings } from "../core/settings.js";
 import { openRun } from "../operations/open.js";
-import { draftRun, previewOf } from "../operations/start.js";
+import { draftRun, previewOf, requireMissionSize } from "../operations/start.js";
 import { readStatus } from "../operations/status.js";
 import { Run } from "../store/run.js";
 import { detach, type Launch, launchAgain, launchNew } from "../supervisor/launch.js";
@@ -44,7 +44,9 @@ export async function runCommand(words: string[], flags: StartFlags, self: Comma
 export async function resumeCommand(wanted: string | undefined, settings: Settings, flags: WhereFlags): Promise<Reply> {
   const workspace = here();
   const run = await openRun(workspace, wanted);
-  if (run.state.state === "complete") {
+  // A complete run has nothing to go on with, unless more is asked of it or its work has come undone.
+  const asksMore = ["check", "deliverable", "judge", "pr"].some((flag) => flag in settings);
+  if (run.state.state === "complete" && !asksMore) {
     const { stillComplete } = await import("../operations/reconcile-by-hand.js");
     if (await stillComplete(workspace, run.folder.id)) return outcomeOf(run);
   }
@@ -78,7 +80,13 @@ export async function missionFrom(words: string[], file: string | undefined): Pr
   if (file === undefined) return words.join(" ");
   if (words.length > 0)
     throw new LongRunError("bad-input", "The mission is given twice, as text and with --file. Leave one out.");
-  return file === "-" ? textOf(process.stdin) : readSource(file).text;
+  if (file !== "-") {
+    requireMissionSize(statSync(file, { throwIfNoEntry: false })?.size ?? 0);
+    return readSource(file).text;
+  }
+  let text = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) requireMissionSize((text += chunk).length);
+  return text;
 }
 
 async function outcomeOf(run: Run): Promise<Reply> {

@@ -61,7 +61,7 @@ export type Source = z.infer<typeof Source>;
 
 /** Something that the user should hear of, though the run goes on. */
 export const Remark = z.object({
-  kind: z.enum(["flaky", "set-aside", "assistant", "ticked", "drift", "notice"]),
+  kind: z.enum(["flaky", "set-aside", "assistant", "ticked", "dropped", "drift", "notice"]),
   message: z.string(),
   task: z.string().optional(),
 });

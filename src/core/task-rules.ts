@@ -2,7 +2,7 @@ import { redAtEntry } from "./acceptance.js";
 import type { TaskEvent } from "./events.js";
 import { NOT_VERIFIED, newTask } from "./new-run.js";
 import { deliverableChecks, ownChecks, runWideChecks, taskOf } from "./queries.js";
-import { addNote } from "./records.js";
+import { addNote, addRemark } from "./records.js";
 import type { RunState } from "./state.js";
 import type { Task } from "./task.js";
 import { oneLine } from "./text.js";
@@ -121,8 +121,19 @@ function edited(state: RunState, { task: id, changes }: Of<"task.edited">): RunS
 function dropped(state: RunState, id: string): RunState {
   const freed = (task: Task): Task =>
     task.dependsOn.includes(id) ? { ...task, dependsOn: task.dependsOn.filter((other) => other !== id) } : task;
-  const tasks = state.tasks.filter((task) => task.id !== id).map(freed);
-  return { ...state, tasks, leftovers: state.leftovers?.task === id ? null : state.leftovers };
+  const gone = taskOf(state, id);
+  if (!gone) return state;
+  const tasks = state.tasks.filter((task) => task !== gone).map(freed);
+  const message = `Dropped from the run: ${oneLine(gone.title, 200)}`;
+  const after = addRemark({ ...state, tasks }, { kind: "dropped", task: id, message });
+  // Its edits stay, and the next task is not to be blamed for them.
+  return state.leftovers?.task === id ? withRecovery({ ...after, leftovers: null }, "all") : after;
+}
+
+/** Reconcile comes next, in this scope or in a wider one that is due already. */
+function withRecovery(state: RunState, scope: "touched" | "all"): RunState {
+  const reconcile = state.recoveryState.reconcile === "all" ? "all" : scope;
+  return { ...state, recoveryState: { ...state.recoveryState, reconcile } };
 }
 
 function submitted(state: RunState, { task: id, submission, summary }: Of<"task.submitted">): RunState {
@@ -131,7 +142,8 @@ function submitted(state: RunState, { task: id, submission, summary }: Of<"task.
   const base = state.leftovers?.base ?? state.agreed?.tree;
   const isInTree = base !== undefined && submission.from !== undefined && !submission.work && taskOf(state, id);
   const leftovers = isInTree ? { task: id, base } : state.leftovers;
-  return withTask({ ...state, phase: "verify", leftovers }, id, (task) => ({
+  const due = submission.denied ? withRecovery(state, "touched") : state;
+  return withTask({ ...due, phase: "verify", leftovers }, id, (task) => ({
     session: task.session?.asks ? task.session : undefined,
     submission,
     summary: summary ?? task.summary,
@@ -177,7 +189,10 @@ function refused(state: RunState, event: Of<"task.refused">, at: string): RunSta
   const { task: id, refusal, tree, fingerprint, verdict } = event;
   const before = taskOf(state, id);
   if (!before) return state;
-  const same = before.refusal?.tree === tree && before.refusal.message === refusal.message;
+  // Checks may write files of their own, so a session that changed nothing need not end on the last one's tree.
+  const wasSession = state.state === "running" && !before.session;
+  const isUnchanged = before.refusal?.tree === tree || (wasSession && before.submission?.from === tree);
+  const same = isUnchanged && before.refusal?.message === refusal.message;
   const cost: Partial<Task> = {
     retries: before.retries + 1,
     refusal: { ...refusal, tree, repeats: same ? before.refusal!.repeats + 1 : 1 },
@@ -187,8 +202,10 @@ function refused(state: RunState, event: Of<"task.refused">, at: string): RunSta
   };
   const text = oneLine(before.summary ?? `Attempt ${Math.max(before.attempts, 1)} at "${before.title}"`, 300);
   const noted = addNote(state, { kind: "failed", task: id, text, result: refusal.message }, at);
-  const recoveryState = { ...state.recoveryState, reconcile: state.recoveryState.reconcile ?? ("touched" as const) };
-  return unaccepted({ ...noted, recoveryState }, id, tree, (task) => ({
+  // Nor are those files to pass for the next attempt's work.
+  const leftNothing = wasSession && refusal.kind === "no-change" && before.submission?.outcome === "done";
+  const leftovers = leftNothing && state.leftovers?.task === id ? null : state.leftovers;
+  return unaccepted(withRecovery({ ...noted, leftovers }, "touched"), id, tree, (task) => ({
     ...cost,
     ...withinBounds(state, { ...task, ...cost }),
   }));

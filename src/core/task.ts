@@ -24,6 +24,8 @@ export const Submission = z.object({
   outcome: z.enum(["done", "partial", "blocked", "failed", "timed-out", "interrupted", "limited", "recheck"]),
   /** The agent's question, or its error. */
   detail: z.string().optional(),
+  /** The agent's own permissions refused it a command. */
+  denied: z.boolean().optional(),
   /** The tree that the session started from. */
   from: z.string().optional(),
   /** Set when the work was done away from the run's own tree, and has to be merged. */

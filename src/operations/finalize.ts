@@ -1,7 +1,7 @@
 import { describeFailure } from "../core/acceptance.js";
 import { isRed } from "../core/completion.js";
 import { LongRunError } from "../core/errors.js";
-import { readyTasks } from "../core/queries.js";
+import { openTasks } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
@@ -42,10 +42,14 @@ export async function finalize(
   });
 }
 
-/** Accepts the open tasks whose red checks have turned green, with no session. */
-export async function acceptWhatPasses(run: Run): Promise<void> {
-  for (const id of mayBeDone(run.state)) {
-    if (!readyTasks(run.state).some((task) => task.id === id)) continue;
+/** Accepts the open tasks whose red checks have turned green, with no session. A blocked one may have been done by hand. */
+async function acceptWhatPasses(run: Run): Promise<void> {
+  const untried = new Set(mayBeDone(run.state));
+  for (;;) {
+    const open = new Map(openTasks(run.state).map((task) => [task.id, task]));
+    const id = [...untried].find((one) => open.get(one)?.dependsOn.every((needed) => !open.has(needed)));
+    if (id === undefined) return;
+    untried.delete(id);
     await run.record({ type: "task.submitted", task: id, submission: { outcome: "recheck" } });
     await assess(run, id);
   }

@@ -25,7 +25,7 @@ import { prepareGit } from "../workspace/run-checkout.js";
 import { refuseAgents, withFilesAtHalts } from "./open.js";
 import { optionsFrom, readConfig, requireReaders, withAgents } from "./options.js";
 
-export const MAX_MISSION_BYTES = 4 * 1024 * 1024;
+const MAX_MISSION_BYTES = 4 * 1024 * 1024;
 
 export interface StartRequest {
   cwd: string;
@@ -110,13 +110,14 @@ async function workspaceFor(cwd: string, env: NodeJS.ProcessEnv): Promise<Worksp
   return found.isRepository && found.root !== here && exitCode === 0 ? workspaceAt(here, env) : found;
 }
 
+export function requireMissionSize(bytes: number): void {
+  if (bytes <= MAX_MISSION_BYTES) return;
+  const fix = "Keep the bulk in files, and name them in it.";
+  throw new LongRunError("bad-input", `The mission is larger than the limit of 4 MB. ${fix}`);
+}
+
 function missionOf(written: string | undefined, { tasks }: Options): string {
-  if (Buffer.byteLength(written ?? "") > MAX_MISSION_BYTES) {
-    throw new LongRunError(
-      "bad-input",
-      "The mission is larger than the limit of 4 MB. Keep the bulk in files, and name them in it.",
-    );
-  }
+  requireMissionSize(Buffer.byteLength(written ?? ""));
   const mission = (written ?? "")
     .replaceAll("\r\n", "\n")
     .trim()

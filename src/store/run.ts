@@ -14,10 +14,10 @@ import { appendToCopy, appendToJournal, readJournal } from "./journal.js";
 import { logNoise } from "./noise.js";
 import { markActive } from "./pointers.js";
 import { peekState, type RunFolder } from "./run-folder.js";
-import { lastGoodState, makeFolders, serialize, writeCopy, writeStatus } from "./state-file.js";
+import { DOCUMENTS, lastGoodState, makeFolders, serialize, writeCopy, writeStatus } from "./state-file.js";
 
 /** Beside the state, these come back after `git clean`. */
-const KEPT = ["mission.md", "policy.json", "journal.jsonl", "artifacts"];
+const KEPT = ["mission.md", "policy.json", "journal.jsonl", ...DOCUMENTS];
 
 const HALTS: RunEvent["type"][] = ["run.paused", "run.blocked", "run.completed"];
 
@@ -167,7 +167,7 @@ export class Run {
       makeFolders(this.folder);
       const [from, to] = this.restored ? [copyDir, dir] : [dir, copyDir];
       for (const name of KEPT.filter((kept) => existsSync(join(from, kept)))) {
-        cpSync(join(from, name), join(to, name), { recursive: true, force: name !== "artifacts" });
+        cpSync(join(from, name), join(to, name), { recursive: true, force: !DOCUMENTS.includes(name) });
       }
       if (found !== undefined && this.restored) writeFileSync(join(dir, "status.rejected.json"), this.redact(found));
       for (const name of namesIn(copyDir).filter((left) => left.startsWith("status.json.")))

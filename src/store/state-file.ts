@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, cpSync, existsSync, fsyncSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { LongRunError } from "../core/errors.js";
@@ -38,6 +38,17 @@ export function writeCopy({ copyDir }: RunFolder, text: string): void {
 /** Not synced: a torn file is restored from the copy. */
 export function writeStatus({ dir }: RunFolder, text: string): void {
   writeFileAtomic.sync(join(dir, "status.json"), text, { fsync: false });
+}
+
+/** What people and agents write in the run folder. The copy of each is only for when it has been cleaned away. */
+export const DOCUMENTS = ["artifacts", "task-list.md"];
+
+export function keepDocuments({ dir, copyDir }: RunFolder): void {
+  if (!existsSync(join(dir, "status.json"))) return;
+  for (const name of DOCUMENTS) {
+    if (existsSync(join(dir, name))) cpSync(join(dir, name), join(copyDir, name), { recursive: true });
+    else if (name !== "artifacts") rmSync(join(copyDir, name), { force: true });
+  }
 }
 
 export function makeFolders({ workspace, dir, copyDir }: RunFolder): void {

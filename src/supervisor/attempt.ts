@@ -69,6 +69,7 @@ export async function endAttempt(
     const submission: Submission = undecided ?? {
       ...verdictOn(outcome, state),
       from,
+      ...(outcome.denied?.length && { denied: true }),
       ...(tree && { work: { base, tree }, checked }),
     };
     // Its end is then no new claim, and the time that other tasks took is not held against this one.
@@ -105,10 +106,15 @@ function verdictOn({ ending, report }: AttemptOutcome, { options }: RunState): P
   return { outcome: "timed-out", detail: `the session timed out: ${limit}` };
 }
 
-function notesIn({ report }: AttemptOutcome, state: RunState, task: string): RunEvent[] {
+function notesIn({ report, denied = [] }: AttemptOutcome, state: RunState, task: string): RunEvent[] {
   const notes = [
     ...report.decisions.map((decision) => ({ kind: "decision" as const, task, ...decision })),
     ...report.failedApproaches.map(({ tried, ...rest }) => ({ kind: "failed" as const, task, text: tried, ...rest })),
+    ...[...new Set(denied)].map((detail) => ({
+      kind: "failed" as const,
+      task,
+      text: `A command was refused: ${detail}`,
+    })),
   ];
   const isNew = ({ kind, text }: (typeof notes)[number]): boolean =>
     !liveNotes(state, kind).some((known) => known.text === text && (kind === "decision" || known.task === task));

@@ -6,6 +6,7 @@ import type { Place } from "../attempts/place.js";
 import { isIsolated } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { fleetFor } from "../fleet/index.js";
+import { unmarkOpenTasks } from "../operations/marks.js";
 import { listModels } from "../operations/models.js";
 import { STOPPED } from "../operations/stop.js";
 import { takeOver } from "../operations/take-over.js";
@@ -23,6 +24,8 @@ import { inSingleSession } from "./single-session.js";
 const LOOK_EVERY_MS = 250;
 /** Rebuilding the views of a large run is not to take more than this share of the time. */
 const VIEWS_SHARE = 0.02;
+/** After these pauses the files are not the run's to change, or cannot be changed. */
+const HANDS_OFF = ["branch-switched", "disk", "fault"];
 
 /** Sees a run through until it ends or pauses. When this returns the lock is free, and none of the run's processes is left. */
 export async function supervise(run: Run, lock: SupervisorLock, stop: AbortSignal): Promise<RunState> {
@@ -63,6 +66,8 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
   rmSync(reserve, { force: true });
   await flights?.recallAll();
   if (run.signal.aborted) await pause(run, run.signal.reason);
+  // A new run on the same task file would take a box that an agent ticked as done.
+  if (run.state.state === "paused" && !HANDS_OFF.includes(run.state.reason!.code)) await unmarkOpenTasks(run);
   await flights?.place.close();
 }
 

@@ -1,13 +1,10 @@
-import { cpSync } from "node:fs";
-import { join } from "node:path";
 import type { RunEvent } from "../core/events.js";
 import type { Checkpoint, RunState } from "../core/state.js";
 import type { Work } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import { iso } from "../core/time.js";
 import type { Run } from "../store/run.js";
-import { serialize } from "../store/state-file.js";
-import { namesIn } from "../system/files.js";
+import { keepDocuments, serialize } from "../store/state-file.js";
 import { checkoutOf, gitOf } from "./run-checkout.js";
 import { changesOf, readFileAt } from "./trees.js";
 
@@ -19,9 +16,7 @@ export function refOf(run: Run): string {
 
 /** Records the events together with a commit that holds the code and the state that they lead to. */
 export async function saveCheckpoint(run: Run, what: NewCheckpoint, events: RunEvent[] = []): Promise<Checkpoint> {
-  const { dir, copyDir } = run.folder;
-  if (namesIn(join(dir, "artifacts")).length > 0)
-    cpSync(join(dir, "artifacts"), join(copyDir, "artifacts"), { recursive: true });
+  keepDocuments(run.folder);
   const state = await run.update(async ({ checkpoints }) => {
     const message = run.redact(oneLine(what.message, 200));
     const checkpoint = { ...what, message, id: `c${checkpoints.length + 1}`, at: iso(run.clock.now()) };

@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { CREATE_FILE, fileTasks, testProject } from "../support/test-project.js";
+
+const PLAN = JSON.stringify(fileTasks("a"));
+
+test("an unusable plan goes back with the reason", async () => {
+  const project = testProject();
+  const planner = project.agent(`case $LONGRUN_ATTEMPT in
+    1) echo "I would start with the tests.";;
+    2) echo '{"tasks": [{"id": "a", "title": "A", "dependsOn": ["b"]}, {"id": "b", "title": "B", "dependsOn": ["a"]}]}';;
+    3) echo '{"tasks": [{"id": "a", "title": "A", "dependsOn": ["ghost"]}]}';;
+    4) printf 'Here it is:\\n~~~json\\n%s\\n~~~\\nGood luck {you}.' '${PLAN}';;
+  esac`);
+  expect((await project.run("Create a", "--planner", planner, "--agent", project.agent(CREATE_FILE))).code).toBe(0);
+  const told = (attempt) => project.brief("", attempt, "planner");
+  expect(told(1)).toMatch(/Create a/);
+  expect(told(2)).toContain("no JSON");
+  expect(told(3)).toContain("cycle: a -> b -> a");
+  expect(told(4)).toContain('"ghost"');
+});
+
+test("planning is bounded by --max-retries, and resume can go on without a plan", async () => {
+  const project = testProject();
+  const agent = project.agent("[ $LONGRUN_ROLE = planner ] || echo x > a.txt");
+  const { code, stdout } = await project.run("Create a", "--agent", agent, "--max-retries", "1");
+  expect(code).toBe(3);
+  expect(stdout).toContain("no usable plan");
+  expect(project.state()).toMatchObject({ reason: { code: "no-plan" }, usage: { sessions: 2 }, tasks: [] });
+  expect((await project.longrun("finalize")).code).toBe(1);
+
+  expect((await project.longrun("resume", "--foreground", "--no-plan", "--check", "test -s a.txt")).code).toBe(0);
+  expect(project.state().tasks).toMatchObject([{ id: "mission", evidence: "verified" }]);
+});
+
+test("what a planner changes is set aside, and what it calls done is not", async () => {
+  const project = testProject({ "keep.txt": "mine\n" });
+  const plan = JSON.stringify({ tasks: [{ ...fileTasks("a").tasks[0], done: true }] });
+  const planner = project.agent(`echo x > a.txt; rm keep.txt; echo '${plan}'`);
+  const { code, stdout } = await project.run("Create a", "--planner", planner, "--agent", project.agent(CREATE_FILE));
+  expect(code).toBe(0);
+  expect(stdout).toContain("a.txt, keep.txt set aside");
+  expect(project.read("keep.txt")).toBe("mine\n");
+  expect(project.state().tasks).toMatchObject([{ attempts: 1, evidence: "verified" }]);
+});
+
+test("a planner that fails pauses the run with its own words", async () => {
+  const project = testProject();
+  const { code, stdout } = await project.run("Create a", "--agent", project.agent("echo 'Out of cheese' >&2; exit 1"));
+  expect(code).toBe(4);
+  expect(stdout).toContain("Out of cheese");
+});
