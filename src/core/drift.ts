@@ -8,9 +8,12 @@ const HAZY = [
   /(?:之前|以前|先前|上次)(?:我们|咱们)?(?:好像|似乎|大概)|(?:我们|咱们)(?:好像|似乎)(?:之前|以前|已经)|(?:如果|要是)我没记错/,
 ];
 
+const ASKS_FOR_A_CHOICE = /\b(?:which|what|where|how|or|use|using|prefer)\b|哪|什么|还是|用|怎|如何/i;
+
 const FILLER = new Set(
   `the and for with use using used should would could shall can which what how why when where who this that these are was
   does not want need you our all any from into will must have has here there instead than keep prefer
+  fix issue step next now run code change add each one time before after only also
   我们 应该 使用 什么 哪个 哪一 一个 是否 可以 需要 请问 还是 怎么 如何`.split(/\s+/),
 );
 
@@ -31,13 +34,15 @@ export function driftInReply(state: RunState, reply: string): string[] {
 /** The decision that shares most of its words with the question, if it shares enough. */
 export function decisionAnswering(state: RunState, question: string): Note | undefined {
   const asked = wordsOf(question);
+  // One word in common is chance, unless the question is about what to pick.
+  const least = ASKS_FOR_A_CHOICE.test(question) ? 1 : 2;
   const fit = (note: Note): number => {
     const words = wordsOf(note.text);
     const shared = [...words].filter((word) => asked.has(word)).length;
     return shared >= 3 || shared * 3 >= Math.max(1, Math.min(words.size, asked.size)) ? shared : 0;
   };
   const fits = liveNotes(state, "decision", "contract").map((note) => ({ note, shared: fit(note) }));
-  return fits.filter(({ shared }) => shared > 0).sort((a, b) => b.shared - a.shared)[0]?.note;
+  return fits.filter(({ shared }) => shared >= least).sort((a, b) => b.shared - a.shared)[0]?.note;
 }
 
 /** Chinese has no spaces, so each pair of characters stands for a word. */

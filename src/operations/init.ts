@@ -20,8 +20,8 @@ export const TEMPLATES = {
     first: 'longrun task add "THE FIRST STEP" --check "ITS TEST"',
   },
   bugs: {
-    en: "Fix one issue at a time, each with a regression test",
-    zh: "一次只修一个问题，各配回归测试",
+    en: "Fix one issue at a time, and prove each fix",
+    zh: "一次只修一个问题，修完即验证",
     first: 'longrun task add --id BUG-1 --file PATH --note "WHAT IS WRONG"',
   },
   module: {

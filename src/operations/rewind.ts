@@ -33,7 +33,7 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
       throw new LongRunError("not-found", `Checkpoint ${to.id} is not in this repository. ${fix}`);
     }
     const checkout = checkoutOf(run);
-    const [tree, accepted] = [await checkout.snapshot(), run.state.agreed!.tree];
+    const [tree, accepted] = [await checkout.snapshot({ afresh: true }), run.state.agreed!.tree];
     const move = await sparingIgnored(checkout, { base: tree, tree: to.tree });
     const saved = await saveCheckpoint(run, { kind: "set-aside", message: `Before the rewind to ${to.id}`, tree });
     const { tasks, notes, agreed, planning, leftovers } = then;

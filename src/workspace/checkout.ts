@@ -29,8 +29,11 @@ export class Checkout {
   }
 
   /** The id of a git tree that holds the files as they are now, but for ignored ones. */
-  snapshot(): Promise<string> {
-    return this.#locked(() => this.#snapshot());
+  snapshot({ afresh = false } = {}): Promise<string> {
+    return this.#locked(() => {
+      if (afresh) rmSync(this.#index.env.GIT_INDEX_FILE, { force: true });
+      return this.#snapshot();
+    });
   }
 
   /** `tree` with one file as it is now. It spares a look at all the others when `tree` was the last snapshot. */
