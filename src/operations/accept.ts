@@ -7,7 +7,8 @@ import type { Refusal, Task, Verdict, Work } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { saveCheckpoint } from "../workspace/checkpoints.js";
-import type { Change } from "../workspace/trees.js";
+import { gitOf } from "../workspace/run-checkout.js";
+import { type Change, changesOf } from "../workspace/trees.js";
 import { markDone, unmarkOpenTasks } from "./marks.js";
 
 /** Enough to see a task undone by the next; going over all of a long run's at every step would be slow. */
@@ -75,6 +76,12 @@ async function commitTask(run: Run, task: Task, work: Work): Promise<Commit> {
   return { ...outcome, events: leftOut.length > 0 ? [{ type: "remark.made", remark }] : [] };
 }
 
+/** Work that is not accepted reopens nothing, but its next attempt should hear what it did to finished tasks. */
+export async function warningsAbout(run: Run, task: Task, work: Work): Promise<RunEvent[]> {
+  const effects = await effectsOnDoneWork(run, task, work, await changesOf(gitOf(run), work));
+  return effects.filter(({ type }) => type === "drift.checked");
+}
+
 /** A task whose work this one wiped out reopens, once: the second time it was meant. Rewritten lines only warn. */
 async function effectsOnDoneWork(run: Run, task: Task, work: Work, changes: Change[]): Promise<RunEvent[]> {
   const cuts = await takingLinesOut(run, work, changes);
@@ -97,5 +104,5 @@ async function effectsOnDoneWork(run: Run, task: Task, work: Work, changes: Chan
   const { state, drift } = run.state;
   const standing = state === "running" ? drift.warnings : [];
   if (rewrites.length === 0 && standing.length === drift.warnings.length) return reopened;
-  return [...reopened, { type: "drift.checked", task: task.id, findings: [...standing, ...rewrites].slice(-5) }];
+  return [...reopened, { type: "drift.checked", task: task.id, findings: [...new Set([...standing, ...rewrites])].slice(-5) }];
 }

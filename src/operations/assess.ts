@@ -12,7 +12,7 @@ import type { Run } from "../store/run.js";
 import { keepAside } from "../workspace/checkpoints.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { changesOf } from "../workspace/trees.js";
-import { accept } from "./accept.js";
+import { accept, warningsAbout } from "./accept.js";
 import { mergeIn } from "./merge-in.js";
 
 interface Refused {
@@ -78,7 +78,9 @@ async function turnDown(run: Run, task: Task, tree: string, refused?: Refused): 
   const event = await costOf(run, task, tree, refused);
   if (event.type === "task.refused" && run.state.options.assistant)
     event.refusal = await (await import("./assistant.js")).fitForBrief(run, task, event.refusal);
-  await run.record(event);
+  const { leftovers } = run.state;
+  const isInTree = run.state.state === "running" && leftovers?.task === task.id;
+  await run.record(event, ...(isInTree ? await warningsAbout(run, task, { base: leftovers.base, tree }) : []));
   if (run.state.state !== "running") return;
   if (event.type === "task.refused" && event.refusal.kind === "guard")
     await (await import("./originals-back.js")).putOriginalsBack(run, task);

@@ -60,13 +60,15 @@ test("the supervisor holds each attempt to the same rules, and the retrospective
     a3) echo v1 > api.yaml; : > a.txt ;;
     a4) ;;
     a5) ${CREATE_FILE} ;;
-    b1) echo better > a.txt; ${CREATE_FILE} ;;
+    b1) echo better > a.txt ;;
+    b2) ${CREATE_FILE} ;;
   esac`);
   expect((await project.longrun("archive")).stderr).toContain("not finished");
   expect((await project.longrun("resume", "--foreground", "--agent", agent)).code).toBe(0);
   expect(project.brief("a", 2)).toContain("That is already decided. n1: Use SQLite");
   expect(project.brief("a", 3)).toMatch(/refused: api.yaml changed.*Unsure of the past.*Failed on this task/s);
   expect(project.brief("a", 5)).toContain("This same diff already failed, so it was not checked again");
+  expect(project.brief("b", 2)).toContain("b rewrote lines of the finished task a in a.txt");
 
   const { runId } = (await project.longrun("archive", "--json")).json();
   expect(project.git("for-each-ref", "refs/longrun")).toBe("");
