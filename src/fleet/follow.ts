@@ -14,20 +14,12 @@ import type { Run } from "../store/run.js";
 import { Halt } from "../supervisor/halt.js";
 import { ownerOf } from "../workspace/run-checkout.js";
 import { isFleetAtWork, type Link, LOST, patienceMs, workflowIdOf } from "./link.js";
-import {
-  type Answer,
-  BEAT_MS,
-  CUT_SHORT,
-  type Job,
-  NOT_NOW,
-  type Progress,
-  SETUP_FAILED,
-  WORKFLOW,
-} from "./protocol.js";
+import { type Answer, CUT_SHORT, type Job, NOT_NOW, type Progress, SETUP_FAILED, WORKFLOW } from "./protocol.js";
 import { causeOf, Server } from "./server.js";
 
+const LOOK_EVERY_MS = 2_000;
 /** After this long in the queue, the state says why. */
-const UNTAKEN_MS = 3_000;
+const UNTAKEN_MS = 1_500;
 const HAND_BACK_MS = 7_000;
 const STARTED = 2;
 const UNANSWERED: Answer = { worker: FLEET_QUEUE, starts: 0, outcome: CUT_SHORT };
@@ -59,7 +51,7 @@ export async function follow(link: Link, job: Job, recall: AbortSignal): Promise
   const news = AbortSignal.any([over.signal, recall]);
   try {
     for (;;) {
-      await run.clock.sleep(BEAT_MS, news);
+      await run.clock.sleep(LOOK_EVERY_MS, news);
       if (answer) return answer;
       if (recall.aborted) return await callBack(link, handle);
       const seen = await link.ask(() => handle.describe().catch(but(WorkflowNotFoundError)));

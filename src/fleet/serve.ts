@@ -55,7 +55,7 @@ export async function serve(request: ServeRequest): Promise<{ worker: string; at
         ...shared,
         activities: { attempt: (job: Job) => shift.take(job) },
         maxConcurrentActivityTaskExecutions: jobs,
-        maxHeartbeatThrottleInterval: BEAT_MS / 2,
+        maxHeartbeatThrottleInterval: BEAT_MS,
         // When its agents end is for `handBack` to say.
         shutdownGraceTime: "20 days",
       });

@@ -49,7 +49,7 @@ export async function work(job: Job, machine: Machine): Promise<Answer> {
   const signal = AbortSignal.any([context.cancellationSignal, machine.handBack]);
   const untouched: Answer = { worker: machine.name, starts, outcome: CUT_SHORT };
   const clone = machine.clones.of(job.remote);
-  const beating = setInterval(() => context.heartbeat(progress), BEAT_MS / 2);
+  const beating = setInterval(() => context.heartbeat(progress), BEAT_MS);
   try {
     await clone.fetch(job, signal);
     const finished = take > 1 && (await finishedEarlier(job, clone, signal));

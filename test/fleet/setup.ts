@@ -20,7 +20,7 @@ export const GATE = `until [ -e "$OUTSIDE/go-$LONGRUN_TASK_ID" ] || [ -e "$OUTSI
 export function onFleet(server, ids, files = {}, options?) {
   const project = testProject({ "tasks.json": fileTasks(...ids), ...files }, options);
   const fleet = makeFleet(project, server);
-  onTestFinished(async () => void (await fleet.remove()));
+  onTestFinished(fleet.remove);
   const startsFile = join(project.outside, "starts");
   const starts = () =>
     (existsSync(startsFile) ? readFileSync(startsFile, "utf8").trim().split("\n") : [])
@@ -32,17 +32,17 @@ export function onFleet(server, ids, files = {}, options?) {
     starts,
     started: (count) => until(() => starts().length >= count && starts()),
     open: (...names) => names.forEach((name) => writeFileSync(join(project.outside, `go-${name}`), "")),
-    run(script = `${GATE}; ${CREATE_FILE}`, ...more) {
+    run: (script = `${GATE}; ${CREATE_FILE}`, ...more) => {
       const work = ["--tasks", "tasks.json", "--agent", project.agent(`${NOTE_START}\n${script}`)];
       return project.start(["run", "--foreground", ...work, "--jobs", String(ids.length), ...fleet.flags, ...more]);
     },
     /** Resolves when the state shows that many attempts at work on workers. */
     placed: (count) =>
       until(() => project.state().tasks.filter((task) => task.session?.doing === "working").length >= count),
-    expectEachAcceptedOnce({ code, stdout, stderr }) {
+    expectEachAcceptedOnce: ({ code, stdout, stderr }) => {
       expect(code, stdout + stderr).toBe(0);
       const accepted = project.journal().flatMap((entry) => (entry.type === "task.accepted" ? entry.task : []));
-      expect(accepted.sort()).toEqual(ids);
+      expect(accepted.sort((a, b) => a.localeCompare(b))).toEqual(ids);
       expect(fleet.refs()).toBe("");
     },
   };

@@ -80,7 +80,9 @@ export function makeFleet(project, { address }) {
       if (child.exitCode !== null) throw new Error(`The worker did not start: ${worker.output}`);
       return worker;
     },
-    remove: () => Promise.all(children.map(killed)),
+    remove: async () => {
+      await Promise.all(children.map(killed));
+    },
   };
 }
 
