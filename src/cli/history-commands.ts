@@ -74,11 +74,12 @@ export function addDiffCommand(program: Command): void {
     .action(
       replying(async (task: string | undefined, { run, stat, json }: RunFlag & { stat?: boolean }) => {
         const { patch, ...diff } = await (await import("../operations/diff.js")).diffOf(here(), run, { task, stat });
-        if (patch.length === 0 && !json) return void warn("Nothing was changed.");
-        if (json || process.stdout.isTTY)
+        if (patch.length === 0 && !json) warn("Nothing was changed.");
+        if (json || (process.stdout.isTTY && patch.length > 0))
           return { json: { ...diff, patch: String(patch) }, lines: [String(patch).trimEnd()] };
         // A file or a pipe gets the very bytes, for `git apply`.
-        return void process.stdout.write(patch);
+        process.stdout.write(patch);
+        return undefined;
       }),
     );
 }

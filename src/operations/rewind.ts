@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import type { Checkpoint, RunState } from "../core/state.js";
 import { oneLine, someOf } from "../core/text.js";
@@ -44,6 +46,7 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
       move,
     });
     await finishMove(run);
+    rmSync(join(run.folder.dir, "receipt.json"), { force: true });
     await unmarkOpenTasks(run);
     const files = (await changesOf(checkout.git, move)).map(({ path }) => path);
     return { to, saved, files, ...(await commitRewind(run, accepted, to)), state: run.state };

@@ -56,12 +56,14 @@ export function briefFor(run: Run, task: Task): string {
       : `${clip(mission, bytes)}\n(Read the rest first: ${join(folder.dir, "mission.md")})`;
   const frame = render(template, { ...view, mission: missionIn(MISSION_OPENING_BYTES) });
   let room = BRIEF_BYTES - Buffer.byteLength(frame) - LEFT_OUT_BYTES - Buffer.byteLength(folder.dir);
-  const parts = partsFor(state, task, room);
+  const fit = (all: Part[]): boolean =>
+    all.reduce((sum, { heading, lines }) => sum + sizeOf(heading, lines), 0) <= room;
+  const parts = [8, 2].map((scale) => partsFor(state, task, room, scale)).find(fit) ?? partsFor(state, task, room, 1);
   const sections = shareRoom(parts, room).flatMap((kept, index) => {
     const { heading, lines, more = 0, file } = parts[index]!;
     const missing = lines.length - kept.length + more;
     if (missing > 0) leftOut.push(`${missing} of "${heading}" (${file})`);
-    else if (file === "decisions.md" && kept.some((line) => line.includes("…")))
+    else if (file.endsWith(".md") && kept.some((line) => line.includes("…")))
       leftOut.push(`the ends of "${heading}" (${file})`);
     room -= sizeOf(heading, kept);
     return kept.length > 0 ? { heading, lines: kept } : [];
@@ -88,14 +90,14 @@ export function describeNote({ id, text, why, result, lesson, forbid, protect }:
   return [`${id}: ${oneLine(text, most)}`, ...details].join(" | ");
 }
 
-/** In the order in which they get room. */
-function partsFor(state: RunState, task: Task, room: number): Part[] {
+/** In the order in which they get room. `scale` multiplies the share that notes are shortened to fit. */
+function partsFor(state: RunState, task: Task, room: number, scale: number): Part[] {
   const items = (texts: string[]): string[] => texts.map((text) => `- ${text}`);
   const latest = (heading: string, notes: Note[], most: number, file: string, share = 1_200): Part => {
     const shown = notes.slice(-most).toReversed();
     const linesOf = (length: number): string[] => items(shown.map((note) => describeNote(note, length)));
     // Every note in brief is worth more than a few in full.
-    const length = NOTE_LENGTHS.find((one) => sizeOf("", linesOf(one)) <= share) ?? NOTE_LENGTHS.at(-1)!;
+    const length = NOTE_LENGTHS.find((one) => sizeOf("", linesOf(one)) <= share * scale) ?? NOTE_LENGTHS.at(-1)!;
     return { heading, lines: linesOf(length), more: notes.length - shown.length, file, share };
   };
   const isBinding = (note: Note): boolean => note.kind === "contract" || binds(note);

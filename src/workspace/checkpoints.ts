@@ -39,7 +39,10 @@ export async function setAside(
   task?: string,
   events: RunEvent[] = [],
 ): Promise<void> {
-  if (undo.base === undo.tree) return void (await run.record(...events));
+  if (undo.base === undo.tree) {
+    await run.record(...events);
+    return;
+  }
   await keepAside(run, undo, why, task);
   await run.record(...events, { type: "tree.moving", move: undo });
   await finishMove(run);

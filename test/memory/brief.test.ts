@@ -42,6 +42,13 @@ test("a heap of failed approaches crowds out neither the contracts nor the lates
   expect(brief).toMatch(/290 of "Decisions" \(decisions.md\).* \/project\/.longrun\/runs\/r/);
 });
 
+test("while there is room, no note is shortened", () => {
+  const words = `${"word ".repeat(70)}end`;
+  const brief = briefAfter(notes(10, "decision", words));
+  expect(brief.split(words)).toHaveLength(11);
+  expect(brief).not.toContain("Left out");
+});
+
 test("contracts are shortened before any is dropped, and the brief says so", () => {
   const brief = briefAfter(notes(30, "contract", "word ".repeat(100), { protect: ["api/**"] }));
   expect(brief.match(/<\d+> word.*Never change: api/g)).toHaveLength(30);

@@ -44,7 +44,7 @@ export function importProjectFiles(dir: string): ImportedProject {
   const [brief, log] = [linesOf(briefFile), linesOf(logFile)];
   const both = [...brief, ...log];
   const title = briefFile.headings.find(({ level }) => level === 1)?.text;
-  const name = title?.replace(/^PROJECT(\.md\s*[-–—:：]?|\s*[-–—:：])\s*/i, "") || basename(dir);
+  const name = title?.replace(/^(?:PROJECT|项目)(\.md\s*[-–—:：]?|\s*[-–—:：])\s*/i, "") || basename(dir);
   const deliverables = within(brief, "deliverables").filter((line) => line.item);
 
   return {
