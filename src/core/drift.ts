@@ -25,7 +25,7 @@ export function driftInReply(state: RunState, reply: string): string[] {
       const quote = `"${oneLine(sentence, 120)}"`;
       if (HAZY.some((pattern) => pattern.test(sentence)))
         return `Unsure of the past: ${quote} Read the decisions instead.`;
-      const decision = /[?？]\s*$/.test(sentence) ? decisionAnswering(state, sentence) : undefined;
+      const decision = /[?？][\s*_`"”)]*$/.test(sentence) ? decisionAnswering(state, sentence) : undefined;
       return decision ? `${quote} is already decided: ${oneLine(decision.text, 200)} (${decision.id})` : [];
     })
     .slice(0, 5);

@@ -6,6 +6,7 @@ import { readyTasks } from "../core/queries.js";
 import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
+import { plain } from "../views/plain.js";
 import { preamble } from "../views/preamble.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { changesOf } from "../workspace/trees.js";
@@ -29,7 +30,7 @@ const DRIFTS_BEFORE_A_NEW_CHAT = 2;
 /** Holds the edits since the last accepted task, and an agent's reply, against what the run has settled. It runs no check. */
 export function checkDrift(workspace: Workspace, wanted: string | undefined, reply = ""): Promise<Drift> {
   return withRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID, async (run) => {
-    const inReply = driftInReply(run.state, reply).map(warning);
+    const inReply = driftInReply(run.state, plain(reply)).map(warning);
     const findings = [...(await driftInFiles(run)), ...inReply];
     // A worker may look, but its look neither counts against it nor clears its warnings.
     if (!workspace.env.LONGRUN_ROLE && (findings.length > 0 || run.state.drift.inARow > 0)) {

@@ -12,6 +12,7 @@ const decided = [
 test.each([
   ["Which logging library should I use?", true],
   ["Should I use zap or logrus?", true],
+  ["**Which logging library?**\r\n", true],
   ["我们用哪个数据库？", true],
   ["I think we earlier chose MySQL.", true],
   ["之前我们好像说过要用 Redis", true],
