@@ -1,13 +1,16 @@
 // Bundles src/ into dist/. `--no-types` leaves out the declarations, which only the library's users need.
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { build } from "esbuild";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { build, transform } from "esbuild";
 
 process.chdir(join(import.meta.dirname, ".."));
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-
 const peers = Object.keys(manifest.peerDependencies);
+
+const bytecode = `dist/bytecode-${process.version}-${process.platform}-${process.arch}`;
 
 const rawText = {
   name: "raw-text",
@@ -21,50 +24,91 @@ const rawText = {
     );
   },
 };
-const shared = { bundle: true, format: "esm", outdir: "dist", metafile: true, plugins: [rawText], logLevel: "warning" };
+
+// The lock's own search for its binary takes a third of Node's start-up time, so the path is spelled out.
+const lockBinary = {
+  name: "lock-binary",
+  setup(bundler) {
+    bundler.onLoad({ filter: /fs-native-extensions\/binding\.js$/ }, () => ({
+      contents: `const folder = require("node:path").dirname(require.resolve("fs-native-extensions"));
+        module.exports = require(folder + "/prebuilds/" + process.platform + "-" + process.arch + "/fs-native-extensions.node");`,
+    }));
+  },
+};
+
+const shared = { bundle: true, format: "esm", metafile: true, plugins: [rawText], logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
+for (const folder of ["dist/code", bytecode]) mkdirSync(folder, { recursive: true });
 const bundles = await Promise.all([
   build({
     ...shared,
     entryPoints: { main: "src/cli/main.ts", supervisor: "src/supervisor/main.ts", index: "src/index.ts" },
+    outdir: "dist/code",
+    write: false,
     platform: "node",
     target: "node20",
     splitting: true,
-    minifyWhitespace: true,
-    lineLimit: 500,
-    // zod is a dependency only for the sake of the type declarations: bundled, it loads in half the time.
-    external: ["fs-native-extensions", "open", ...peers],
+    external: peers,
+    plugins: [rawText, lockBinary],
+    logOverride: { "require-resolve-not-external": "silent" },
     // What the bundled CommonJS packages expect to find.
     mainFields: ["module", "main"],
     define: { __filename: "import.meta.filename" },
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-    },
   }),
   // A worker hands this file to Temporal, which runs it in a sandbox without Node.
-  build({ ...shared, entryPoints: { "fleet-workflow": "src/fleet/workflow.ts" }, external: peers }),
-  ...(existsSync("src/web/client.tsx")
-    ? [build({ ...shared, entryPoints: { page: "src/web/client.tsx" }, minify: true })]
-    : []),
+  build({ ...shared, entryPoints: ["src/fleet/workflow.ts"], outfile: "dist/fleet-workflow.mjs", external: peers }),
+  build({ ...shared, entryPoints: ["src/web/client.tsx"], outfile: "dist/page.js", minify: true }),
 ]);
 
-for (const file of new Set(Object.values(manifest.bin))) {
-  const command = /longrun-(\w+)\.js/.exec(file)?.[1];
-  const args = command ? `["${command}", ...process.argv.slice(2)]` : "process.argv.slice(2)";
-  writeFileSync(file, `#!/usr/bin/env node\nimport { main } from "./main.js";\n\nawait main(${args});\n`, {
-    mode: 0o755,
-  });
+await Promise.all(bundles[0].outputFiles.map(writeModule));
+writeEntries();
+writeNotices();
+if (!process.argv.includes("--no-types")) {
+  execFileSync("node_modules/.bin/tsc", ["--emitDeclarationOnly"], { stdio: "inherit" });
+  writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 }
 
-const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-const notices = [...packages].sort().map((folder) => {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const file = readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
-  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
-});
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
+/** In the form that loader.cjs takes. esbuild splits only ES modules, so this is a second step. */
+async function writeModule({ path, text }) {
+  const { code } = await transform(text, {
+    sourcefile: basename(path),
+    format: "cjs",
+    minifyWhitespace: true,
+    lineLimit: 500,
+    supported: { "dynamic-import": false },
+    define: { "import.meta": "importMeta" },
+  });
+  const source = `(function (module, require, importMeta) {"use strict";\n${code}})\n`;
+  // V8 would leave each function to be compiled at its first call.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source);
+  setFlagsFromString("--lazy");
+  writeFileSync(path, source);
+  writeFileSync(join(bytecode, basename(path)), script.createCachedData());
+}
 
-if (!process.argv.includes("--no-types"))
-  execFileSync("node_modules/.bin/tsc", ["--emitDeclarationOnly"], { stdio: "inherit" });
+function writeEntries() {
+  const load = 'require("./loader.cjs")';
+  cpSync("scripts/loader.cjs", "dist/loader.cjs");
+  writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+  writeFileSync("dist/supervisor.js", `${load}("./supervisor.js");\n`);
+  for (const file of new Set(Object.values(manifest.bin))) {
+    const command = /longrun-(\w+)\.js/.exec(file)?.[1];
+    const args = command ? `["${command}", ...process.argv.slice(2)]` : "process.argv.slice(2)";
+    writeFileSync(file, `#!/usr/bin/env node\n${load}("./main.js").main(${args});\n`, { mode: 0o755 });
+  }
+  const names = bundles[0].metafile.outputs["dist/code/index.js"].exports.join(", ");
+  writeFileSync("dist/index.mjs", `import load from "./loader.cjs";\n\nexport const { ${names} } = load("./index.js");\n`);
+}
+
+function writeNotices() {
+  const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...packages].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
+  });
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
+}

@@ -45,7 +45,7 @@ export async function serve(request: ServeRequest): Promise<{ worker: string; at
   // Workflows have a poller of their own, so that answers are passed on while this worker takes no work.
   const workflows = await Worker.create({
     ...shared,
-    workflowsPath: fileURLToPath(new URL("fleet-workflow.js", import.meta.url)),
+    workflowsPath: fileURLToPath(new URL("fleet-workflow.mjs", import.meta.url)),
     // A cached workflow would wait for this worker after its death.
     maxCachedWorkflows: 0,
   });

@@ -10,4 +10,4 @@ const stop = new AbortController();
 for (const name of ["SIGINT", "SIGHUP"]) process.on(name, () => stop.abort());
 process.on("SIGTERM", () => stop.abort(new Halt(TERMINATED)));
 const workspace = workspaceAt(process.cwd(), process.env);
-await supervise(await openRun(workspace, process.argv[2]), new SupervisorLock(workspace, 3), stop.signal);
+void openRun(workspace, process.argv[2]).then((run) => supervise(run, new SupervisorLock(workspace, 3), stop.signal));
