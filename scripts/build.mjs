@@ -99,7 +99,10 @@ function writeEntries() {
     writeFileSync(file, `#!/usr/bin/env node\n${load}("./main.js").main(${args});\n`, { mode: 0o755 });
   }
   const names = bundles[0].metafile.outputs["dist/code/index.js"].exports.join(", ");
-  writeFileSync("dist/index.mjs", `import load from "./loader.cjs";\n\nexport const { ${names} } = load("./index.js");\n`);
+  writeFileSync(
+    "dist/index.mjs",
+    `import load from "./loader.cjs";\n\nexport const { ${names} } = load("./index.js");\n`,
+  );
 }
 
 function writeNotices() {

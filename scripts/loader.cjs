@@ -15,7 +15,11 @@ function load(name) {
     const filename = `${__dirname}/code/${name}`;
     const cachedData = hasBytecode ? readFileSync(`${bytecode}/${name}`) : undefined;
     modules.set(name, { exports: {} });
-    new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(modules.get(name), load, importMeta);
+    new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(
+      modules.get(name),
+      load,
+      importMeta,
+    );
   }
   return modules.get(name).exports;
 }

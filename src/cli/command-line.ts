@@ -10,7 +10,8 @@ export async function runCommandLine(args: string[]): Promise<void> {
   const json = args.includes("--json");
   const words = args[0] === "help" ? args.filter((word) => word !== "--json") : args;
   try {
-    await prepare(makeProgram(), "longrun", json).parseAsync(words.length > 0 ? words : ["--help"], { from: "user" });
+    const program = prepare(await makeProgram(args[0]), "longrun", json);
+    await program.parseAsync(words.length > 0 ? words : ["--help"], { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) return;
     const { code, message, exit } = describe(error);

@@ -6,7 +6,8 @@ import type { Note, RunState, Source } from "../core/state.js";
 import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
-import { findTask, refuseAgents, withRun } from "./open.js";
+import { refreshViews } from "../views/refresh.js";
+import { findTask, openRun, refuseAgents, withRun } from "./open.js";
 
 export interface NewNote extends Omit<Note, "id" | "at" | "supersededBy"> {
   /** The id of the note that this one replaces. */
@@ -16,19 +17,20 @@ export interface NewNote extends Omit<Note, "id" | "at" | "supersededBy"> {
 const MOST_CHARACTERS = 20_000;
 
 /** Adds to the run's memory. It is safe beside a live supervisor, and an agent may add whatever does not bind. */
-export function addNote(workspace: Workspace, wanted: string | undefined, given: NewNote): Promise<Note> {
+export async function addNote(workspace: Workspace, wanted: string | undefined, given: NewNote): Promise<Note> {
   const note = cleaned(given);
   if (binds(note)) refuseAgents(workspace, "make a decision that binds");
-  return withRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID, async (run) => {
-    const { notes } = await run.update((state) => {
-      const old = given.supersedes === undefined ? undefined : replaceable(state, given.supersedes);
-      if (old && (binds(old) || old.kind === "contract")) refuseAgents(workspace, `supersede ${old.id}, which binds`);
-      if (old?.kind === "contract" && !note.why)
-        throw new LongRunError("bad-input", `${old.id} is a contract, and changes only with a reason. Add: --why "…"`);
-      return [{ type: "note.added", note: { ...note, task: taskFor(run, given) }, supersedes: old?.id }];
-    });
-    return notes.at(-1)!;
+  const run = await openRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID);
+  const { notes } = await run.update((state) => {
+    const old = given.supersedes === undefined ? undefined : replaceable(state, given.supersedes);
+    if (old && (binds(old) || old.kind === "contract")) refuseAgents(workspace, `supersede ${old.id}, which binds`);
+    if (old?.kind === "contract" && !note.why)
+      throw new LongRunError("bad-input", `${old.id} is a contract, and changes only with a reason. Add: --why "…"`);
+    return [{ type: "note.added", note: { ...note, task: taskFor(run, given) }, supersedes: old?.id }];
   });
+  const shownIn = note.kind === "decision" || note.kind === "contract" ? "decisions.md" : "CHANGELOG.md";
+  refreshViews(run, binds(note) || given.supersedes ? undefined : [shownIn]);
+  return notes.at(-1)!;
 }
 
 /** Records a web address, or a file as seen from `cwd`. It stays listed even if no document cites it. */

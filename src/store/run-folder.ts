@@ -4,7 +4,7 @@ import { LongRunError } from "../core/errors.js";
 import { FORMAT_VERSION } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { someOf } from "../core/text.js";
-import { namesIn, readIfThere } from "../system/files.js";
+import { bytesIfThere, namesIn, readIfThere } from "../system/files.js";
 import type { Workspace } from "./workspace.js";
 
 export interface RunFolder {
@@ -66,9 +66,9 @@ export function findRun(workspace: Workspace, wanted = "latest"): RunFolder {
 
 /** The state as LongRun last wrote it, if `status.json` still says the same. Otherwise the run has to be opened. */
 export function peekState({ dir, copyDir }: RunFolder): RunState | undefined {
-  const text = readIfThere(join(dir, "status.json"));
-  if (text === undefined || text !== readIfThere(join(copyDir, "status.json"))) return undefined;
-  const state = parseJson(text);
+  const [status, copy] = [dir, copyDir].map((folder) => bytesIfThere(join(folder, "status.json")));
+  if (!status || !copy?.equals(status)) return undefined;
+  const state = parseJson(status.toString());
   return state?.formatVersion === FORMAT_VERSION ? state : undefined;
 }
 

@@ -3,8 +3,12 @@ import { isAbsolute, join, relative, sep } from "node:path";
 import { codeOf } from "../core/errors.js";
 
 export function readIfThere(path: string): string | undefined {
+  return bytesIfThere(path)?.toString();
+}
+
+export function bytesIfThere(path: string): Buffer | undefined {
   try {
-    return readFileSync(path, "utf8");
+    return readFileSync(path);
   } catch (error) {
     if (["ENOENT", "ENOTDIR", "EISDIR"].includes(codeOf(error) ?? "")) return undefined;
     throw error;

@@ -17,40 +17,42 @@ const LOCK_TRIES = 1_000;
 const LOCK_PAUSE_MS = 3;
 
 /** Rebuilds the run's views from its state. A view that cannot be written, as on a full disk, waits for the next time. */
-export function refreshViews(run: Run): void {
+export function refreshViews(run: Run, only?: string[]): void {
   if (run.folder.archived) return;
   unlessFileTrouble(() => {
     const lock = takeLock(join(run.folder.workspace.privateDir, "views.lock"));
     if (lock === undefined) return;
     try {
-      rebuild(run, latestState(run));
+      rebuild(run, latestState(run), run.restored ? undefined : only);
     } finally {
       closeSync(lock);
     }
   });
 }
 
-function rebuild(run: Run, state: RunState): void {
+function rebuild(run: Run, state: RunState, only?: string[]): void {
   const { naming } = state;
   const say = wordsIn(naming.language);
   const hasEnded = state.state === "complete" || state.state === "blocked";
   const forReaders = state.profile !== "coding" && {
-    [naming.overview]: overview(state, say),
-    [naming.plan]: workPlan(state, say),
-    [naming.sources]: sourceAppendix(state, say),
-    [naming.summary]: hasEnded && finalSummary(state, say),
+    [naming.overview]: () => overview(state, say),
+    [naming.plan]: () => workPlan(state, say),
+    [naming.sources]: () => sourceAppendix(state, say),
+    [naming.summary]: () => hasEnded && finalSummary(state, say),
   };
   const views = {
-    "plan.md": board(state, say),
-    "PROJECT.md": project(state, say),
-    "CHANGELOG.md": changelog(state, say),
-    "decisions.md": decisions(state, say),
-    "COMPLETION.md": hasEnded && completion(state, run.mission, say),
+    "plan.md": () => board(state, say),
+    "PROJECT.md": () => project(state, say),
+    "CHANGELOG.md": () => changelog(state, say),
+    "decisions.md": () => decisions(state, say),
+    "COMPLETION.md": () => hasEnded && completion(state, run.mission, say),
     // These are names that a mission may well use for documents of its own.
     ...Object.fromEntries(Object.entries(forReaders).filter(([name]) => !isTheirs(run, name))),
   };
   mkdirSync(recordsDir(run), { recursive: true });
-  for (const [name, text] of Object.entries(views)) {
+  for (const [name, make] of Object.entries(views)) {
+    if (only && !only.includes(name)) continue;
+    const text = make();
     unlessFileTrouble(() => (text ? writeView(run, name, text) : withdrawView(run, name, `# ${say("outOfDate")}`)));
   }
   unlessFileTrouble(() => writeSources(run, state));

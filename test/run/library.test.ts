@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CALCULATOR, CREATE_FILE, fileTasks, isAlive, testProject, until } from "../support/test-project.js";
 
-const built = () => import(join(process.cwd(), "dist/index.js"));
+const built = () => import(join(process.cwd(), "dist/index.mjs"));
 
 test("the manual's example runs as written", () => {
   const example = /```js\n(.*?)```/s.exec(readFileSync("docs/library.md", "utf8"))[1];

@@ -72,7 +72,8 @@ export function decisions(state: RunState, say: Say): string {
 export function diary(state: RunState, since: string, say: Say): Map<string, string[]> {
   const days = new Map<string, string[]>();
   const name = inline(state.name);
-  for (const { at, text } of timeline(state, state.notes, say).filter((moment) => moment.at >= since)) {
+  const isNew = ({ at }: { at: string }): boolean => at >= since;
+  for (const { at, text } of timeline(state, state.notes.filter(isNew), say).filter(isNew)) {
     const time = localTime(at);
     const day = time.slice(0, 10);
     if (!days.has(day)) days.set(day, []);
