@@ -150,13 +150,10 @@ function copilotHook({ event, command, timeout }: Hook): Member {
   return { path: ["hooks", name], item, isOurs: (one) => isOurHook(fieldOf(one, "bash")) };
 }
 
-/** Claude Code's form, which Codex shares. A group to which the user has added a hook is theirs. */
+/** Claude Code's form, which Codex shares. */
 function groupedHook({ event, command, timeout }: Hook): Member {
-  const isOurs = (group: unknown): boolean => {
-    const hooks = fieldOf(group, "hooks");
-    return Array.isArray(hooks) && hooks.length === 1 && isOurHook(fieldOf(hooks[0], "command"));
-  };
-  return { path: ["hooks", event], item: { hooks: [{ type: "command", command, timeout }] }, isOurs };
+  const item = { type: "command", command, timeout };
+  return { path: ["hooks", event], group: "hooks", item, isOurs: (one) => isOurHook(fieldOf(one, "command")) };
 }
 
 function fieldOf(value: unknown, name: string): unknown {

@@ -2,10 +2,16 @@ import { findNodeAtLocation, getNodeValue, type Node, stripComments } from "json
 import { type Entry, FOREIGN_SERVER, isOurServer, lineEndOf } from "./entry.js";
 import { isBare, treeOf, withMember, withoutMember, withValue } from "./json-text.js";
 
-/** One thing of LongRun's in a JSON file: an item of the list at `path`, or else the MCP server there. */
-export type Member =
-  | { path: string[]; item: object; isOurs(item: unknown): boolean }
-  | { path: string[]; server: { command: string; args: string[] } };
+/** One thing of LongRun's in a JSON file: an item of the list at `path`, or the MCP server there. */
+export type Member = ListItem | { path: string[]; server: { command: string; args: string[] } };
+
+interface ListItem {
+  path: string[];
+  item: object;
+  isOurs(item: unknown): boolean;
+  /** The list holds groups, each with its items under this key. The user may add to the group that LongRun made. */
+  group?: string;
+}
 
 /** `base` is what the host expects of a new file, such as its version. */
 export function jsonEntry(path: string, members: Member[], base: object = {}): Entry {
@@ -31,18 +37,15 @@ function put(text: string, member: Member): string {
     requireType(node, "object", member.path.slice(0, depth));
     const child = findNodeAtLocation(node, [key]);
     if (!child) {
-      const inner = member.path.slice(depth + 1);
-      const value = inner.reduceRight<object>(
-        (held, name) => ({ [name]: held }),
-        isList ? [member.item] : member.server,
-      );
-      return withMember(text, node, key, value);
+      const value = isList ? [grouped(member)] : member.server;
+      const nested = member.path.slice(depth + 1).reduceRight<object>((held, name) => ({ [name]: held }), value);
+      return withMember(text, node, key, nested);
     }
     node = child;
   }
   if (isList) requireType(node, "array", member.path);
   const ours = oursIn(tree, member);
-  if (isList) return ours ? updated(text, ours, member.item) : withMember(text, node, undefined, member.item);
+  if (isList) return ours ? updated(text, ours, member.item) : withMember(text, node, undefined, grouped(member));
   if (!ours) throw new Error(FOREIGN_SERVER);
   // What the user has added to the entry, such as `env`, stays.
   return updated(text, ours, { ...getNodeValue(ours), command: member.server.command, args: member.server.args });
@@ -52,7 +55,8 @@ function put(text: string, member: Member): string {
 function take(text: string, member: Member): string {
   const ours = oursIn(treeOf(text), member);
   if (!ours) return text;
-  let rest = withoutMember(text, ours);
+  const isAloneInGroup = "group" in member && ours.parent!.children!.length === 1;
+  let rest = withoutMember(text, isAloneInGroup ? ours.parent!.parent!.parent! : ours);
   for (let depth = member.path.length; depth > 0; depth -= 1) {
     const container = findNodeAtLocation(treeOf(rest), member.path.slice(0, depth));
     if (container && isBare(rest, container)) rest = withoutMember(rest, container);
@@ -63,7 +67,14 @@ function take(text: string, member: Member): string {
 function oursIn(tree: Node, member: Member): Node | undefined {
   const node = findNodeAtLocation(tree, member.path);
   if ("server" in member) return node && isOurServer(getNodeValue(node)) ? node : undefined;
-  return node?.type === "array" ? node.children?.find((item) => member.isOurs(getNodeValue(item))) : undefined;
+  const itemsOf = (list?: Node): Node[] => (list?.type === "array" ? (list.children ?? []) : []);
+  const { group } = member;
+  const items = group ? itemsOf(node).flatMap((one) => itemsOf(findNodeAtLocation(one, [group]))) : itemsOf(node);
+  return items.find((item) => member.isOurs(getNodeValue(item)));
+}
+
+function grouped({ item, group }: ListItem): object {
+  return group ? { [group]: [item] } : item;
 }
 
 function updated(text: string, node: Node, value: object): string {

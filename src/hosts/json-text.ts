@@ -4,6 +4,8 @@ import { lineEndOf } from "./entry.js";
 // jsonc-parser's own `modify` reformats the lines around an edit and drops comments beside what it removes.
 // These edits touch nothing but the member, so `withoutMember` undoes `withMember` exactly.
 
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|\/\*.*?\*\/|\/\/.*/g;
+
 export function treeOf(text: string): Node {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
@@ -43,7 +45,8 @@ export function withoutMember(text: string, value: Node): string {
   const spaces = text.slice(0, member.offset).trimEnd().length;
   // The line break before it may be what ends a comment.
   const endsLine = /^,?[ \t]*\r?\n/.test(text.slice(endOf(member)));
-  const endsComment = text.slice(text.lastIndexOf("\n", spaces - 1) + 1, spaces).includes("//");
+  const line = text.slice(text.lastIndexOf("\n", spaces - 1) + 1, spaces);
+  const endsComment = line.match(STRING_OR_COMMENT)?.at(-1)?.startsWith("//");
   const cuts = [[endsComment && !endsLine ? member.offset : spaces, endOf(member)]];
   if (comma !== undefined) cuts.push([comma, comma + 1]);
   return cuts.sort((a, b) => b[0]! - a[0]!).reduce((rest, [from, to]) => rest.slice(0, from) + rest.slice(to), text);

@@ -14,7 +14,8 @@ export type Permission = keyof ReturnType<typeof permissionsOf>;
 /** A call by which a session takes a run up. Looking at a run is none. */
 export interface Claim {
   verb: "begin" | "add" | "work";
-  dir: string;
+  /** Missing in an MCP call that names none, for which the server keeps the last one. */
+  dir?: string;
   run?: string;
 }
 
@@ -47,9 +48,10 @@ export async function permissionsFor(call: ToolCall): Promise<Permission[]> {
 }
 
 export async function claimIn(call: ToolCall, cwd: string): Promise<Claim | undefined> {
-  const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  const text = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
   const byTool = VERBS[OUR_TOOL.exec(call.tool)?.[1] ?? ""];
-  if (byTool) return { verb: byTool, dir: resolve(cwd, text(call.args.dir) ?? "."), run: text(call.args.run) };
+  const named = text(call.args.dir);
+  if (byTool) return { verb: byTool, dir: named && resolve(cwd, named), run: text(call.args.run) };
   let dir = cwd;
   for (const words of await commandsIn(call, /longrun.*\b(init|task)\b/s)) {
     if (words[0] === "cd" && words[1]) dir = resolve(dir, words[1]);

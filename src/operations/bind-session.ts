@@ -9,13 +9,14 @@ import { findWorkspace } from "../store/workspace.js";
 
 /** Makes the session the one that carries the run. `output` is what its call printed. */
 export async function bindSession(session: HostSession, claim: Claim, output: string): Promise<void> {
+  const pointer = readPointer(session);
   // Claude Code reports the folder that a command ended in, and the others the one that it began in.
-  const dirs = [claim.dir, session.cwd].filter((dir) => existsSync(dir));
+  const dirs = [claim.dir || (pointer?.root ?? session.cwd), session.cwd].filter((dir) => existsSync(dir));
   const folder = dirs.map((dir) => claimedRun(dir, session, claim, output)).find(Boolean);
   if (!folder || folder.archived) return;
   const { host } = await (await Run.open(folder)).update((state) => eventsOf(state, session, claim));
   if (host?.session !== session.id) return;
-  writePointer(session, { ...readPointer(session), root: folder.workspace.root, runId: folder.id });
+  writePointer(session, { ...pointer, root: folder.workspace.root, runId: folder.id });
 }
 
 function claimedRun(dir: string, { env }: HostSession, { verb, run }: Claim, output: string): RunFolder | undefined {

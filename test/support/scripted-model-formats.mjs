@@ -3,7 +3,7 @@ const [TOKENS_IN, TOKENS_OUT] = [100, 20];
 /** The events that stream one answer, a text or a tool call, by the last word of the API's path. */
 export const FORMATS = { completions, responses, messages };
 
-function completions({ id, model, text = "", tool, args = {} }) {
+function completions({ id, model, text = "", tool, args = {}, tokensIn = TOKENS_IN }) {
   const chunk = (delta, finish_reason) => ({
     id,
     model,
@@ -12,7 +12,7 @@ function completions({ id, model, text = "", tool, args = {} }) {
     choices: [{ index: 0, delta, finish_reason }],
   });
   const call = { index: 0, id, type: "function", function: { name: tool, arguments: JSON.stringify(args) } };
-  const usage = { prompt_tokens: TOKENS_IN, completion_tokens: TOKENS_OUT, total_tokens: TOKENS_IN + TOKENS_OUT };
+  const usage = { prompt_tokens: tokensIn, completion_tokens: TOKENS_OUT, total_tokens: tokensIn + TOKENS_OUT };
   return [
     chunk({ role: "assistant", ...(tool ? { tool_calls: [call] } : { content: text }) }, null),
     { ...chunk({}, tool ? "tool_calls" : "stop"), usage },
