@@ -1,0 +1,66 @@
+import { describe, expect, test } from "vitest";
+import { bodies, hasGh } from "../support/fake-github.mjs";
+import { until } from "../support/test-project.js";
+import { fix, repliesIn, setUp, subjectsOf } from "./setup.js";
+
+describe.skipIf(!hasGh("the endings of a review"))("the loop", () => {
+  test("takes no failed or unknown review for clean, and red CI for not ready", async () => {
+    const reviews = [bodies.error, bodies.quota, "Looks like something new."].map((body) => ({ body }));
+    const { github, pull, review, resume, outcome } = await setUp({ reviews: [...reviews, {}] });
+    expect(await review({})).toMatchObject({ code: 3, stdout: expect.stringContaining("quota limit") });
+    expect(outcome()).toMatchObject({ code: "review-failed", reviewedOid: null });
+    expect(await resume()).toMatchObject({ code: 3, stdout: expect.stringContaining("something new") });
+
+    pull.checks = [{ name: "e2e", conclusion: "FAILURE" }];
+    expect(await resume()).toMatchObject({ code: 3, stdout: expect.stringMatching(/but not ready.*CI fails \(e2e\)/) });
+    pull.checks[0].conclusion = "SUCCESS";
+    expect((await resume()).code).toBe(0);
+    expect(outcome()).toMatchObject({ code: "converged", ready: true });
+    expect(github.count("RequestReview")).toBe(4);
+  });
+
+  test("suggests --single-iteration when refused, which makes one pass", async () => {
+    const { github, pull, review, resume, outcome } = await setUp({ refusal: "ACTOR_INELIGIBLE" });
+    const thread = pull.addThread({ body: "half wrong", isOutdated: true });
+    const findings = [
+      { ...fix("half wrong", "echo 1 > a.txt"), verdict: "partial", rest: "The parser, as it is old." },
+    ];
+    const refused = await review({ findings });
+    expect(refused).toMatchObject({ code: 3, stdout: expect.stringMatching(/ACTOR_INELIGIBLE.*--single-iteration/) });
+    expect((await resume("--single-iteration")).code).toBe(0);
+    expect(outcome()).toMatchObject({ code: "single-iteration", headOid: pull.tip(), ready: false });
+    expect(repliesIn(thread)).toEqual([expect.stringMatching(/Partly fixed in .*Left as it is: The parser/)]);
+    expect([thread.isResolved, github.count("RequestReview")]).toEqual([true, 1]);
+  });
+
+  test("counts rounds across restarts, up to the cap, the recap and its revert", async () => {
+    const reviews = [({ round }) => ({ comments: [{ body: `more ${round}` }] })];
+    const { github, pull, project, reviewer, review, resume, outcome } = await setUp({ reviews });
+    const findings = [1, 2, 3].map((round) => fix(`more ${round}`, `echo ${round} > ${round}.txt`));
+    const recap = (choice) => reviewer({ findings, recap: { recap: choice, reason: "It has grown.", revert: [1] } });
+    expect((await review({ findings }, "--max-rounds", "1", "--recap-every", "2")).code).toBe(3);
+    expect(outcome().code).toBe("max-rounds");
+    expect((await resume("--max-rounds", "5", ...recap("HAND-OFF"))).code).toBe(3);
+    expect(outcome()).toMatchObject({ code: "hand-off", message: expect.stringContaining("It has grown") });
+    expect(project.brief("recap", 1, "planner")).toMatch(/Adds a widget.*Round 1.*Round 2.*src\/a\.js.*2\.txt/s);
+
+    expect((await resume("--recap-every", "1", ...recap("REVERT-AND-SHIP"))).code).toBe(0);
+    expect(outcome()).toMatchObject({ code: "reverted", headOid: pull.tip(), ready: false });
+    expect(subjectsOf(pull).slice(3)).toEqual(["Address the findings of review round 3", "Revert review round 1"]);
+    expect(pull.git("ls-tree", "--name-only", "feature")).toBe("2.txt\n3.txt\nREADME.md\nsrc");
+    expect([github.count("RequestReview"), project.git("status", "--porcelain")]).toEqual([3, ""]);
+  });
+
+  test("can be stopped in its wait, keeps to its budget, and sees the pull request closed", async () => {
+    const { github, pull, project, reviewer, resume, outcome } = await setUp({ reviewDelay: Infinity });
+    await project.longrun("pr", ...reviewer({}));
+    await until(() => project.state().pullRequest.step === "wait");
+    expect((await project.longrun("status")).stdout).toContain("round 1 (waiting for Copilot)");
+    expect((await project.longrun("stop", "--json")).json().state).toBe("paused");
+    expect((await resume("--max-time", "1ms")).code).toBe(4);
+    expect(project.state().reason.code).toBe("budget");
+    pull.state = "MERGED";
+    expect((await resume("--max-time", "1h")).code).toBe(3);
+    expect([outcome().code, github.count("RequestReview")]).toEqual(["closed", 1]);
+  });
+});
