@@ -24,7 +24,7 @@ export const model: Probe = async ({ workspace, options, refreshModelCache: refr
   if (!agent) return [];
   const wanted = modelWanted({ options: { ...options, agents: workers } }, "", agent);
   const query = { workspace, order: options.modelOrder, now: Date.now(), refresh };
-  const [[first, ...rest] = []] = await Promise.all([
+  const [[first, ...rest]] = await Promise.all([
     modelsToTry(agent, wanted, query),
     // Only Copilot has a list, and it may be a fallback or a judge.
     refresh && parseAgent(agent).kind !== "copilot" ? modelsToTry("copilot", undefined, query) : [],

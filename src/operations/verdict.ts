@@ -19,7 +19,7 @@ const remarks = z
 export interface Form<T> {
   key: string;
   schema: z.ZodType<T>;
-  worth(verdict: T): number;
+  worth: (verdict: T) => number;
 }
 
 export const Score: Form<{ score: number; suggestions: string[] }> = {

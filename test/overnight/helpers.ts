@@ -32,7 +32,7 @@ export async function scriptedModel(script) {
 /** Stands in for a signed-in Copilot. It lists MODELS, refuses those in REFUSED, and spends CREDITS a session. */
 export function signedInCopilot(project, variables) {
   Object.assign(project.env, variables);
-  install(project, "copilot", `import("node:fs").then(${fakeCopilot})`, "/usr/bin/env node");
+  install(project, "copilot", `import("node:fs").then(${fakeCopilot.toString()})`, "/usr/bin/env node");
 }
 
 function fakeCopilot(fs) {
