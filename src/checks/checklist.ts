@@ -12,6 +12,8 @@ export const CHECKLIST = "task-list.md";
 
 /** A `task-list.md` in the workspace or the run folder gates completion, unless the run's tasks came from it. */
 export async function checklistChecks(run: Run): Promise<Check[]> {
+  // A review of an existing pull request is not there to finish anyone's list.
+  if (run.state.pullRequest && !run.state.ownBranch) return [];
   const { dir } = checkoutOf(run);
   const names = [CHECKLIST, relative(dir, join(run.folder.dir, CHECKLIST))];
   const isThere = (name: string): boolean => existsSync(resolve(dir, name));

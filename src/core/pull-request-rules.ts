@@ -63,7 +63,7 @@ export function replyTo(
   if (kind === "escalate") return { kind, text: say(reason, leftOpen) };
   if (task?.state !== "done" || !task.work?.files.length || !commit) {
     const why = task?.question ? `The attempt stopped: ${oneLine(task.question, 400)}` : "No change came of it.";
-    return { kind: "escalate", text: say(reason, "It has not been fixed.", why, leftOpen) };
+    return { kind: "escalate", text: say(reason, "LongRun has pushed no fix.", why, leftOpen) };
   }
   const verb = { fix: "Fixed", drift: "Corrected", partial: "Partly fixed" }[kind];
   const quoted = (names: string[]): string => someOf(names.map((name) => `\`${name}\``));

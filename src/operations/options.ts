@@ -47,6 +47,10 @@ export function optionsFrom(
       "--single-session is one session, so it cannot go with --jobs or --temporal. Leave one out.",
     );
   }
+  const ofReview = (["singleIteration", "trust", "recapEvery", "maxRounds"] as const).find((name) => data[name]);
+  if (ofReview && !options.pr) {
+    throw new LongRunError("bad-input", `${flagOf(ofReview)} belongs to a review. Use it with --pr or \`longrun pr\`.`);
+  }
   if (options.pr && options.worktree) {
     throw new LongRunError(
       "bad-input",

@@ -1,18 +1,20 @@
 import type { PullRequest } from "../core/pull-request.js";
 import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
+import { headOf } from "../workspace/git.js";
+import { gitOf } from "../workspace/run-checkout.js";
 import { reply, settle } from "./answer.js";
 import { GitHub } from "./github/client.js";
 import { GitHubError } from "./github/errors.js";
 import { readCheckout } from "./github/remotes.js";
 import { open } from "./open.js";
-import { advance, pause } from "./progress.js";
-import { push } from "./push.js";
+import { advance, pause, pullOf } from "./progress.js";
+import { commitOfThisRound, push } from "./push.js";
 import { recap } from "./recap.js";
-import { begin, request, wait } from "./review.js";
+import { begin, lookAt, request, wait } from "./review.js";
 import { triage } from "./triage.js";
 
-type Step = (run: Run, github: GitHub) => Promise<void>;
+type Step = (run: Run, github: GitHub) => Promise<unknown>;
 
 /** A round, in order. Between `triage` and `push`, the supervisor does the fixes as it does any task. */
 const STEPS: Record<PullRequest["step"], Step> = { begin, request, wait, triage, push, reply, settle, recap };
@@ -25,9 +27,19 @@ export async function advancePullRequest(run: Run): Promise<void> {
   const { pullRequest, options } = run.state;
   const step = pullRequest?.step;
   const skipsReview = options.singleIteration && (step === "request" || step === "wait");
+  await take(run, step ? STEPS[skipsReview ? "begin" : step] : open);
+}
+
+/** What the user committed while the run stood still is taken in before any check, or the guard would fight it. */
+export async function catchUp(run: Run): Promise<void> {
+  const hasMoved = run.state.start && (await headOf(gitOf(run))) !== pullOf(run).head;
+  if (hasMoved && !(await commitOfThisRound(run))) await take(run, lookAt);
+}
+
+async function take(run: Run, step: Step): Promise<void> {
   try {
     if (!connections.has(run)) connections.set(run, await connect(run));
-    await (step ? STEPS[skipsReview ? "begin" : step] : open)(run, connections.get(run)!);
+    await step(run, connections.get(run)!);
   } catch (error) {
     run.signal.throwIfAborted();
     if (!(error instanceof GitHubError)) throw error;

@@ -69,7 +69,7 @@ function pushed(run: Run, commit: string): Promise<void> {
   return advance(run, "", changes, { type: "tasks.committed", tasks, commit });
 }
 
-async function commitOfThisRound(run: Run): Promise<string | undefined> {
+export async function commitOfThisRound(run: Run): Promise<string | undefined> {
   const format = `--format=%H%n%P%n%(trailers:key=${RUN_TRAILER},valueonly)`;
   const [commit, parent, runId] = (await gitOf(run).run(["log", "-1", "--no-show-signature", format])).split("\n");
   return parent === pullOf(run).head && runId === run.folder.id ? commit : undefined;

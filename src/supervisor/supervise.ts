@@ -54,6 +54,7 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
   try {
     writeFileSync(reserve, Buffer.alloc(256_000 + 3 * JSON.stringify(run.state).length));
     await takeOver(run);
+    if (run.state.pullRequest) await (await import("../pr/loop.js")).catchUp(run);
     await listModels(run);
     flights = new Flights(run, await placeFor(run), halt);
     await flights.pickUp();

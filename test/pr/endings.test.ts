@@ -19,6 +19,19 @@ describe.skipIf(!hasGh("the endings of a review"))("the loop", () => {
     expect(github.count("RequestReview")).toBe(4);
   });
 
+  test("takes in what the user pushed while it stood still, changed tests too", async () => {
+    const files = { value: "1\n", "check.sh": "grep -q 1 value\n", "task-list.md": "- [ ] Some other day\n" };
+    const { github, pull, project, reviewer, resume } = await setUp({ files, refusal: "NO_QUOTA_REMAINING" });
+    expect((await project.longrun("pr", "--foreground", "--check", "sh check.sh", ...reviewer({}))).code).toBe(3);
+    github.refusal = undefined;
+    project.write({ value: "2\n", "check.sh": "grep -q 2 value\n" });
+    project.git("commit", "--all", "--message", "Mine");
+    expect(await resume()).toMatchObject({ code: 4, stdout: expect.stringContaining("Push your commits") });
+    project.git("push");
+    expect((await resume()).code).toBe(0);
+    expect([project.state().tasks, pull.reviews.at(-1).oid]).toEqual([[], project.git("rev-parse", "HEAD")]);
+  });
+
   test("suggests --single-iteration when refused, which makes one pass", async () => {
     const { github, pull, review, resume, outcome } = await setUp({ refusal: "ACTOR_INELIGIBLE" });
     const thread = pull.addThread({ body: "half wrong", isOutdated: true });

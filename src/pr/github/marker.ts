@@ -24,6 +24,8 @@ export function answeredBy(comment: Comment): Answered[] {
 /** Text fit to post. A mention of Copilot would summon its coding agent, which commits. */
 export function publishable(text: string, redact: (text: string) => string, maxLength: number = MAX_TEXT): string {
   const safe = redact(text)
+    // gh may keep its token in a file, where `redact` does not look but an agent can.
+    .replace(/\b(?:gh[pousr]|github_pat)_\w{20,}/g, "[token]")
     .replace(/(?:@|&#0*64;|&#x0*40;|&commat;)+(?=copilot)/gi, "")
     .trim();
   return safe.length <= maxLength ? safe : `${safe.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
