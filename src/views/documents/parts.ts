@@ -5,6 +5,8 @@ import { modelOf, nextStep, progressText } from "../facts.js";
 import { inline, list } from "../markdown.js";
 import type { Say, Word } from "../words.js";
 
+const NOTE_DETAILS = ["why", "result", "lesson", "forbid", "protect"] as const;
+
 /** `Label: value` for each value that there is. */
 export function labelled(say: Say, facts: Partial<Record<Word, string | false>>): string[] {
   return Object.entries(facts).flatMap(([word, value]) => (value ? say("labelled", say(word as Word), value) : []));
@@ -50,13 +52,10 @@ export function nested(item: string, details: string[]): string {
 
 /** A note's text, with all that was said about it. */
 export function noteText(note: Note, say: Say): string {
-  const { why, result, lesson } = note;
-  const details = labelled(say, {
-    why,
-    result,
-    lesson,
-    forbid: note.forbid?.join(", "),
-    protect: note.protect?.join(", "),
+  // A view has a thousand of these, so nothing is built for a detail that a note lacks.
+  const details = NOTE_DETAILS.filter((name) => note[name]?.length).map((name) => {
+    const value = note[name]!;
+    return say("labelled", say(name), typeof value === "string" ? value : value.join(", "));
   });
   const text = note.task ? `${note.task}: ${note.text}` : note.text;
   return inline(details.length > 0 ? `${text} — ${details.join(say("semicolon"))}` : text);
