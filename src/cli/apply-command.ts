@@ -15,8 +15,9 @@ export function addApplyCommand(program: Command): void {
   );
 }
 
-function linesOf({ state, files, conflicts, worktree }: Applied): string[] {
+function linesOf({ state, files, conflicts, uncommitted, worktree }: Applied): string[] {
   const where = worktree ? [`The run's files are in ${worktree}`] : [];
+  const kept = `Its worktree holds more than that, and stays until you delete it: ${worktree}`;
   if (conflicts.length > 0) {
     return [
       `Nothing was changed: the run's work conflicts with yours in ${someOf(conflicts, 10)}.`,
@@ -26,7 +27,8 @@ function linesOf({ state, files, conflicts, worktree }: Applied): string[] {
   }
   return [
     files.length > 0 ? `Applied: ${someOf(files, 10)}.` : "Nothing to apply: your folder has all the accepted work.",
+    ...uncommitted,
     ...(state === "complete" ? [] : ["The run is not complete. For the rest: longrun resume, then longrun apply"]),
-    ...where,
+    ...(state === "complete" && worktree ? [kept] : where),
   ];
 }

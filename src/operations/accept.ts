@@ -59,10 +59,13 @@ function commitsEachTask({ options, pullRequest }: RunState): boolean {
   return (options.commit || options.pr) && !pullRequest && !options.worktree;
 }
 
+export function messageFor({ title, summary }: Task): string {
+  return [oneLine(title, 200), summary].filter(Boolean).join("\n\n");
+}
+
 async function commitTask(run: Run, task: Task, work: Work): Promise<Commit> {
   const { commitWork, describeLeftOut } = await import("../workspace/commit.js");
-  const message = [oneLine(task.title, 200), task.summary].filter(Boolean).join("\n\n");
-  const outcome = await commitWork(run, work, message).catch(async (error: unknown) => {
+  const outcome = await commitWork(run, work, messageFor(task)).catch(async (error: unknown) => {
     await unmarkOpenTasks(run);
     throw error;
   });
@@ -104,5 +107,8 @@ async function effectsOnDoneWork(run: Run, task: Task, work: Work, changes: Chan
   const { state, drift } = run.state;
   const standing = state === "running" ? drift.warnings : [];
   if (rewrites.length === 0 && standing.length === drift.warnings.length) return reopened;
-  return [...reopened, { type: "drift.checked", task: task.id, findings: [...new Set([...standing, ...rewrites])].slice(-5) }];
+  return [
+    ...reopened,
+    { type: "drift.checked", task: task.id, findings: [...new Set([...standing, ...rewrites])].slice(-5) },
+  ];
 }

@@ -1,13 +1,18 @@
-import { cpSync, existsSync, lstatSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { cpSync, existsSync, readFileSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import type { RunState } from "../core/state.js";
+import type { Task } from "../core/task.js";
+import { oneLine } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { requireNoSupervisor } from "../store/supervisor-lock.js";
 import type { Workspace } from "../store/workspace.js";
+import { filesIn, isInside } from "../system/files.js";
+import { commitWork, describeLeftOut, requireCommittable, requireIdle } from "../workspace/commit.js";
 import { gitOf, RUN_WORKTREE, removeRunWorktree, userCheckout, worktreePath } from "../workspace/run-checkout.js";
 import { changesOf, merge } from "../workspace/trees.js";
 import { existingWorktree } from "../workspace/worktree.js";
+import { messageFor } from "./accept.js";
 import { atWork } from "./by-hand.js";
 import { refuseAgents, withRun } from "./open.js";
 
@@ -18,6 +23,8 @@ export interface Applied {
   files: string[];
   /** If there are any, nothing was. */
   conflicts: string[];
+  /** With `--commit`: what stays uncommitted, and why. */
+  uncommitted: string[];
   /** The run's worktree, while it is there. */
   worktree: string | null;
 }
@@ -32,7 +39,12 @@ export function applyRun(workspace: Workspace, wanted?: string): Promise<Applied
       throw new LongRunError("bad-input", `${problem}. See it with: longrun diff`);
     }
     await requireNoSupervisor(workspace);
-    const outcome = await atWork(run, () => bringIn(run));
+    if (options.commit) await Promise.all([requireCommittable(workspace), requireIdle(workspace)]);
+    const outcome = await atWork(run, async () => {
+      const brought = await bringIn(run);
+      const commits = options.commit && brought.conflicts.length === 0 && !run.folder.archived;
+      return { ...brought, uncommitted: commits ? await commitTasks(run) : [] };
+    });
     const worktree = worktreePath(run, RUN_WORKTREE);
     return { runId, state: run.state.state, ...outcome, worktree: existsSync(worktree) ? worktree : null };
   });
@@ -62,21 +74,44 @@ async function bringIn(run: Run): Promise<Pick<Applied, "files" | "conflicts">> 
   return { files: [...changes.map(({ path }) => path), ...ignored], conflicts: [] };
 }
 
+/** A run in a worktree has no branch, so its commits are made now, in the order in which the tasks were accepted. */
+async function commitTasks(run: Run): Promise<string[]> {
+  const { tasks, checkpoints, options } = run.state;
+  const turnOf = ({ id }: Task): number =>
+    checkpoints.findLastIndex(({ kind, task }) => kind === "task" && task === id);
+  const waiting = tasks.filter(({ state, work, commit }) => state === "done" && work && !commit);
+  const uncommitted: string[] = [];
+  for (const task of waiting.sort((a, b) => turnOf(a) - turnOf(b))) {
+    const outcome = await commitWork(run, task.work!, messageFor(task));
+    if ("refusal" in outcome) {
+      const { message, detail } = outcome.refusal;
+      return [...uncommitted, `Not committed from task ${task.id} on, as ${message}: ${oneLine(detail, 300)}`];
+    }
+    const leftOut = outcome.leftOut.filter((path) => path !== options.tasks);
+    if (leftOut.length > 0) uncommitted.push(describeLeftOut(leftOut));
+    if (outcome.commit) await run.record({ type: "tasks.committed", tasks: [task.id], commit: outcome.commit });
+  }
+  return uncommitted;
+}
+
 /** Copies the deliverables that git ignores, and removes the worktree unless it holds anything more. */
 async function leaveWorktree(run: Run, tree: string): Promise<string[]> {
   const user = userCheckout(run.folder.workspace);
   const worktree = existingWorktree(user, worktreePath(run, RUN_WORKTREE));
   if (!worktree) return [];
-  const copied: string[] = [];
   let holdsMore = (await worktree.snapshot()) !== tree;
-  const unsaved = (await worktree.unsaved()).map((path) => join(worktree.dir, path));
-  for (const path of run.state.deliverables) {
-    const [from, to] = [resolve(worktree.dir, path), resolve(user.dir, path)];
-    const isUnsaved = unsaved.some((one) => `${from}/`.startsWith(one) || one.startsWith(`${from}/`));
-    if (!isUnsaved || !existsSync(from)) continue;
-    if (existsSync(to)) holdsMore = true;
+  const unsaved = (await worktree.unsaved()).map((path) => resolve(worktree.dir, path));
+  const delivered = run.state.deliverables
+    .map((path) => resolve(worktree.dir, path))
+    .filter(existsSync)
+    .flatMap((path) => (isFolder(path) ? filesIn(path) : path));
+  const copied: string[] = [];
+  for (const from of delivered.filter((file) => unsaved.some((path) => isInside(path, file)))) {
+    const path = relative(worktree.dir, from);
+    const to = join(user.dir, path);
+    if (existsSync(to)) holdsMore ||= isFolder(to) || !readFileSync(to).equals(readFileSync(from));
     else {
-      cpSync(from, to, { recursive: true });
+      cpSync(from, to, { dereference: true });
       copied.push(path);
     }
   }
@@ -85,5 +120,5 @@ async function leaveWorktree(run: Run, tree: string): Promise<string[]> {
 }
 
 function isFolder(path: string): boolean {
-  return lstatSync(path).isDirectory();
+  return statSync(path).isDirectory();
 }

@@ -3,7 +3,7 @@ import { closeSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { holdSession, LOG_FILE, nextSessionFolder, orderFor, siteFor } from "../attempts/session.js";
 import type { Who } from "../core/events.js";
-import { accountOf, nameOf, type Turn, turnFor } from "../core/limits.js";
+import { accountOf, isProviderFailure, nameOf, type Turn, turnFor } from "../core/limits.js";
 import type { Ending, Role } from "../core/session.js";
 import { oneLine } from "../core/text.js";
 import type { Run } from "../store/run.js";
@@ -22,7 +22,13 @@ export interface Question {
   model?: string;
 }
 
-export type Answer = { reply: string } | { problem: string };
+/** `isHeld`: the provider's failure, for which the run's own rules wait or pause. */
+export interface Problem {
+  problem: string;
+  isHeld?: boolean;
+}
+
+export type Answer = { reply: string } | Problem;
 
 /** One read-only session. Whatever it changes all the same is set aside and undone. */
 export async function ask(
@@ -53,7 +59,9 @@ export async function ask(
     const why = `Files changed while the ${role}, who may only read, was at work`;
     if (before && after && after !== before) await setAside(run, { base: after, tree: before }, why, task);
     run.signal.throwIfAborted();
-    return ending.kind === "finished" ? { reply } : { problem: `${nameOf(who)}: ${problemOf(ending)}` };
+    if (ending.kind === "finished") return { reply };
+    const isHeld = ending.kind === "failed" && isProviderFailure(ending.failure);
+    return { problem: `${nameOf(who)}: ${problemOf(ending)}`, isHeld };
   });
 }
 

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Proof } from "../checks/prove.js";
-import { turnFor } from "../core/limits.js";
 import type { Refusal, Task, Verdict, Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
 import judgeTemplate from "../prompts/judge.md?raw";
@@ -10,8 +9,9 @@ import { clip, type Material } from "../prompts/render.js";
 import secondTemplate from "../prompts/second-opinion.md?raw";
 import type { Run } from "../store/run.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
+import type { Problem } from "./ask.js";
 import { diffFor, notesAsMaterial, withoutAssistant } from "./assistant.js";
-import { Approval, askForVerdict, checksAsMaterial, Score } from "./verdict.js";
+import { Approval, askForVerdict, checksAsMaterial, pauseFor, Score } from "./verdict.js";
 
 export interface Opinion {
   verdict?: Verdict;
@@ -58,7 +58,7 @@ async function score(run: Run, task: Task, material: Material[]): Promise<Opinio
       ]);
     }
   }
-  if ("problem" in judged) return waitFor(run, task, "judge", judged.problem);
+  if ("problem" in judged) return waitFor(run, task, "judge", judged);
   const verdict = { ...judged.verdict, secondOpinion };
   if (verdict.score >= passScore) return { verdict };
   if (secondOpinion) {
@@ -86,27 +86,24 @@ async function lookAtImages(run: Run, task: Task, material: Material[]): Promise
       return refused(`the image ${task.images[index]} is too large: the limit is 10 MB`);
   }
   const seen = await askForVerdict(run, "assistant", Approval, lookTemplate, material, { task: task.id, images });
-  if ("problem" in seen) return waitFor(run, task, "assistant", seen.problem);
+  if ("problem" in seen) return waitFor(run, task, "assistant", seen);
   return seen.verdict.approved
     ? {}
     : refused(`the pictures do not meet the criteria: ${seen.verdict.issues.join("; ")}`);
 }
 
-/** The work stays as it is, to be judged and not redone. A fault that no wait will mend pauses the run. */
+/** The work stays as it is, to be judged and not redone. */
 async function waitFor(
   run: Run,
   { id, submission }: Task,
   role: "judge" | "assistant",
-  problem: string,
+  why: Problem,
 ): Promise<undefined> {
   await run.record({
     type: "task.submitted",
     task: id,
-    submission: { ...submission!, outcome: "done", detail: problem, awaits: role },
+    submission: { ...submission!, outcome: "done", detail: why.problem, awaits: role },
   });
-  if (run.state.state === "running" && turnFor(run.state, role, run.clock.now()).type === "go") {
-    const message = `Task ${id} has passed its checks, and waits for the ${role} (${problem}). Ask again with: longrun resume`;
-    await run.record({ type: "run.paused", reason: { code: `${role}-unavailable`, message } });
-  }
+  await pauseFor(run, role, why, `Task ${id} has passed its checks, and waits for the ${role}`);
   return undefined;
 }

@@ -1,10 +1,9 @@
-import { turnFor } from "../core/limits.js";
 import { requiredTasks } from "../core/queries.js";
 import template from "../prompts/final-judge.md?raw";
 import { clip } from "../prompts/render.js";
 import type { Run } from "../store/run.js";
 import { diffFor } from "./assistant.js";
-import { Approval, askForVerdict, checksAsMaterial } from "./verdict.js";
+import { Approval, askForVerdict, checksAsMaterial, pauseFor } from "./verdict.js";
 
 /** The final judge holds the verified tree against the mission. Gives the problem, if there was no verdict. */
 export async function review(run: Run): Promise<string | undefined> {
@@ -18,9 +17,6 @@ export async function review(run: Run): Promise<string | undefined> {
     await diffFor(run, { base: start!.tree, tree }),
   ]);
   if ("verdict" in answer) return void (await run.record({ type: "run.reviewed", tree, ...answer.verdict }));
-  if (run.state.state === "running" && turnFor(run.state, "final-judge", run.clock.now()).type === "go") {
-    const message = `The work is verified, and waits for the final judge (${answer.problem}). Ask again with: longrun resume`;
-    await run.record({ type: "run.paused", reason: { code: "judge-unavailable", message } });
-  }
+  await pauseFor(run, "final-judge", answer, "The work is verified, and waits for the final judge");
   return answer.problem;
 }

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { jsonObjectsIn, parseJson } from "../agents/reply.js";
 import type { CheckResult } from "../core/check.js";
+import { turnFor } from "../core/limits.js";
 import { distinctChecks, resultOf } from "../core/queries.js";
 import type { Role } from "../core/session.js";
 import { shorten } from "../core/text.js";
 import { clip, type Material, render } from "../prompts/render.js";
 import type { Run } from "../store/run.js";
-import { type Answer, ask, type Question } from "./ask.js";
+import { type Answer, ask, type Problem, type Question } from "./ask.js";
 
 const remarks = z
   .union([z.array(z.unknown()), z.string().transform((one) => [one])])
@@ -41,7 +42,7 @@ export function askForVerdict<T>(
   template: string,
   material: Material[],
   about: Omit<Question, "prompt"> = {},
-): Promise<{ verdict: T } | { problem: string }> {
+): Promise<{ verdict: T } | Problem> {
   const prompt = render(template, {
     material: [...material, ...steeringAsMaterial(run, about.task)],
     passScore: run.state.options.passScore,
@@ -55,7 +56,7 @@ export async function verdictFrom<T>(
   prompt: string,
   form: Form<T>,
   material: Material[],
-): Promise<{ verdict: T } | { problem: string }> {
+): Promise<{ verdict: T } | Problem> {
   for (const reminder of ["", "\n\nYour last answer could not be read. Answer with that one JSON object alone."]) {
     const answer = await answerTo(prompt + reminder);
     if ("problem" in answer) return answer;
@@ -63,6 +64,13 @@ export async function verdictFrom<T>(
     if (verdict) return { verdict };
   }
   return { problem: "its verdict was unreadable, twice" };
+}
+
+/** Pauses the run for a fault that no wait will mend. `waiting` says what waits, and for whom. */
+export async function pauseFor(run: Run, role: Role, { problem, isHeld }: Problem, waiting: string): Promise<void> {
+  if (isHeld || run.state.state !== "running" || turnFor(run.state, role, run.clock.now()).type !== "go") return;
+  const message = `${waiting} (${problem}). Ask again with: longrun resume`;
+  await run.record({ type: "run.paused", reason: { code: `${role.replace("final-", "")}-unavailable`, message } });
 }
 
 /** Work that follows a later word of the user's is not to be refused for leaving the mission. */

@@ -102,7 +102,9 @@ function mirror(from: string, to: string): void {
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
     if (LEFT_OUT.test(entry.name) && basename(from) !== "node_modules") continue;
-    if (entry.isDirectory() && entry.name.startsWith("@")) mirror(source, target);
+    // An install rewrites these, and must not rewrite the user's.
+    if (entry.isDirectory() && /^(@|\.bin$)/.test(entry.name)) mirror(source, target);
+    else if (entry.isFile() && entry.name.startsWith(".")) cpSync(source, target);
     else if (!existsSync(target)) symlinkSync(entry.isSymbolicLink() ? readlinkSync(source) : source, target);
   }
 }

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -106,4 +107,19 @@ test("--setup runs once a worktree in place of links, and what it makes is nobod
   expect(linesOf(project, "setups")).toHaveLength(2);
   expect(project.state().tasks.map(({ work }) => work.files)).toEqual([["a.txt"], ["b.txt"], ["c.txt"]]);
   expect(existsSync(join(project.root, "node_modules/ours"))).toBe(false);
+});
+
+test("an install in a worktree leaves the user's node_modules as it was", async () => {
+  const tool = (name) => ({ [`${name}/package.json`]: { name, version: "1.0.0", bin: "x.js" }, [`${name}/x.js`]: "" });
+  const files = { ...tool("one"), ...tool("two"), "package.json": {}, ".gitignore": "node_modules/\n" };
+  const project = testProject({ ...files, "tasks.json": fileTasks("a") });
+  const install = "npm install --offline --no-audit --no-update-notifier --install-links";
+  const inProject = (script) => execSync(script, { cwd: project.root, env: project.env, encoding: "utf8" });
+  const listing = () => inProject("find node_modules | sort; cat node_modules/.package-lock.json");
+  inProject(`${install} ./one`);
+  const before = listing();
+  const agent = project.agent(`${install} ./two && test -e node_modules/.bin/two && ${CREATE_FILE}`);
+  const { code, stdout } = await project.run("--tasks=tasks.json", "--jobs=2", "--max-retries=0", "--agent", agent);
+  expect(code, stdout).toBe(0);
+  expect(listing()).toBe(before);
 });

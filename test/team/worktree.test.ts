@@ -62,3 +62,17 @@ test("apply spares a file that git ignores, and has no use without --worktree", 
   await project.run("Write it", "--no-plan", "--agent", agent);
   expect(await project.longrun("apply")).toMatchObject({ code: 2, stderr: expect.stringContaining("no --worktree") });
 });
+
+test("with --commit, apply makes the tasks' commits, and the run can then be archived", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b"), "log.txt": "start\n", "mine.txt": "" });
+  const agent = project.agent(`${CREATE_FILE}; echo $LONGRUN_TASK_ID >> log.txt; test -s tool`);
+  const terms = ["--worktree", "--commit", "--setup", "echo 1 > tool"];
+  expect((await project.run("--tasks=tasks.json", ...terms, "--agent", agent)).code).toBe(0);
+  expect(project.git("log", "--format=%s")).toBe("Start");
+  project.write({ "mine.txt": "mine\n" });
+  expect((await project.longrun("apply")).code).toBe(0);
+  expect(project.git("log", "--format=%s")).toBe("Create b.txt\nCreate a.txt\nStart");
+  expect(project.git("show", "HEAD~:log.txt")).toBe("start\na");
+  expect(project.git("status", "--porcelain")).toBe("M mine.txt");
+  expect((await project.longrun("archive")).code).toBe(0);
+});
