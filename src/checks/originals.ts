@@ -20,9 +20,8 @@ export async function originalsOf(
   work: Work,
   commands: string[],
   isExempt: (path: string) => boolean = () => false,
-  known?: Change[],
 ): Promise<Originals> {
-  const changes = (known ?? (await changesOf(git, work))).filter(({ path }) => !isExempt(path));
+  const changes = (await changesOf(git, work)).filter(({ path }) => !isExempt(path));
   const read = (side: "before" | "after", path: string): Promise<Buffer | undefined> =>
     readFileAt(git, side === "before" ? work.base : work.tree, path);
   const { restore, newTests } = await yardstickEdits({ changes, commands, read });

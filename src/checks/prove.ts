@@ -5,7 +5,7 @@ import type { RunState, Yardstick } from "../core/state.js";
 import type { Refusal, Task, Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { gitOf } from "../workspace/run-checkout.js";
-import { type Change, changesOf } from "../workspace/trees.js";
+import { changesOf } from "../workspace/trees.js";
 import { type Originals, originalsOf } from "./originals.js";
 import { runChecks } from "./run-checks.js";
 import { compareWithYardstick, guarded, isProven, nextYardstick, withoutVanished } from "./test-guard.js";
@@ -23,12 +23,7 @@ export interface Proof {
 }
 
 /** The task's own checks, then the run-wide ones, then the test guard. The first to fail refuses the work. */
-export async function prove(
-  run: Run,
-  task: Task,
-  work: Work,
-  changes: Change[],
-): Promise<Proof | { refusal: Refusal }> {
+export async function prove(run: Run, task: Task, work: Work): Promise<Proof | { refusal: Refusal }> {
   const { state } = run;
   const before = state.agreed!.checks;
   const [mine, everyones, commands] = [ownChecks(task), runWideChecks(state), commandsOf(state, task)];
@@ -37,14 +32,18 @@ export async function prove(
     everyones.map((check) => resultOf(all, check)!),
   ];
   const wasGreen = [...before, ...(task.entry ?? [])].filter((result) => result.passed);
-  const ownRefusal = refusalFor(await runChecks(run, work.tree, mine, wasGreen), [], []);
+  // Git works out the diffs that the guard will ask for while the checks run.
+  const bases = [work.base, ...Object.values(state.agreed!.yardstick)];
+  const checking = runChecks(run, work.tree, mine, wasGreen);
+  void Promise.allSettled(bases.map((base) => changesOf(gitOf(run), { base, tree: work.tree })));
+  const ownRefusal = refusalFor(await checking, [], []);
   if (ownRefusal) return { refusal: ownRefusal };
   const plain = await runChecks(run, work.tree, [...mine, ...everyones], before);
   const regression = refusalFor(...split(plain), before);
   if (regression) return { refusal: regression };
 
   const comparison = await compareWithYardstick(run, work.tree, commands, task);
-  const edits = await originalsOf(gitOf(run), work, commands, undefined, changes);
+  const edits = await originalsOf(gitOf(run), work, commands);
   const allowedEdits = edits.edited.filter(comparison.mayEdit);
   // A judge may approve changes to tests that earlier tasks added.
   const yardsticks = state.options.judge ? [comparison.original] : [comparison.original, comparison.latest];

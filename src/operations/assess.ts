@@ -48,12 +48,11 @@ export async function assess(run: Run, id: string): Promise<void> {
 
 async function tryToAccept(run: Run, task: Task, work: Work): Promise<Refused | undefined> {
   const { options, state } = run.state;
-  const changes = await changesOf(gitOf(run), work);
   const broken = await brokenDecisions(run, work);
   if (broken.length > 0)
     return { refusal: { kind: "decision", message: oneLine(broken[0]!, 300), detail: broken.join("\n") } };
 
-  const fingerprint = changes.length > 0 ? fingerprintOf(run, work.tree) : undefined;
+  const fingerprint = work.base !== work.tree ? fingerprintOf(run, work.tree) : undefined;
   const earlier = task.failedWork?.find((failed) => failed.fingerprint === fingerprint)?.refusal;
   // A person who asks again may have mended something that no diff shows.
   if (earlier && state === "running") {
@@ -62,8 +61,9 @@ async function tryToAccept(run: Run, task: Task, work: Work): Promise<Refused | 
     };
   }
 
-  const proof = await prove(run, task, work, changes);
+  const proof = await prove(run, task, work);
   if ("refusal" in proof) return { refusal: proof.refusal, fingerprint: earlier ? undefined : fingerprint };
+  const changes = await changesOf(gitOf(run), work);
   if (!proof.isProven && !options.judge && !(await hasChanged(run, task, work, changes))) return { refusal: NO_CHANGE };
 
   const needsEyes = options.judge !== undefined || task.images.length > 0;

@@ -3,6 +3,7 @@ import { rememberedFor } from "../checks/remembered.js";
 import { LongRunError } from "../core/errors.js";
 import type { Task } from "../core/task.js";
 import type { Run } from "../store/run.js";
+import { isInside } from "../system/files.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
 
 /** Ticks a task in the user's file. Gives the tree with that mark, for which the checks' results still hold. */
@@ -10,7 +11,9 @@ export async function markDone(run: Run, task: Task, tree: string): Promise<stri
   const { tasks } = run.state.options;
   if (!tasks || task.origin !== "file") return tree;
   const { markTask } = await import("../task-files/mark.js");
-  if (!markTask(resolve(checkoutOf(run).dir, tasks), task, true)) return tree;
+  const { dir } = checkoutOf(run);
+  const path = resolve(dir, tasks);
+  if (!markTask(path, task, true) || !isInside(dir, path)) return tree;
   const marked = await checkoutOf(run).snapshotOf(tasks, tree);
   rememberedFor(run).carryOver(tree, marked);
   return marked;

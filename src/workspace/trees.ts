@@ -16,9 +16,20 @@ export interface Change {
   blobBefore: string;
 }
 
+const RECENT_DIFFS = 4;
+const recent = new Map<string, Promise<Change[]>>();
+
+/** Objects never change, so the last few answers are kept. Name them by id, not by ref. */
 export async function changesOf(git: Git, { base, tree }: Work): Promise<Change[]> {
   if (base === tree) return [];
-  return parseChanges(await git.run(["diff-tree", "-r", "-z", "--no-renames", base, tree]));
+  const key = `${git.dir} ${base} ${tree}`;
+  if (!recent.has(key)) {
+    const asked = git.run(["diff-tree", "-r", "-z", "--no-renames", base, tree]).then(parseChanges);
+    asked.catch(() => recent.delete(key));
+    recent.set(key, asked);
+    if (recent.size > RECENT_DIFFS) recent.delete(recent.keys().next().value!);
+  }
+  return [...(await recent.get(key)!)];
 }
 
 /** From git's raw diff format, with `-z`. */
