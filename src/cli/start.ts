@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { distance } from "fastest-levenshtein";
 import { LongRunError } from "../core/errors.js";
@@ -81,7 +81,7 @@ export async function missionFrom(words: string[], file: string | undefined): Pr
   if (words.length > 0)
     throw new LongRunError("bad-input", "The mission is given twice, as text and with --file. Leave one out.");
   if (file !== "-") {
-    requireMissionSize(statSync(file, { throwIfNoEntry: false })?.size ?? 0);
+    if (existsSync(file)) requireMissionSize(statSync(file).size);
     return readSource(file).text;
   }
   let text = "";
@@ -97,7 +97,8 @@ async function outcomeOf(run: Run): Promise<Reply> {
 /** `longrun statsu` must not start a paid run. */
 function refuseMistypedCommand(words: string[], program: Command): void {
   const [word = ""] = words;
-  if (words.length !== 1 || !/^[\w-]+$/.test(word) || program.args[0] === "run") return;
+  const isAlone = words.length === 1 || (words.length === 2 && /^(latest$|\d{8}-)/.test(words[1]!));
+  if (!isAlone || !/^[\w-]+$/.test(word) || program.args[0] === "run") return;
   const names = program.commands.map((one) => one.name()).concat("help");
   const [nearest] = names
     .filter((name) => distance(name, word.toLowerCase()) <= 2)
@@ -105,6 +106,6 @@ function refuseMistypedCommand(words: string[], program: Command): void {
   if (!nearest) return;
   throw new LongRunError(
     "bad-input",
-    `"${word}" is no command. Did you mean \`longrun ${nearest}\`? If it is the mission: longrun run ${word}`,
+    `"${word}" is no command. Did you mean \`longrun ${nearest}\`? If it is the mission: longrun run ${words.join(" ")}`,
   );
 }

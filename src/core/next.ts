@@ -111,7 +111,10 @@ function finalize(state: RunState, now: number): Action {
     const { id, question = "" } = blocked[0];
     const others = blocked.length > 1 ? ` Also blocked: ${someOf(blocked.slice(1).map((task) => task.id))}.` : "";
     const advice = `Answer with \`longrun steer --task ${id} "…"\`, then: longrun resume`;
-    return block("task-blocked", `Task ${id} is blocked: ${oneLine(question, 1_000)}${others} ${advice}`);
+    return block(
+      "task-blocked",
+      `Task ${id} is blocked: ${oneLine(question, 1_000).replace(/(?<![.?!。？！…])$/, ".")}${others} ${advice}`,
+    );
   }
   if (open.length > 0) {
     const ids = someOf(open.map((task) => task.id));

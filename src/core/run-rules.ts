@@ -97,7 +97,15 @@ function resumed(state: RunState, { options, branch, asked }: Of<"run.resumed">)
   };
   // An attempt on the fleet outlives its supervisor.
   const tasks = after.tasks.map((task) => (state.options.temporal ? task : interrupted(task)));
-  return { ...after, tasks: tasks.map((task) => (task.origin === "mission" ? withTermsOf(after, task) : task)) };
+  // A task that left no edit is not answerable for what the user has changed since.
+  const owner = tasks.find((task) => task.id === state.leftovers?.task);
+  const leftNothing = state.leftovers?.tree === state.leftovers?.base && !owner?.submission && !owner?.session;
+  const leftovers = leftNothing ? null : state.leftovers;
+  return {
+    ...after,
+    leftovers,
+    tasks: tasks.map((task) => (task.origin === "mission" ? withTermsOf(after, task) : task)),
+  };
 }
 
 /** The one task of a run without a plan follows the run's checks and deliverables when `resume` replaces them. */

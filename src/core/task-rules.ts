@@ -79,7 +79,10 @@ export function reopened(state: RunState, { task: id, why, gone }: Omit<Of<"task
   return withTask(withOpenWork(gone ? { ...state, leftovers: null } : state), id, (task) => ({
     ...(task.reopenings < maxRetries
       ? { state: "pending" }
-      : { state: "blocked", question: `It was done and came undone ${task.reopenings + 1} times: ${why}` }),
+      : {
+          state: "blocked",
+          question: `It came undone, and no reopening is left (--max-retries ${maxRetries}): ${why}`,
+        }),
     reopenings: task.reopenings + 1,
     handover: `This task was done once and has been reopened: ${why}`,
     evidence: undefined,

@@ -3,7 +3,8 @@ import type { RunEvent } from "../core/events.js";
 import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { saveCheckpoint } from "../workspace/checkpoints.js";
-import { checkoutOf } from "../workspace/run-checkout.js";
+import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import { changesOf } from "../workspace/trees.js";
 import { harvest } from "./harvest.js";
 import { unmarkOpenTasks } from "./marks.js";
 
@@ -13,9 +14,29 @@ export type Ending = Extract<RunEvent, { type: "run.completed" | "run.blocked" }
 export async function conclude(run: Run, ending: Ending): Promise<void> {
   await unmarkOpenTasks(run);
   await harvest(run);
-  const events = [...(await tickedBoxes(run)), ...(await summaryOf(run, ending)), ending];
+  const tree = await checkoutOf(run).snapshot();
+  const events = [
+    ...(await lostEdits(run, tree)),
+    ...(await tickedBoxes(run)),
+    ...(await summaryOf(run, ending)),
+    ending,
+  ];
   const message = ending.type === "run.completed" ? "Complete" : "Blocked";
-  await saveCheckpoint(run, { kind: "final", message, tree: await checkoutOf(run).snapshot() }, events);
+  await saveCheckpoint(run, { kind: "final", message, tree }, events);
+}
+
+/** An agent's `git reset` or `git clean` can take what the user had not committed. The first checkpoint has it. */
+async function lostEdits(run: Run, tree: string): Promise<RunEvent[]> {
+  const { start, checkpoints, options } = run.state;
+  const first = checkpoints.find(({ kind }) => kind === "start");
+  if (!start?.head || !first || options.worktree) return [];
+  const uncommitted = await changesOf(gitOf(run), { base: start.head, tree: start.tree });
+  if (uncommitted.length === 0) return [];
+  const kept = new Set((await changesOf(gitOf(run), { base: start.head, tree })).map(({ path }) => path));
+  const lost = uncommitted.flatMap(({ path, status }) => (kept.has(path) || status === "deleted" ? [] : path));
+  const where = `checkpoint ${first.id} has them (git show ${first.commit.slice(0, 10)}:code/PATH)`;
+  const message = `Your uncommitted edits to ${someOf(lost, 5)} were undone during the run; ${where}`;
+  return lost.length > 0 ? [{ type: "remark.made", remark: { kind: "set-aside", message } }] : [];
 }
 
 async function tickedBoxes(run: Run): Promise<RunEvent[]> {

@@ -22,8 +22,10 @@ function runWith(tasks, options = {}, suite = green("npm test")) {
       for (const event of events) run.state = RunState.parse(apply(run.state, event, AT));
       return run;
     },
-    start: (id) => run.record({ type: "session.started", agent: "cmd:work", role: "worker", task: id, log: "", base: "start" }),
-    submit: (id, outcome = "done") => run.start(id).record({ type: "task.submitted", task: id, submission: { outcome } }),
+    start: (id) =>
+      run.record({ type: "session.started", agent: "cmd:work", role: "worker", task: id, log: "", base: "start" }),
+    submit: (id, outcome = "done") =>
+      run.start(id).record({ type: "task.submitted", task: id, submission: { outcome } }),
     reconciled: () => run.record({ type: "run.reconciled", tree: "start", recheck: [] }),
     refuse(id, tree, message = "red") {
       const refusal = { kind: "check", message, detail: "" };
@@ -31,7 +33,9 @@ function runWith(tasks, options = {}, suite = green("npm test")) {
     },
     accept(id, checks = [suite]) {
       const edits = { ownTests: [], allowedEdits: [], editedTests: [], work: { base: "start", tree: id, files: [id] } };
-      return run.submit(id).record({ type: "task.accepted", task: id, evidence: "verified", checks, yardstick, ...edits });
+      return run
+        .submit(id)
+        .record({ type: "task.accepted", task: id, evidence: "verified", checks, yardstick, ...edits });
     },
     verify: (...checks) => run.record({ type: "run.verified", tree: "final", checks, act: true }),
     resume: (asked = true) => run.record({ type: "run.resumed", options: run.state.options, branch: "main", asked }),
@@ -86,7 +90,13 @@ describe("bounds", () => {
 
   test("only failures that are alike in both tree and message count as a repeat", () => {
     const run = runWith([task("a")], { maxRetries: 9 });
-    const tries = [["one", "red"], ["one", "red"], ["one", "other"], ["two", "other"], ["two", "other"]];
+    const tries = [
+      ["one", "red"],
+      ["one", "red"],
+      ["one", "other"],
+      ["two", "other"],
+      ["two", "other"],
+    ];
     const repeats = tries.map(([tree, message]) => run.refuse("a", tree, message).state.tasks[0].refusal.repeats);
     expect(repeats).toEqual([1, 2, 1, 1, 2]);
     expect(run.refuse("a", "two", "other").next().type).toBe("block");
@@ -133,7 +143,12 @@ describe("the final verification", () => {
     ["an old failure that had been mended", {}, green("npm test"), old, "enter"],
     ["an old failure of a check that the user gave", { checks: ["npm test"] }, old, old, "enter"],
   ])("weighs %s", (_, options, atLastTask, atEnd, then) => {
-    expect(runWith([task("a")], options, old).accept("a", [atLastTask]).verify(atEnd).next().type).toBe(then);
+    expect(
+      runWith([task("a")], options, old)
+        .accept("a", [atLastTask])
+        .verify(atEnd)
+        .next().type,
+    ).toBe(then);
   });
 
   test.each([
@@ -141,7 +156,9 @@ describe("the final verification", () => {
     [[green("check a")], true, 5],
     [[], false, 5],
   ])("of %j, forced %s, exits %i", (checks, forced, exit) => {
-    const run = runWith([task("a")]).accept("a").verify(...checks);
+    const run = runWith([task("a")])
+      .accept("a")
+      .verify(...checks);
     expect(exitCodeOf(run.record({ type: "run.completed", forced }).state)).toBe(exit);
     run.record({ type: "task.reopened", task: "a", why: "it is gone", gone: true });
     expect(run.state).toMatchObject({ state: "paused", verification: { state: "pending", forced: false } });

@@ -84,6 +84,28 @@ test("an agent's commits hide nothing and do no harm", async () => {
   expect(project.state().tasks[0].evidence).toBe("verified");
 });
 
+test("neither a rewritten test script nor an early exit passes for a fix, and a test added to an old file is free", async () => {
+  const project = testProject(CALCULATOR);
+  const agent = project.agent(`git checkout -q calc.js; case $LONGRUN_ATTEMPT in
+    1) echo "$(sed 's/node --test/true/' package.json)" > package.json;;
+    2) echo "process.exit(0);" >> calc.js;;
+    3) echo "$(sed 's/a - b/a + b/' calc.js)" > calc.js; echo 'test("more", () => {});' >> test/calc.test.js;;
+  esac`);
+  expect((await project.run("Fix add", "--no-plan", "--agent", agent)).code).toBe(0);
+  expect(refusals(project)).toEqual(["guard", "guard"]);
+  expect(project.state().tasks[0].evidence).toBe("verified");
+});
+
+test("the tests of an accepted task join the yardstick", async () => {
+  const project = testProject({ "todo.md": "- [ ] One\n- [ ] Two\n", "tests/old.sh": "true\n" });
+  const agent = project.agent(`case $LONGRUN_TASK_ID-$LONGRUN_ATTEMPT in
+    t1-1) echo 1 > value; echo "grep -q 1 value" > tests/new.sh;; t2-1) echo 2 > value; rm tests/new.sh;; *) echo 1 >> value;;
+  esac`);
+  const suite = "for file in tests/*.sh; do sh $file || exit 1; done";
+  expect((await project.run("--tasks", "todo.md", "--check", suite, "--agent", agent)).code).toBe(0);
+  expect([refusals(project), project.has("tests/new.sh")]).toEqual([["guard"], true]);
+});
+
 test("--may-edit lifts the guard for its files, and the edit is listed", async () => {
   const project = testProject({ "check.sh": "false\n" });
   const terms = ["--no-plan", "--check", "sh check.sh", "--may-edit", "check.sh"];

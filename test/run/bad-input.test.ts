@@ -17,6 +17,8 @@ test.each([
   ],
   ["a mission that looks like an option", ["- Add export"], {}, /longrun run -- /],
   ["a mistyped command", ["stauts", ...AGENT], {}, /Did you mean `longrun status`/],
+  ["a mistyped command on a run", ["resum", "latest", ...AGENT], {}, /Did you mean `longrun resume`/],
+  ["a mission file under a file", ["-f", "m.md/x", ...AGENT], { "m.md": "" }, /m\.md\/x cannot be read/],
   ["a bad duration", ["Add export", "--idle-timeout", "soon"], {}, /--idle-timeout "soon".*90s/],
   ["no agent", ["Add export"], {}, /No agent is installed.*--agent/],
   ["an agent that is not installed", ["Add export", "--agent", "codex"], {}, /codex.*install/i],

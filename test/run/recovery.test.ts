@@ -7,11 +7,11 @@ const TASKS = ["--tasks", "tasks.json"];
 const attempts = (project) => project.state().tasks.map((task) => task.attempts);
 
 /** A run that has done `a`, and is blocked on `b` until it is resumed. */
-async function halfDone() {
+async function halfDone(...more) {
   const project = testProject({ "tasks.json": fileTasks("a", "b") });
   const agent = project.agent(`if [ $LONGRUN_TASK_ID-$LONGRUN_ATTEMPT = b-1 ]
     then report '{"status": "blocked", "question": "May I?"}'; else ${CREATE_FILE}; fi`);
-  expect((await project.run(...TASKS, "--agent", agent)).code).toBe(3);
+  expect((await project.run(...TASKS, "--agent", agent, ...more)).code).toBe(3);
   return project;
 }
 
@@ -58,6 +58,22 @@ test("work that already passes is accepted without another session", async () =>
   project.write({ "b.txt": "by hand\n" });
   expect((await project.longrun("resume", "--foreground")).code).toBe(0);
   expect(attempts(project)).toEqual([1, 1]);
+});
+
+test("a task is not blamed for what the user broke while it was blocked", async () => {
+  const project = await halfDone("--check", "test ! -e broken || test -e repair-1.txt");
+  project.write({ broken: "" });
+  expect((await project.longrun("resume", "--foreground")).code).toBe(0);
+  expect(project.events("task.refused")).toEqual([]);
+  expect(project.state().tasks[1].work.files).toEqual(["b.txt"]);
+});
+
+test("uncommitted edits that an agent wiped out are named, with the way to get them back", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a"), "mine.txt": "old" });
+  project.write({ "mine.txt": "new", "kept.txt": "untracked" });
+  const { stdout } = await project.run(...TASKS, "--agent", project.agent(`git reset -q --hard; ${CREATE_FILE}`));
+  const [, folder] = /edits to mine.txt were undone.*git show (\w+:code)/.exec(stdout);
+  expect(project.git("show", `${folder}/mine.txt`)).toBe("new");
 });
 
 test("a complete run stays so on resume, and is paused once reconcile finds its work gone", async () => {
@@ -113,4 +129,26 @@ test("drift of the board in plan.md is reported by verify and repaired by reconc
     expect(project.read(path)).toContain("My own note.");
   }
   expect((await project.longrun("verify")).code).toBe(0);
+});
+
+/** Once ../full exists, the disk has no room but what the supervisor had reserved and gives back. */
+const FULL_DISK = `const fs = require("node:fs");
+for (const name of ["writeSync", "writeFileSync", "appendFileSync"]) {
+  const write = fs[name];
+  fs[name] = (...args) => {
+    if (!fs.existsSync("../full") || !fs.existsSync(".git/longrun/reserve")) return write(...args);
+    throw Object.assign(new Error("ENOSPC: no space left on device, write"), { code: "ENOSPC" });
+  };
+}
+require("node:module").syncBuiltinESMExports();`;
+
+test("a full disk pauses the run with its last good state", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b"), "../full-disk.cjs": FULL_DISK });
+  const agent = project.agent(`${CREATE_FILE}; [ $LONGRUN_TASK_ID = a ] || touch ../full`);
+  const env = { NODE_OPTIONS: "--require ../full-disk.cjs" };
+  const paused = await project.start(["--foreground", ...TASKS, "--agent", agent], { env }).done;
+  expect(paused).toMatchObject({ code: 4, stdout: expect.stringContaining("The disk is full") });
+  expect(project.state()).toMatchObject({ state: "paused", completedWorkstreams: ["a"] });
+  expect((await project.longrun("resume", "--foreground")).code).toBe(0);
+  expect(attempts(project)).toEqual([1, 1]);
 });

@@ -47,3 +47,17 @@ test("the tasks are the run's own: an agent that rewrites or deletes the file ch
   expect((await project.run("--tasks", "todo.md", "--agent", agent)).code).toBe(0);
   expect(project.state().tasks.map((task) => task.attempts)).toEqual([2, 3]);
 });
+
+test("the manual's two examples hold the tasks that it describes", async () => {
+  const blocks = readFileSync("docs/task-files.md", "utf8").matchAll(/```(yaml|markdown)\n(.*?)```/gs);
+  const [yaml, markdown] = [...blocks].map((block) => block[2]);
+  const project = testProject({ "tasks.yaml": yaml, "tasks.md": markdown }, { git: false });
+  const tasksIn = async (file) => (await project.longrun("--tasks", file, "--dry-run", "--json")).json().tasks;
+  const api = { criteria: ["404 for an unknown id"], checks: ["npm test -- articles"] };
+  expect(await tasksIn("tasks.yaml")).toMatchObject([{ id: "model" }, { ...api, dependsOn: ["model"] }]);
+  expect(await tasksIn("tasks.md")).toMatchObject([
+    { state: "done" },
+    { ...api, dependsOn: ["1"] },
+    { optional: true },
+  ]);
+});
