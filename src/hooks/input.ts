@@ -23,7 +23,8 @@ export function readInput(bytes: Buffer, env: NodeJS.ProcessEnv): HookInput {
   }
   const cwd = textIn(payload.cwd) ?? process.cwd();
   const isCopilotForm = "sessionId" in payload || "timestamp" in payload;
-  return { id, cwd, env, isCopilotForm, eventName: textIn(payload.hook_event_name), call: callIn(payload) };
+  const eventAt = new Date(payload.timestamp as string | number).getTime() || undefined;
+  return { id, cwd, env, eventAt, isCopilotForm, eventName: textIn(payload.hook_event_name), call: callIn(payload) };
 }
 
 function callIn(payload: Payload): ToolCall {

@@ -12,7 +12,8 @@ const EVENTS: Record<string, (input: HookInput) => Promise<Answer>> = {
     return withContext(input, "SessionStart", await hosted.sessionContext(input));
   },
   async "pre-compact"(input) {
-    return void (await hosted.noteCompaction(input));
+    await hosted.noteCompaction(input);
+    return undefined;
   },
   async "pre-tool"(input) {
     const reason = await hosted.objectionTo(input, input.call);

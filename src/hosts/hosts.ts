@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+// oxlint-disable-next-line import/default -- it is imported as text
 import dshPlugin from "./dsh-plugin.mjs?raw";
 import { type Entry, OWN_MARK, ownFile } from "./entry.js";
 import { jsonEntry, type Member } from "./json-entry.js";
@@ -30,7 +31,8 @@ const COPY_TASK = "LongRun: copy context";
 /** Codex hands an MCP server no variable that is not named. Without LONGRUN_ROLE, a worker would pass for the user. */
 const PASSED_ON = [
   ...["ROLE", "RUN_ID", "TASK_ID", "WORKSPACE", "HOME", "STATE_DIR"].map((name) => `LONGRUN_${name}`),
-  ...["COPILOT_BIN", "CODEX_BIN", "CLAUDE_BIN", "CODEX_HOME"],
+  ...["COPILOT", "CODEX", "CLAUDE"].map((name) => `${name}_BIN`),
+  "CODEX_HOME",
 ];
 
 export const HOSTS: Record<HostName, Host> = {

@@ -3,14 +3,15 @@ import { withEntry } from "../hosts/settings-files.js";
 import { whyHooksAreSkipped } from "../hosts/trust.js";
 import type { Workspace } from "../store/workspace.js";
 import type { Finding, Probe } from "./doctor-probe.js";
-import { changesOf, editsOf, HOST_NAMES, isFound, isInstalled, settingOf } from "./install.js";
+import { changesOf, editsOf, HOST_NAMES, isFound, isHomeFolder, isInstalled, settingOf } from "./install.js";
 
 /** A run needs no host, so nothing here is a failure. */
 export const hosts: Probe = async ({ workspace }) =>
   (await Promise.all(HOST_NAMES.map((host) => findingsOn(host, workspace)))).flat();
 
 async function findingsOn(host: HostName, workspace: Workspace): Promise<Finding[]> {
-  const scopes = [false, true].filter((project) => isInstalled(host, settingOf(workspace, project)));
+  const possible = isHomeFolder(workspace) ? [false] : [false, true];
+  const scopes = possible.filter((project) => isInstalled(host, settingOf(workspace, project)));
   if (scopes.length > 0) return Promise.all(scopes.map((project) => findingOn(host, workspace, project)));
   if (isFound(host, workspace.env)) return [await findingOn(host, workspace, false)];
   return [{ name: `host ${host}`, state: "optional", detail: `${HOSTS[host].title} was not found` }];

@@ -80,7 +80,8 @@ export async function afterCall(session: HostSession, call: ToolCall): Promise<s
 /** What to tell an agent that wants to stop, if it has to go on. Each time counts against the run's bounds. */
 export async function sendBack(session: HostSession): Promise<string | undefined> {
   const bound = await runOf(session);
-  if (!bound) return undefined;
+  // Copilot runs a project's hooks for Claude Code beside its own, and one stop must not count twice.
+  if (!bound || (session.eventAt && session.eventAt === bound.pointer.sentBackAt)) return undefined;
   const [{ Run }, { reasonToGoOn }] = await Promise.all([import("../store/run.js"), import("../views/send-back.js")]);
   const run = await Run.open(bound.folder);
   let reason: string | undefined;
@@ -88,6 +89,7 @@ export async function sendBack(session: HostSession): Promise<string | undefined
     reason = isCarriedBy(session, state) ? reasonToGoOn(state, run.clock.now()) : undefined;
     return reason ? [{ type: "host.sent-back" }] : [];
   });
+  if (reason && session.eventAt) writePointer(session, { ...bound.pointer, sentBackAt: session.eventAt });
   return reason;
 }
 

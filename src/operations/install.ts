@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { programOf } from "../agents/spec.js";
 import { LongRunError, messageOf } from "../core/errors.js";
@@ -71,7 +72,19 @@ export function isInstalled(host: HostName, setting: Setting): boolean {
   return editsOf(host, setting, (entry, text) => text && files.withoutEntry(entry, text)).some(isChange);
 }
 
-export function settingOf({ env, root }: Workspace, project = false): Setting {
+/** There, a project's settings would be the user's. */
+export function isHomeFolder({ env, root }: Workspace): boolean {
+  const home = env.HOME || homedir();
+  return existsSync(home) && realpathSync(home) === root;
+}
+
+export function settingOf(workspace: Workspace, project = false): Setting {
+  const { env, root } = workspace;
+  if (project && isHomeFolder(workspace))
+    throw new LongRunError(
+      "bad-input",
+      `${root} is the home folder, and no project. Go to one, or leave --project out.`,
+    );
   // The build leaves every chunk beside the command's script.
   const launcher: Launcher = [process.execPath, join(import.meta.dirname, "longrun.js")];
   return { env, launcher, project: project ? root : undefined };

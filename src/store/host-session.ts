@@ -8,6 +8,8 @@ export interface HostSession {
   id: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** When the event of this hook happened, if the host says. */
+  eventAt?: number;
 }
 
 /** Where a session's run is, so that a hook finds it, or that there is none, with one read. The run's `host` decides. */
@@ -16,6 +18,8 @@ export interface SessionPointer {
   runId: string;
   /** The host has compacted the conversation, and it has not been given the run's context since. */
   compacted?: boolean;
+  /** The `eventAt` of the stop from which it was last sent back. */
+  sentBackAt?: number;
 }
 
 export function readPointer(session: HostSession): SessionPointer | undefined {

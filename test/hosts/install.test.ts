@@ -62,6 +62,7 @@ test("--project leaves the home folder alone, and uninstall the runs", async () 
   await project.longrun("install", "--project", ...ALL);
   const files = [".github/hooks/longrun.json", ".mcp.json", ".agents/skills/longrun/SKILL.md", ".vscode/tasks.json"];
   expect(files.filter(project.has)).toEqual(files);
+  expect((await project.start(["install", "claude", "--project"], { cwd: home }).done).code).toBe(2);
   expect(snapshot(home)).toEqual(before[0]);
   const { checks } = (await project.longrun("doctor", "--json")).json();
   expect(checks.find(({ name }) => name === "host copilot").detail).toContain("until the folder is trusted");

@@ -43,7 +43,7 @@ export async function realHost(host, script, files = {}, others = {}) {
     heard: (index) => JSON.stringify(requests.at(index).body),
     session: (input, args = [], env = {}) => command([...ARGS[host], ...args], { input, env }),
     /** `longrun install`, and for Codex what the user then does under /hooks. */
-    async install() {
+    install: async () => {
       const { code, stderr } = await project.longrun("install", host);
       if (code !== 0) throw new Error(stderr);
       if (host === "codex") await trustHooks(start(["app-server"]), project);

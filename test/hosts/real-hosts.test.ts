@@ -74,16 +74,27 @@ describe("after longrun install, with no longrun on the PATH", () => {
     expect(host.heard(-1)).toMatch(CONTEXT);
   });
 
-  test.each([
-    ["codex", ["-c", "model_auto_compact_token_limit=110"], [init, "A summary.", "Enough."]],
-    ["copilot", [], [init, { shell: "true", tokensIn: 500_000 }, "A summary.", { shell: "true" }, "Enough."]],
-  ])("%s gets the context after a compaction", async (name, args, script) => {
-    const host = await realHost(name, script, TASKS);
+  test("Codex gets the context after a compaction", async () => {
+    const host = await realHost("codex", [init, "A summary.", "Enough."], TASKS);
     await host.install();
-    await host.session("Begin", args);
+    await host.session("Begin", ["-c", "model_auto_compact_token_limit=110"]);
     expect(host.heard(1)).not.toMatch(CONTEXT);
     expect(host.heard(-1)).toContain("A summary.");
     expect(host.heard(-1)).toMatch(CONTEXT);
+  });
+
+  test("Copilot gets the context after a compaction", async () => {
+    const script = ({ prompt, turn, body }) => {
+      if (prompt.includes("only with the summary text")) return "A summary.";
+      if (CONTEXT.test(JSON.stringify(body)) || turn > 6) return "Enough.";
+      if (prompt.includes("A summary.")) return { shell: "true" };
+      return turn === 0 ? init : { shell: "seq 3000", tokensIn: 23_000 };
+    };
+    const host = await realHost("copilot", script, TASKS);
+    await host.install();
+    await host.session("Begin", [], { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: "25000" });
+    expect(host.heard(1)).not.toMatch(CONTEXT);
+    expect(host.requests.some((_, index) => CONTEXT.test(host.heard(index)))).toBe(true);
   });
 
   test.each(["claude", "codex"])(
@@ -129,6 +140,13 @@ describe("after longrun install, with no longrun on the PATH", () => {
     await install();
     expect(await finding()).toMatchObject({ state: "ok" });
   });
+});
+
+test("a stop counts once in Copilot, which also runs a project's hooks for Claude Code", async () => {
+  const host = await realHost("copilot", [mcpCall("copilot", "begin", { goal: "Idle" }), "Enough."]);
+  await host.project.longrun("install", "--project", "copilot", "claude");
+  await host.session("Begin", ["--trust-folder"]);
+  expect([host.requests.length, host.project.state().host.sentBack]).toEqual([5, 3]);
 });
 
 test.each([

@@ -36,7 +36,7 @@ const FILES = [
 test.each(FILES)("%s's %s keeps the user's text, however it was saved", (host, file, clean, read, expected) => {
   const [entry, older] = [entryFor(host, file), entryFor(host, file, "/old place/longrun.js")];
   const tabs = host === "dsh" ? [] : [clean.replaceAll("  ", "\t")];
-  for (const text of [clean, `\uFEFF${clean}`, clean.replaceAll("\n", "\r\n"), ...tabs]) {
+  for (const text of [clean, `\uFEFF${String(clean)}`, clean.replaceAll("\n", "\r\n"), ...tabs]) {
     const installed = withEntry(entry, text);
     expect(read(installed.replace("\uFEFF", ""))).toEqual(expected);
     expect(/[^\r]\n/.test(installed)).toBe(!text.includes("\r"));
