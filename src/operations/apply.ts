@@ -57,9 +57,11 @@ async function bringIn(run: Run): Promise<Pick<Applied, "files" | "conflicts">> 
   const { tree } = final ?? agreed;
   const user = userCheckout(run.folder.workspace);
   const now = await user.snapshot();
-  let merged = await merge(gitOf(run), now, { base: start.tree, tree });
-  // What an earlier `apply` brought in is no edit of the user's.
-  if ("conflicts" in merged && applied) merged = await merge(gitOf(run), now, { base: applied, tree });
+  // After an earlier `apply`, what has changed since comes first. The whole then brings back what the user has undone.
+  const update = applied ? await merge(gitOf(run), now, { base: applied, tree }) : undefined;
+  const updated = update && "tree" in update ? update : undefined;
+  const whole = await merge(gitOf(run), updated?.tree ?? now, { base: start.tree, tree });
+  const merged = "tree" in whole ? whole : (updated ?? whole);
   if ("conflicts" in merged) return { files: [], conflicts: merged.conflicts };
 
   const changes = await changesOf(gitOf(run), { base: now, tree: merged.tree });

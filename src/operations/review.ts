@@ -16,7 +16,10 @@ export async function review(run: Run): Promise<string | undefined> {
     checksAsMaterial(verification.checks),
     await diffFor(run, { base: start!.tree, tree }),
   ]);
-  if ("verdict" in answer) return void (await run.record({ type: "run.reviewed", tree, ...answer.verdict }));
+  if ("verdict" in answer) {
+    await run.record({ type: "run.reviewed", tree, ...answer.verdict });
+    return undefined;
+  }
   await pauseFor(run, "final-judge", answer, "The work is verified, and waits for the final judge");
   return answer.problem;
 }

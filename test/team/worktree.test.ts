@@ -38,6 +38,7 @@ test("an unfinished run gives its accepted work, and the rest later, even if its
   tasks[1].dependsOn = ["a"];
   const project = testProject({ "tasks.json": { tasks } }, { git: false });
   const agent = project.agent(`${CREATE_FILE}; echo "after $LONGRUN_TASK_ID" > log.txt
+    [ $LONGRUN_TASK_ID = a ] && echo > scratch.txt || rm -f scratch.txt
     if [ "$LONGRUN_TASK_ID$LONGRUN_ATTEMPT" = b1 ]; then rm b.txt; report '{"status": "blocked"}'; fi`);
   expect((await project.run("--tasks=tasks.json", "--worktree", "--jobs=2", "--agent", agent)).code).toBe(3);
   expect(project.has("a.txt")).toBe(false);
@@ -48,6 +49,9 @@ test("an unfinished run gives its accepted work, and the rest later, even if its
   expect((await project.longrun("resume", "--foreground")).code).toBe(0);
   expect((await project.longrun("apply")).code).toBe(0);
   expect([project.read("log.txt"), project.read("b.txt")]).toEqual(["after b\n", "b\n"]);
+  expect(project.has("scratch.txt")).toBe(false);
+  rmSync(join(project.root, "a.txt"));
+  expect((await project.longrun("apply")).stdout).toContain("Applied: a.txt.");
   expect((await project.longrun("verify")).code).toBe(0);
 });
 
