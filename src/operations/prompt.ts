@@ -116,7 +116,7 @@ function promptFor({ first, workspace, mission }: Draft, problem?: string): stri
 
 function proposalIn(reply: string, { first, workspace, mission: idea }: Draft): Proposal {
   const { options, naming, testCommand } = first;
-  const { tasks, profile, deliverables = [] } = planIn(reply, workspace.root);
+  const { tasks, profile, deliverables } = planIn(reply, workspace.root);
   const terms = Terms.parse(jsonObjectsIn(reply).findLast((one) => Object.hasOwn(one as object, "tasks")) ?? {});
   // Named checks replace the repository's test command, which the planner's must not push out.
   const standing = options.checks.length > 0 || testCommand === null ? options.checks : [testCommand];

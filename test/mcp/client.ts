@@ -6,7 +6,7 @@ import { onTestFinished } from "vitest";
 import { LONGRUN, until } from "../support/project.mjs";
 
 /** A host at the other end of a real `longrun mcp`. Whatever is not JSON on its standard output fails the test. */
-export async function connect(project, { args = [], cwd = project.root, env = {}, roots = undefined }: any = {}) {
+export async function connect(project, { args = [], cwd = project.root, env = {}, roots }: any = {}) {
   const child = spawn(process.execPath, [LONGRUN, "mcp", ...args], { cwd, env: { ...project.env, ...env } });
   const exited = once(child, "exit");
   onTestFinished(() => void child.kill("SIGKILL"));
