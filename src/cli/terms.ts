@@ -19,5 +19,8 @@ export function termsLines(state: RunState, mission: string): string[] {
   return [
     `Checks:    ${commands.length > 0 ? commands.join("; ") + origin : "no test command was found; name one with --check"}`,
     `Agent:     ${plainLine([workers, model, ...others].filter(Boolean).join("; "))}`,
+    ...(state.options.pr
+      ? [`PR:        ${plainLine(state.pullRequest?.url ?? "to be opened, from a new branch")}`]
+      : []),
   ];
 }

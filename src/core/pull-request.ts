@@ -24,13 +24,12 @@ export const Triaged = z.object({
 });
 export type Triaged = z.infer<typeof Triaged>;
 
-export const Round = z.object({
+const Round = z.object({
   round: z.number(),
   summary: z.string(),
   commit: z.string().optional(),
   answers: z.array(z.object({ kind: z.enum(ANSWER_KINDS), about: z.string() })),
 });
-export type Round = z.infer<typeof Round>;
 
 export const Outcome = z.object({
   code: z.enum([

@@ -14,7 +14,10 @@ const FAILED_REVIEW_RETRIES = 2;
 /** The pull request as it is now; or nothing, if it has been closed or has moved, and that has been recorded. */
 export async function lookAt(run: Run, github: GitHub): Promise<Snapshot | undefined> {
   const pr = await readPullRequest(github, pullOf(run).ref);
-  if (pr.state !== "OPEN") return void (await end(run, pr, "closed"));
+  if (pr.state !== "OPEN") {
+    await end(run, pr, "closed");
+    return undefined;
+  }
   preflight(pr);
   return (await pickUp(run, pr)) ? undefined : pr;
 }

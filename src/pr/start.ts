@@ -18,7 +18,7 @@ const DEFAULTS = { jobs: 5, attemptTimeout: "5m", checkTimeout: "20m" };
 /** What the configuration says about missions has no bearing on a review. */
 const NO_MISSION = { pr: true, plan: false, mode: "complete-and-exit", worktree: false, singleSession: false } as const;
 
-export interface ReviewRequest {
+interface ReviewWanted {
   target?: string;
   name?: string;
   settings: Settings;
@@ -28,7 +28,7 @@ export interface ReviewRequest {
 /** The preflight, and a run whose only work is the pull request. Nothing is written. */
 export async function draftReview(
   workspace: Workspace,
-  { target, name, settings, dryRun }: ReviewRequest,
+  { target, name, settings, dryRun }: ReviewWanted,
 ): Promise<{ pr: PullRequest; draft: Draft }> {
   const { root: cwd, env } = workspace;
   const { pr } = await lookUp(workspace, target);

@@ -65,7 +65,7 @@ export function openFindings(pr: PullRequest, trust: string[] = []): OpenFinding
     }));
 }
 
-export interface ReplyRequest {
+interface ReplyRequest {
   id: string;
   kind: AnswerKind;
   text: string;

@@ -50,14 +50,15 @@ describe.skipIf(!hasGh("the endings of a review"))("the loop", () => {
     const reviews = [({ round }) => ({ comments: [{ body: `more ${round}` }] })];
     const { github, pull, project, reviewer, review, resume, outcome } = await setUp({ reviews });
     const findings = [1, 2, 3].map((round) => fix(`more ${round}`, `echo ${round} > ${round}.txt`));
-    const recap = (choice) => reviewer({ findings, recap: { recap: choice, reason: "It has grown.", revert: [1] } });
-    expect((await review({ findings }, "--max-rounds", "1", "--recap-every", "2")).code).toBe(3);
-    expect(outcome().code).toBe("max-rounds");
+    const script = (choice) => ({ findings, recap: { recap: choice, reason: "It has grown.", revert: [1] } });
+    const recap = (choice) => reviewer(script(choice));
+    expect((await review(script("CONTINUE"), "--max-rounds", "2", "--recap-every", "1")).code).toBe(3);
+    expect([outcome().code, project.state().pullRequest.recapped]).toEqual(["max-rounds", 1]);
     expect((await resume("--max-rounds", "5", ...recap("HAND-OFF"))).code).toBe(3);
     expect(outcome()).toMatchObject({ code: "hand-off", message: expect.stringContaining("It has grown") });
     expect(project.brief("recap", 1, "planner")).toMatch(/Adds a widget.*Round 1.*Round 2.*src\/a\.js.*2\.txt/s);
 
-    expect((await resume("--recap-every", "1", ...recap("REVERT-AND-SHIP"))).code).toBe(0);
+    expect((await resume(...recap("REVERT-AND-SHIP"))).code).toBe(0);
     expect(outcome()).toMatchObject({ code: "reverted", headOid: pull.tip(), ready: false });
     expect(subjectsOf(pull).slice(3)).toEqual(["Address the findings of review round 3", "Revert review round 1"]);
     expect(pull.git("ls-tree", "--name-only", "feature")).toBe("2.txt\n3.txt\nREADME.md\nsrc");

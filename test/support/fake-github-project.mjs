@@ -23,12 +23,12 @@ export async function makeGitHubProject(settings, open) {
     github,
     pull,
     project,
-    reviewer(script) {
+    reviewer: (script) => {
       const path = join(project.outside, "script.json");
       writeFileSync(path, JSON.stringify(script));
       return ["--agent", project.agent(`BRIEF="$BRIEF" node '${AGENT}' '${path}'`), "--review-poll", "50ms"];
     },
-    async remove() {
+    remove: async () => {
       await project.remove();
       await github.close();
     },
