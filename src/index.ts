@@ -70,7 +70,8 @@ function handleOf(folder: RunFolder): RunHandle {
       yield* followRun(await openOnDisk(workspace, id), 0, signal);
     },
     stop: () => stopEverywhere(workspace, id),
-    resume: async (settings) =>
-      void (await detach(await launchAgain(await openOnDisk(workspace, id), workspace.root, settings))),
+    async resume(settings) {
+      await detach(await launchAgain(await openOnDisk(workspace, id), workspace.root, settings));
+    },
   };
 }

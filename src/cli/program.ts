@@ -10,7 +10,9 @@ export async function makeProgram(first: string | undefined): Promise<Command> {
     .option("--json", "print one JSON value")
     .enablePositionalOptions()
     .configureOutput({ outputError: () => {} })
-    .hook("preAction", (_, action) => void (action.optsWithGlobals().json && action.setOptionValue("json", true)));
+    .hook("preAction", (_, action) => {
+      if (action.optsWithGlobals().json) action.setOptionValue("json", true);
+    });
 
   if (first === "status") (await import("./look-commands.js")).addLookCommands(program);
   else if (first === "context" || first === "note") (await import("./note-commands.js")).addNoteCommands(program);

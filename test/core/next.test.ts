@@ -64,8 +64,14 @@ test("a run explores, plans, enters, attempts, assesses, verifies and completes"
   ];
   const seen = steps.map((step) => [`${run.state.phase}: ${run.next().type}`, step()][0]);
   expect(seen).toEqual([
-    ...["explore: explore", "plan: plan", "execute: enter", "execute: attempt", "verify: assess"],
-    ...["execute: verify", "finalize: complete", "finalize: end"],
+    "explore: explore",
+    "plan: plan",
+    "execute: enter",
+    "execute: attempt",
+    "verify: assess",
+    "execute: verify",
+    "finalize: complete",
+    "finalize: end",
   ]);
 });
 

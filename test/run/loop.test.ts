@@ -57,7 +57,12 @@ test("tasks run in file order as far as their dependencies allow, and the user's
   expect(project.git("status", "--porcelain")).not.toContain(".longrun");
   expect(project.git("stash", "list")).toBe("");
   expect(project.git("ls-tree", "--name-only", `refs/longrun/${runId}:code`).split("\n")).toEqual([
-    ...["a.txt", "b.txt", "c.txt", "notes.txt", "sub", "tasks.json"],
+    "a.txt",
+    "b.txt",
+    "c.txt",
+    "notes.txt",
+    "sub",
+    "tasks.json",
   ]);
   expect(project.has(".longrun/state/active-run-id")).toBe(false);
 });
