@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readTestOutput, testsVanished, usefulLines } from "../../src/checks/test-output.js";
 import { SAMPLES } from "./runner-samples.js";
+import { fuzzing } from "../support/fuzzing.mjs";
 
 test.each(Object.entries(SAMPLES))("reads %s, in colour and with CRLF too", (_, { output, ...reading }) => {
   const coloured = output.replace(/\S+/g, "\x1b[31m$&\x1b[39m").replaceAll("\n", "\r\n");
@@ -96,7 +97,7 @@ describe("usefulLines", () => {
 });
 
 describe("fuzzing", () => {
-  const options = { seed: 7, numRuns: process.env.LONGRUN_FAULTS === "long" ? 20_000 : 200 };
+  const options = fuzzing(200);
   const lines = Object.values(SAMPLES).flatMap(({ output }) => output.split("\n"));
   const piece = fc.oneof(
     fc.constantFrom(...lines),

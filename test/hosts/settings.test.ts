@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { entriesOf } from "../../src/hosts/hosts.js";
 import { withEntry, withoutEntry } from "../../src/hosts/settings-files.js";
+import { fuzzing } from "../support/fuzzing.mjs";
 
 const entryFor = (host, file, script = "/new/longrun.js") =>
   entriesOf(host, { env: { HOME: "/h" }, launcher: ["/node", script] }).find(({ path }) => path.endsWith(file));
@@ -64,7 +65,7 @@ test("any JSON with settings in it comes back byte for byte", () => {
       ]);
       expect([errors, withoutEntry(entry, installed)]).toEqual([[], text]);
     }),
-    { numRuns: 500 },
+    fuzzing(500),
   );
 });
 

@@ -1,7 +1,9 @@
 const { LONGRUN_FAULTS, LONGRUN_SEED } = process.env;
 
+export const isLong = LONGRUN_FAULTS === "long";
+
 /** Options for `fc.assert`. `LONGRUN_FAULTS=long` makes 50 times the runs, and `LONGRUN_SEED` picks other ones. */
 export const fuzzing = (runs) => ({
   seed: Number(LONGRUN_SEED || 20_260_418),
-  numRuns: LONGRUN_FAULTS === "long" ? runs * 50 : runs,
+  numRuns: isLong ? runs * 50 : runs,
 });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { taskSpec } from "../../src/core/new-run.js";
 import { preamble } from "../../src/views/preamble.js";
 import { accepted, noted, planned, stateAfter } from "./runs.js";
+import { fuzzing } from "../support/fuzzing.mjs";
 
 test("a short run is told whole, with the constraint that binds first", () => {
   const notes = [noted("decision", "No lodash", { forbid: ["lodash"] }), noted("decision", "Use commas")];
@@ -57,5 +58,5 @@ test("it is always four safe lines of 200 characters at most, with the whole id"
       expect(shown).not.toMatch(/[^\P{Cc}\n]|\p{Cs}/u);
     },
   );
-  fc.assert(property, { seed: 4, numRuns: 300 });
+  fc.assert(property, fuzzing(300));
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { classifyReview } from "../../../src/pr/github/review-body.js";
 import { bodies } from "../../support/fake-github-reviews.mjs";
+import { fuzzing } from "../../support/fuzzing.mjs";
 
 const older = (ending) =>
   `## Pull request overview\n\nCopilot reviewed 3 out of 3 changed files in this pull request and ${ending}.`;
@@ -80,7 +81,7 @@ test("keeps a section whole when its entries cannot be told apart", () => {
   expect(bodyFindings).toEqual([{ path: null, line: null, text: "- One\n- Two" }]);
 });
 
-const fuzz = { seed: 7, numRuns: process.env.LONGRUN_FAULTS === "long" ? 10_000 : 200 };
+const fuzz = fuzzing(200);
 const anyBody = fc.constantFrom(
   ...CASES.map(([, body]) => body),
   bodies.quota,
