@@ -2,6 +2,7 @@ import { type Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { EXIT, isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
+import { leaveSoon } from "../system/signals.js";
 import { warn } from "./command.js";
 import { makeProgram } from "./program.js";
 
@@ -19,6 +20,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
     if (json) process.stdout.write(`${JSON.stringify({ error: { code, message } })}\n`);
     process.exitCode = exit;
   }
+  if (process.exitCode) leaveSoon();
 }
 
 /** Gives every command the same manners: `--json` holds for help and the version too, and bad usage is our error. */

@@ -60,7 +60,8 @@ export function applyToRun(state: RunState, event: LifeEvent, at: string): RunSt
 function halted(state: RunState, as: RunState["state"], reason: Reason | null): RunState {
   const recoveryState = { ...state.recoveryState, waitUntil: null, waitingFor: null };
   // An attempt on a fleet that could not be called back is still there for `resume`.
-  const isAway = state.options.temporal !== undefined && ["stopped", "fleet-lost"].includes(reason?.code ?? "");
+  const isAway =
+    state.options.temporal !== undefined && ["stopped", "terminated", "fleet-lost"].includes(reason?.code ?? "");
   const isCutShort = (task: Task): boolean => (task.session ? !isAway : task.submission !== undefined);
   const tasks = state.tasks.map((task) => (isCutShort(task) ? setDown(interrupted(task)) : task));
   return { ...state, state: as, reason, recoveryState, tasks };

@@ -7,7 +7,7 @@ import { oneLine } from "../core/text.js";
 export type ServerOptions = Pick<Options, "temporal" | "namespace" | "queue">;
 
 /** How long the server, or the remote, has for a short question. */
-export const ANSWER_MS = 6_000;
+export const ANSWER_MS = 5_000;
 
 /** A Temporal server, with TLS and keys as Temporal's own variables and profiles give them. */
 export class Server {

@@ -89,7 +89,7 @@ export function previewOf({ first, events }: Draft): RunState {
 export async function createRun({ workspace, mission, first, events, clock }: Draft): Promise<Run> {
   await prepareGit(workspace);
   const run = await Run.create(runFolder(workspace, first.runId), first, mission, events, clock);
-  markLatest(run.folder);
+  markLatest(run.folder, run.state);
   rememberWorkspace(workspace);
   refreshViews(run);
   return withFilesAtHalts(run);

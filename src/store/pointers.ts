@@ -4,9 +4,11 @@ import type { RunState } from "../core/state.js";
 import { readIfThere } from "../system/files.js";
 import { copiesDir, findRun, type RunFolder } from "./run-folder.js";
 
-export function markLatest({ workspace, id }: RunFolder): void {
+export function markLatest(folder: RunFolder, state: RunState): void {
+  const { workspace, id } = folder;
   mkdirSync(copiesDir(workspace), { recursive: true });
   writeFileSync(join(copiesDir(workspace), "latest-run-id"), `${id}\n`);
+  markActive(folder, state);
 }
 
 /** `state/active-run-id` and `state/latest-run-id`, for scripts. A run is active until it is complete or blocked. */

@@ -41,7 +41,7 @@ export async function launchAgain(run: Run, cwd: string, settings: Settings = {}
   return withSupervisorLock(run.folder.workspace, run.folder.id, async (lock) => {
     const from = (await run.refresh()).journal.bytes;
     await run.update(() => resumption(run, cwd, settings, asked));
-    markLatest(run.folder);
+    markLatest(run.folder, run.state);
     return { run, lock, from };
   });
 }

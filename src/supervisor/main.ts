@@ -2,6 +2,7 @@ import { openRun } from "../operations/open.js";
 import { TERMINATED } from "../operations/stop.js";
 import { SupervisorLock } from "../store/supervisor-lock.js";
 import { workspaceAt } from "../store/workspace.js";
+import { leaveSoon } from "../system/signals.js";
 import { Halt } from "./halt.js";
 import { supervise } from "./supervise.js";
 

@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { expect, onTestFinished, test } from "vitest";
-import { version } from "../../package.json";
+import { files as packed, version } from "../../package.json";
 import { freePort } from "../support/fleet.mjs";
 import { realAgentEnv } from "../support/real-agents.mjs";
 import { startScriptedModel } from "../support/scripted-model.mjs";
@@ -90,7 +92,8 @@ test("the packed package serves as a worker, and refuses another version's attem
   const { project, fleet, run, expectEachAcceptedOnce } = onFleet(server, ["a"]);
   const installed = join(project.outside, "node_modules/longrun");
   mkdirSync(installed, { recursive: true });
-  execFileSync("cp", ["-R", "package.json", "dist", installed]);
+  // The tarball holds what `files` names. `npm pack` itself would rebuild dist/ under the other tests.
+  execFileSync("cp", ["-R", "package.json", ...packed, installed]);
   for (const name of ["@temporalio", "fs-native-extensions"])
     symlinkSync(resolve("node_modules", name), join(installed, "..", name));
   const program = join(installed, "dist/longrun.js");
@@ -113,11 +116,17 @@ test("the packed package serves as a worker, and refuses another version's attem
 test("a server or remote that cannot be used is named at the start, and no run is made", async () => {
   const { project, fleet } = onFleet(server, ["a"]);
   const nowhere = `127.0.0.1:${await freePort()}`;
+  const mute = createServer((socket) => socket.on("error", () => {})).listen(0, "127.0.0.1");
+  onTestFinished(() => void mute.close());
+  await once(mute, "listening");
+  const silent = `127.0.0.1:${(mute.address() as AddressInfo).port}`;
   const run = ["run", "--tasks", "tasks.json", "--agent", "cmd:true", ...fleet.flags];
   const cases = [
     [[...run, "--temporal", nowhere], {}, `The Temporal server ${nowhere} cannot be reached`],
     [["fleet", "serve", "--temporal", nowhere], {}, `The Temporal server ${nowhere} cannot be reached`],
     [[...run, "--remote", "../nothing.git"], {}, "The remote ../nothing.git cannot be reached"],
+    [[...run, "--temporal", silent], {}, `The Temporal server ${silent} cannot be reached`],
+    [[...run, "--remote", `git://${silent}/code`], {}, "it gave no answer in time"],
     [run, { TEMPORAL_NAMESPACE: "elsewhere" }, "Namespace elsewhere is not found"],
     // The development server speaks no TLS, which a key turns on.
     [run, { TEMPORAL_API_KEY: "some-api-key" }, "SSL"],
