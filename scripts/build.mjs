@@ -5,6 +5,7 @@ import { basename, join, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build, transform } from "esbuild";
+import { writeSchemas } from "./schemas.mjs";
 
 process.chdir(join(import.meta.dirname, ".."));
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -64,6 +65,7 @@ const bundles = await Promise.all([
 await Promise.all(bundles[0].outputFiles.map(writeModule));
 writeEntries();
 writeNotices();
+await writeSchemas();
 if (!process.argv.includes("--no-types")) {
   execFileSync("node_modules/.bin/tsc", ["--emitDeclarationOnly"], { stdio: "inherit" });
   writeFileSync("dist/types/package.json", '{ "type": "module" }\n');

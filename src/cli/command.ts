@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { LongRunError } from "../core/errors.js";
 import { findWorkspace, type Workspace } from "../store/workspace.js";
 import { plain } from "../views/plain.js";
 
@@ -21,9 +22,15 @@ export function command(parent: Command, usage: string, description: string): Co
   return parent.command(usage).description(description).option("--json", "print one JSON value");
 }
 
-/** The same for one whose arguments are taken, so that the run is named by a flag. */
+/** The same for one that acts on a run. It takes `--run`, and `[run]` too if it has no other argument. */
 export function commandOnRun(parent: Command, usage: string, description: string): Command {
-  return command(parent, usage, description).option("--run <run>", "a run's id, a prefix of it, or its name");
+  return command(parent, usage, description)
+    .option("--run <run>", "a run's id, a prefix of it, or its name")
+    .hook("preAction", (self) => {
+      const [argument, flag] = [usage.endsWith("[run]") ? self.args[0] : undefined, self.opts().run];
+      if (argument === undefined || flag === undefined || argument === flag) return;
+      throw new LongRunError("bad-input", `Two runs are named, "${argument}" and --run "${flag}". Leave one out.`);
+    });
 }
 
 /** An action that prints its handler's reply. Handlers import what they need, so that start-up stays quick. */

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { localTime } from "../core/time.js";
 import { command, replying, say, untilInterrupted, warn } from "./command.js";
-import { FLEET_FLAGS, settingsOf, withSettings } from "./run-options.js";
+import { settingsOf, withSettings } from "./run-options.js";
+import { FLEET_FLAGS } from "./setting-flags.js";
 
 export function addFleetCommands(program: Command): void {
   const fleet = program.command("fleet").description("run attempts on other machines");

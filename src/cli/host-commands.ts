@@ -21,7 +21,7 @@ export function addHostCommands(program: Command): void {
     }),
   );
 
-  onHosts(command(program, "uninstall", "take them out again; runs are not touched")).action(
+  onHosts(command(program, "uninstall", "remove what `install` added; runs are not touched")).action(
     replying(async (hosts: HostName[], flags: Flags) => {
       const results = (await import("../operations/uninstall.js")).uninstall(here(), { ...flags, hosts });
       return changesReply(results, flags, "not installed");

@@ -20,6 +20,8 @@ export function addProveCommands(program: Command): void {
     .option("--yes", "run the receipt's commands without asking")
     .action(
       replying(async (wanted: string | undefined, flags: RunFlag & { receipt?: string; yes?: boolean }) => {
+        if (flags.receipt !== undefined && (wanted ?? flags.run) !== undefined)
+          throw new LongRunError("bad-input", "--receipt needs no run, and a run is named. Leave one out.");
         if (flags.receipt !== undefined) return verifyReceiptCommand(flags.receipt, flags);
         if (flags.yes) throw new LongRunError("bad-input", "--yes belongs to --receipt FILE. Leave it out.");
         return findingsReply(await (await import("../operations/verify.js")).verify(here(), wanted ?? flags.run));
@@ -56,7 +58,7 @@ export function addProveCommands(program: Command): void {
         });
         const status = { ...state, supervisorAlive: false };
         if (failures.length === 0 || flags.forceComplete) {
-          return { json: status, lines: statusLines(status, Date.now()), exit: exitCodeOf(state) };
+          return { json: { ...status, failures }, lines: statusLines(status, Date.now()), exit: exitCodeOf(state) };
         }
         const advice =
           "Next: put that right, or `longrun resume`. `--force-complete` goes through, and leaves the failure on record.";

@@ -4,10 +4,10 @@ import { EXIT, LongRunError } from "../core/errors.js";
 import type { Repetition } from "../operations/receipt-verify.js";
 import { findRun } from "../store/run-folder.js";
 import { plain, plainLine } from "../views/plain.js";
-import { command, here, type Reply, replying, untilInterrupted, warn } from "./command.js";
+import { command, commandOnRun, here, type Reply, type RunFlag, replying, untilInterrupted, warn } from "./command.js";
 
 export function addReportCommands(program: Command): void {
-  command(program, "report [run]", "write the evidence as one HTML file")
+  commandOnRun(program, "report [run]", "write the evidence as one HTML file")
     .option("--out <file>", "where to write it; - is standard output (default: report.html in the run folder)")
     .option("--markdown", "Markdown for a pull request, on standard output unless --out is given")
     .action(replying(report));
@@ -31,9 +31,12 @@ export async function verifyReceiptCommand(file: string, flags: { yes?: boolean;
   return { json: repetition, lines: repetitionLines(repetition), exit: repetition.exit };
 }
 
-async function report(wanted: string | undefined, flags: { out?: string; markdown?: boolean }): Promise<Reply> {
+async function report(
+  wanted: string | undefined,
+  flags: RunFlag & { out?: string; markdown?: boolean },
+): Promise<Reply> {
   const { writeReport } = await import("../operations/report.js");
-  const written = await writeReport(findRun(here(), wanted), flags);
+  const written = await writeReport(findRun(here(), wanted ?? flags.run), flags);
   return { json: written, lines: ["path" in written ? written.path : written.text] };
 }
 

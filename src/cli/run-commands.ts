@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { statusLines } from "../views/status.js";
 import { commandOnRun, here, type RunFlag, replying } from "./command.js";
 import { settingsOf, type WhereFlags, withForegroundOption, withReviewOptions, withRunOptions } from "./run-options.js";
+import { PR_FLAG } from "./setting-flags.js";
 import type { StartFlags } from "./start.js";
 
 export function addRunCommands(program: Command): void {
@@ -12,8 +13,7 @@ export function addRunCommands(program: Command): void {
     .option("-f, --file <file>", "the mission from a file; - is standard input")
     .option("--name <name>", "a name to call the run by")
     .option("--dry-run", "show what would run; start nothing and write nothing");
-  const pr = { "--pr": "work on a new branch, open a pull request, and carry it through review" };
-  withReviewOptions(withRunOptions(withForegroundOption(run)), pr).action(
+  withReviewOptions(withRunOptions(withForegroundOption(run)), PR_FLAG).action(
     replying(async (words: string[], flags: StartFlags, self: Command) =>
       (await import("./start.js")).runCommand(words, flags, self),
     ),

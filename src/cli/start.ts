@@ -79,7 +79,7 @@ export async function seeOff(launch: Launch, { foreground, json }: WhereFlags): 
 export async function missionFrom(words: string[], file: string | undefined): Promise<string> {
   if (file === undefined) return words.join(" ");
   if (words.length > 0)
-    throw new LongRunError("bad-input", "The mission is given twice, as text and with --file. Leave one out.");
+    throw new LongRunError("bad-input", "The text is given twice, as an argument and with --file. Leave one out.");
   if (file !== "-") {
     if (existsSync(file)) requireMissionSize(statSync(file).size);
     return readSource(file).text;

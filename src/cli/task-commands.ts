@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { EXIT } from "../core/errors.js";
+import { EXIT, LongRunError } from "../core/errors.js";
 import type { Task } from "../core/task.js";
 import type { TaskDone } from "../operations/task-done.js";
 import { readStatus } from "../operations/status.js";
@@ -86,6 +86,8 @@ export function addTaskCommands(program: Command): void {
     .option("--reason <text>", "the same as the question")
     .action(
       replying(async (id: string, words: string[], flags: RunFlag & { reason?: string }) => {
+        if (flags.reason !== undefined && words.length > 0)
+          throw new LongRunError("bad-input", "The question is given twice, as text and with --reason. Leave one out.");
         const blocked = await (await operations()).blockTask(here(), flags.run, id, flags.reason ?? words.join(" "));
         return told("Blocked", blocked, `Next: longrun steer --task ${blocked.id} "THE ANSWER"`);
       }),

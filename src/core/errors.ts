@@ -1,6 +1,7 @@
 export const EXIT = { ok: 0, failed: 1, usage: 2, blocked: 3, paused: 4, unproven: 5 } as const;
 
-export type ErrorCode = "bad-input" | "not-found" | "missing-prerequisite" | "busy" | "forbidden" | "damaged";
+export type ErrorCode =
+  "bad-input" | "not-found" | "missing-prerequisite" | "busy" | "forbidden" | "damaged" | "too-new";
 
 /** Something the user can put right. The message names the cause and then the fix; the command exits 2. */
 export class LongRunError extends Error {

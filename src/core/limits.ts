@@ -140,9 +140,9 @@ function pauseFor(hold: Hold, role: Role): Turn {
   };
   const then = fix ?? advice[kind] ?? "Put that right.";
   const message = `${saidBy(hold)} — ${then.includes("longrun resume") ? then : `${then} Then: longrun resume`}`;
-  return pause(isProviderFailure(hold.failure) ? kind : "agent-failed", message);
+  return pause(kind === "unknown" || kind === "too-long" ? "agent-failed" : kind, message);
 }
 
-function pause(code: string, message: string): Turn {
+function pause(code: Reason["code"], message: string): Turn {
   return { type: "pause", reason: { code, message } };
 }

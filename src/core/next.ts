@@ -151,6 +151,6 @@ function whoOf({ agent, model }: Extract<Turn, { type: "go" }>): Who {
   return { agent, model };
 }
 
-function block(code: string, message: string): Action {
+function block(code: Reason["code"], message: string): Action {
   return { type: "block", reason: { code, message } };
 }

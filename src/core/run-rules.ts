@@ -161,7 +161,7 @@ function steered(state: RunState, { text, task: id, now }: Of<"run.steered">): R
   };
   const after = { ...state, steering: [...state.steering, { text, task: id }], tasks: state.tasks.map(steer) };
   if (!question || state.state !== "blocked") return after;
-  const reason = { code: "answered", message: `Task ${id} has its answer. Continue with: longrun resume` };
+  const reason = { code: "answered", message: `Task ${id} has its answer. Continue with: longrun resume` } as const;
   return { ...after, state: "paused", reason };
 }
 
@@ -176,7 +176,7 @@ function rewound(state: RunState, { checkpoint, saved, move }: Of<"run.rewound">
   );
   const next = Number(saved.notes.at(-1)?.id.slice(1) ?? 0) + 1;
   const notes = [...saved.notes, ...failedSince.map((note, index) => ({ ...note, id: `n${next + index}` }))];
-  const reason = { code: "rewound", message: `Rewound to ${checkpoint}. Continue with: longrun resume` };
+  const reason = { code: "rewound", message: `Rewound to ${checkpoint}. Continue with: longrun resume` } as const;
   return {
     ...halted(state, "paused", state.reason?.code === "hosted" ? state.reason : reason),
     ...saved,

@@ -2,11 +2,12 @@ import * as z from "zod";
 import { CheckResult } from "./check.js";
 import { Language, Mode, Options, Profile } from "./options.js";
 import { PullRequest } from "./pull-request.js";
+import { ReasonCode } from "./reason-code.js";
 import { AgentFailure } from "./session.js";
 import { Task, Usage, Work } from "./task.js";
 
 /** What happened, and what to do next. */
-export const Reason = z.object({ code: z.string(), message: z.string() });
+export const Reason = z.object({ code: ReasonCode, message: z.string() });
 export type Reason = z.infer<typeof Reason>;
 
 export const Note = z.object({

@@ -7,6 +7,7 @@ import { compareWithYardstick, guarded, withoutVanished } from "../checks/test-g
 import { describeFailure, gotWorse } from "../core/acceptance.js";
 import type { Check, CheckResult } from "../core/check.js";
 import { EXIT, LongRunError } from "../core/errors.js";
+import type { Receipt } from "../core/receipt.js";
 import { newRun } from "../core/new-run.js";
 import { Options } from "../core/options.js";
 import { oneLine, someOf } from "../core/text.js";
@@ -19,7 +20,7 @@ import type { Git } from "../workspace/git.js";
 import { prepareGit, userCheckout } from "../workspace/run-checkout.js";
 import { type Change, changesOf, withChanges } from "../workspace/trees.js";
 import { layOut, lendUnsaved, removeWorktree } from "../workspace/worktree.js";
-import { formOf, type Receipt } from "./receipt.js";
+import { formOf } from "./receipt.js";
 
 /** What came of repeating a receipt. It holds when there is no problem. */
 export interface Repetition {

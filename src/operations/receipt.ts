@@ -1,52 +1,18 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import * as z from "zod";
 import { originalsOf } from "../checks/originals.js";
-import { Check, type CheckResult } from "../core/check.js";
+import type { CheckResult } from "../core/check.js";
 import { LongRunError, messageOf } from "../core/errors.js";
 import { distinctChecks, openTasks, ownChecks, requiredTasks, resultOf, runWideChecks } from "../core/queries.js";
+import { Receipt } from "../core/receipt.js";
 import type { RunState } from "../core/state.js";
-import { Evidence } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { readText } from "../system/text.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { type Change, changesOf } from "../workspace/trees.js";
 
 const EMBEDDED_BYTES = 5_000_000;
-
-const Id = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/);
-const Form = z.string().regex(/^\d{6} [\da-f]{40,64}$/);
-const Outcome = z.object({ passed: z.boolean(), failed: z.array(z.string()) }).nullable();
-
-const Body = z.object({
-  formatVersion: z.literal(1),
-  runId: z.string(),
-  goal: z.string(),
-  endedAt: z.string(),
-  state: z.enum(["complete", "blocked"]),
-  forced: z.boolean(),
-  tree: Id,
-  start: z.object({
-    commit: Id.nullable(),
-    tree: Id,
-    /** Where the tree differed from the commit. A form is git's mode and blob id; all zeros is no file. */
-    uncommitted: z.array(z.object({ path: z.string(), form: Form })),
-  }),
-  /** `original` is the file as it was, in base64, when the starting commit does not hold it. */
-  changes: z.array(z.object({ path: z.string(), before: Form, after: Form, original: z.string().optional() })),
-  /** `null` is a check that was not run. With `late`, `before` is from the middle of the run. */
-  checks: z.array(Check.extend({ before: Outcome, after: Outcome, late: z.boolean(), tolerated: z.boolean() })),
-  yardstick: z.object({ edited: z.array(z.string()), allowed: z.array(z.string()), added: z.array(z.string()) }),
-  tasks: z.array(z.object({ id: z.string(), title: z.string(), evidence: Evidence.nullable() })),
-  openTasks: z.array(z.string()),
-  taskFile: z.string().nullable(),
-  setup: z.string().nullable(),
-  checkTimeoutMs: z.number().positive(),
-});
-
-/** What a run claims, in a form that can be repeated with nothing but the code. */
-export type Receipt = z.infer<typeof Body>;
 
 /** Called under the state lock as the run ends. A run that never looked at its tree has nothing to claim. */
 export async function writeReceipt(run: Run): Promise<void> {
@@ -67,7 +33,7 @@ export async function writeReceipt(run: Run): Promise<void> {
   const isUncommitted = new Set(uncommitted.map(({ path }) => path));
   const nowhereElse = changes.filter(({ path, status }) => status !== "added" && (!head || isUncommitted.has(path)));
   const contents = await earlierContents(run, nowhereElse);
-  const body = Body.parse({
+  const body = Receipt.parse({
     formatVersion: 1,
     runId: state.runId,
     goal: state.goal,
@@ -104,9 +70,10 @@ export function readReceipt(file: string): Receipt {
     throw refuse(`cannot be read as a receipt (${messageOf(error)})`);
   }
   if (Number(written?.formatVersion) > 1) {
-    throw new LongRunError("bad-input", `${file} was written by a newer LongRun. Upgrade LongRun to repeat it.`);
+    const problem = `${file} has formatVersion ${written!.formatVersion}, so a newer LongRun wrote it`;
+    throw new LongRunError("too-new", `${problem}. Upgrade LongRun to repeat it.`);
   }
-  const { data, error } = Body.safeParse(written);
+  const { data, error } = Receipt.safeParse(written);
   if (!data) throw refuse(`is no receipt, or a changed one (at "${error.issues[0]!.path.join(".")}")`);
   if (written?.digest !== digestOf(data)) throw refuse("has been changed since it was written: its digest is wrong");
   return data;

@@ -70,7 +70,8 @@ export async function verdictFrom<T>(
 export async function pauseFor(run: Run, role: Role, { problem, isHeld }: Problem, waiting: string): Promise<void> {
   if (isHeld || run.state.state !== "running" || turnFor(run.state, role, run.clock.now()).type !== "go") return;
   const message = `${waiting} (${problem}). Ask again with: longrun resume`;
-  await run.record({ type: "run.paused", reason: { code: `${role.replace("final-", "")}-unavailable`, message } });
+  const code = role === "assistant" ? "assistant-unavailable" : "judge-unavailable";
+  await run.record({ type: "run.paused", reason: { code, message } });
 }
 
 /** Work that follows a later word of the user's is not to be refused for leaving the mission. */

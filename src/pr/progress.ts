@@ -1,6 +1,7 @@
 import type { RunEvent } from "../core/events.js";
 import type { Outcome, PullRequest } from "../core/pull-request.js";
 import { outcomeOf, type Proof } from "../core/pull-request-rules.js";
+import type { ReasonCode } from "../core/reason-code.js";
 import type { Run } from "../store/run.js";
 import { latestReview, statusOf } from "./github/status.js";
 import type { PullRequest as Snapshot } from "./github/snapshot.js";
@@ -22,7 +23,7 @@ export async function advance(
   ]);
 }
 
-export async function pause(run: Run, code: string, message: string): Promise<void> {
+export async function pause(run: Run, code: ReasonCode, message: string): Promise<void> {
   await run.record({ type: "run.paused", reason: { code, message } });
 }
 

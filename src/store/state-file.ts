@@ -65,7 +65,7 @@ export async function lastGoodState(folder: RunFolder): Promise<RunState> {
   const version = Math.max(...[copy, status].map((state) => Number(state?.formatVersion) || 0));
   if (version > FORMAT_VERSION) {
     const problem = `${path} has formatVersion ${version}, and this LongRun reads up to ${FORMAT_VERSION}`;
-    throw new LongRunError("damaged", `${problem}. Upgrade LongRun; the run is untouched.`);
+    throw new LongRunError("too-new", `${problem}. Upgrade LongRun; the run is untouched.`);
   }
   if (copy?.runId === folder.id) return copy;
   const { RunState } = await import("../core/state.js");

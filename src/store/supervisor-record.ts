@@ -32,7 +32,7 @@ export async function statusOf(folder: RunFolder, read: () => RunState | Promise
   const last = await read();
   if (last.state !== "running") return { ...last, supervisorAlive };
   const reason = {
-    code: "supervisor-died",
+    code: "supervisor-died" as const,
     message: "The supervisor died. Nothing is lost; continue with: longrun resume",
   };
   return { ...last, state: "paused", reason, supervisorAlive };
