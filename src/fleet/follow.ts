@@ -13,7 +13,7 @@ import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
 import { Halt } from "../supervisor/halt.js";
 import { ownerOf } from "../workspace/run-checkout.js";
-import { isFleetAtWork, type Link, LOST, patienceMs, workflowIdOf } from "./link.js";
+import { isFleetAtWork, type Link, LOST, lost, patienceMs, workflowIdOf } from "./link.js";
 import { type Answer, CUT_SHORT, type Job, NOT_NOW, type Progress, SETUP_FAILED, WORKFLOW } from "./protocol.js";
 import { causeOf, Server } from "./server.js";
 
@@ -132,7 +132,10 @@ function watcher(link: Link): (seen: WorkflowExecutionDescription) => Promise<vo
       const unheard = beat.actions - (beat.take === heard.take ? heard.actions : 0);
       for (const action of unheard > 0 ? beat.recent.slice(-unheard) : [])
         run.logNoise({ role: "worker", task, ...action });
-      [heard, heldAt] = [beat, run.clock.now()];
+      heard = beat;
+      if (!beat.stuck) heldAt = run.clock.now();
+      else if (run.clock.now() - heldAt >= patienceMs(run))
+        throw lost(run, `the remote could not be reached from ${beat.worker} (${beat.stuck})`);
       return link.show({ where: beat.worker, doing: beat.doing, starts: Math.max(1, beat.starts) });
     }
     const waitedMs = run.clock.now() - heldAt;

@@ -15,14 +15,14 @@ import { Remote } from "./remote.js";
 // The fleet as the rest of LongRun sees it. Temporal's packages are loaded only for a run that has a server.
 
 /** Throws unless the run's server and remote, if it has them, answer. */
-export async function requireFleet(options: Options, { root, env }: Workspace): Promise<void> {
+export async function requireFleet(options: Options, { root, env, isRepository }: Workspace): Promise<void> {
   if (!options.temporal) return;
   requirePackages("supervisor");
   const { ANSWER_MS, Server } = await import("./server.js");
   const remote = await Remote.of(new Git(root, env), options.remote!);
   const server = new Server(options, env);
   try {
-    await Promise.all([server.require(), remote.require(AbortSignal.timeout(ANSWER_MS))]);
+    await Promise.all([server.require(), remote.require(isRepository, AbortSignal.timeout(ANSWER_MS))]);
   } finally {
     await server.connection.close();
   }

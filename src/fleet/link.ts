@@ -22,6 +22,11 @@ export function patienceMs(run: Run): number {
   return run.state.options.backoff.reduce((sum, step) => sum + step, 0);
 }
 
+export function lost(run: Run, problem: string): Halt {
+  const message = `For ${formatDuration(patienceMs(run))}, ${problem}. Nothing is lost; when it is back: longrun resume`;
+  return new Halt({ code: LOST, message });
+}
+
 /** Some worker other than this one has an attempt of the run. */
 export function isFleetAtWork({ state }: Run, but?: string): boolean {
   return state.tasks.some(({ session }) => session && session.where !== FLEET_QUEUE && session.where !== but);
@@ -61,12 +66,10 @@ export class Link {
       try {
         return await reach();
       } catch (error) {
+        if (signal.aborted || (since && clock.now() - since >= patienceMs(this.run)))
+          throw lost(this.run, `${whom} could not be reached (${causeOf(error)})`);
+        if (!since) await this.show({ doing: `reconnecting to ${whom} (${causeOf(error)})` });
         since ??= clock.now();
-        if (signal.aborted || clock.now() - since >= patienceMs(this.run)) {
-          const problem = `For ${formatDuration(patienceMs(this.run))}, ${whom} could not be reached (${causeOf(error)})`;
-          throw new Halt({ code: LOST, message: `${problem}. Nothing is lost; when it is back: longrun resume` });
-        }
-        await this.show({ doing: `reconnecting to ${whom}` });
       }
     }
   }

@@ -37,6 +37,8 @@ export interface Progress {
   starts: number;
   worker: string;
   doing: string;
+  /** Why the finished work cannot be pushed. */
+  stuck?: string;
   /** The latest few of the agent's `actions`. */
   recent: Activity[];
   actions: number;

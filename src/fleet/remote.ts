@@ -8,7 +8,7 @@ const TRANSFER_MS = 30 * 60_000;
 // A transfer that has stalled is given up, and nobody is there to type a password.
 const UNATTENDED = { GIT_TERMINAL_PROMPT: "0", GIT_HTTP_LOW_SPEED_LIMIT: "1", GIT_HTTP_LOW_SPEED_TIME: "60" };
 const FETCH = ["--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head"];
-const PUSH = ["--no-follow-tags", "--no-recurse-submodules", "--no-signed"];
+const PUSH = ["--no-verify", "--no-follow-tags", "--no-recurse-submodules", "--no-signed"];
 
 /** The git remote through which code travels. Commits here wrap a tree, and carry JSON as their message. */
 export class Remote {
@@ -29,8 +29,12 @@ export class Remote {
     return this.url.replace(/^(https?:\/\/)[^/]*@/i, "$1");
   }
 
-  async require(signal: AbortSignal): Promise<void> {
-    await this.list("refs/longrun/", signal).catch((error) => {
+  /** Only from a repository can git ask whether it may push. */
+  async require(isRepository: boolean, signal: AbortSignal): Promise<void> {
+    const probe = isRepository
+      ? this.#call(["push", "--dry-run", ...PUSH], [":refs/longrun/fleet/probe"], signal)
+      : this.list("refs/longrun/", signal);
+    await probe.catch((error) => {
       const cause = signal.aborted ? "it gave no answer in time" : oneLine(messageOf(error), 300);
       const fix = "Check --remote, and that git can push there without asking for a password.";
       throw new LongRunError(

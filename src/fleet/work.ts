@@ -25,6 +25,7 @@ import {
   SETUP_FAILED,
   SILENCE_MS,
 } from "./protocol.js";
+import { causeOf } from "./server.js";
 
 const [REPLY_CHARS, OUTPUT_CHARS, FAILED_TESTS, RECENT_ACTIONS] = [8_000, 4_000, 50, 10];
 /** Failures that say something of this machine's login or programs, and nothing of the others'. */
@@ -69,7 +70,8 @@ export async function work(job: Job, machine: Machine): Promise<Answer> {
         return { ...parcel.answer, result };
       } catch (error) {
         if (signal.aborted) throw error;
-        progress.doing = `reconnecting to the remote ${job.remote}`;
+        progress.stuck ??= causeOf(error);
+        progress.doing = `reconnecting to the remote ${job.remote} (${progress.stuck})`;
         await systemClock.sleep(BEAT_MS, signal);
       }
     }

@@ -92,16 +92,19 @@ test("a server that stays away pauses the run, with nothing lost", async () => {
   expect(starts()).toHaveLength(1);
 });
 
-test("finished work waits for a remote that has gone", async () => {
+test("finished work waits for a remote that has gone, also through a pause", async () => {
   const { project, fleet, run, starts, started, open, expectEachAcceptedOnce } = onFleet(server, ["a"]);
   await fleet.worker("one");
-  const running = run();
+  const running = run(undefined, "--backoff", "3s");
   await started(1);
   renameSync(fleet.remote, `${fleet.remote}.away`);
   open("a");
-  await until(() => project.state().tasks[0].session.doing.startsWith("reconnecting to the remote"));
+  expect(await running.done).toMatchObject({
+    code: 4,
+    stdout: expect.stringContaining("the remote could not be reached"),
+  });
   renameSync(`${fleet.remote}.away`, fleet.remote);
-  expectEachAcceptedOnce(await running.done);
+  expectEachAcceptedOnce(await project.longrun("resume", "--foreground", "--backoff", "1m"));
   expect(starts()).toHaveLength(1);
 });
 
