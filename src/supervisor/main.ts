@@ -11,5 +11,6 @@ const stop = new AbortController();
 for (const name of ["SIGINT", "SIGHUP"]) process.on(name, () => stop.abort());
 process.on("SIGTERM", () => stop.abort(new Halt(TERMINATED)));
 const workspace = workspaceAt(process.cwd(), process.env);
-void openRun(workspace, process.argv[2]).then((run) => supervise(run, new SupervisorLock(workspace, 3), stop.signal));
-leaveSoon();
+void openRun(workspace, process.argv[2])
+  .then((run) => supervise(run, new SupervisorLock(workspace, 3), stop.signal))
+  .then(leaveSoon);
