@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { LongRunError, messageOf } from "../core/errors.js";
 import * as hosted from "../operations/hosted-session.js";
 import { type HookInput, readInput } from "./input.js";
@@ -39,9 +39,10 @@ export async function hook(event = ""): Promise<void> {
       throw new LongRunError("bad-input", `${JSON.stringify(event)} is no hook event. Name one of: ${known}`);
     }
     const answer = await handle(readInput(readFileSync(0), process.env));
-    if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
+    // Not through `process.stdout`, which takes milliseconds to set up.
+    if (answer) writeFileSync(1, `${JSON.stringify(answer)}\n`);
   } catch (error) {
-    process.stderr.write(`longrun hook: ${messageOf(error)}\n`);
+    process.stderr.on("error", () => {}).write(`longrun hook: ${messageOf(error)}\n`);
   }
 }
 

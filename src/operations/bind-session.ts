@@ -3,8 +3,7 @@ import type { RunEvent } from "../core/events.js";
 import type { RunState } from "../core/state.js";
 import type { Claim } from "../hosts/tool-call.js";
 import { type HostSession, readPointer, writePointer } from "../store/host-session.js";
-import { Run } from "../store/run.js";
-import { findRun, type RunFolder, runFolders } from "../store/run-folder.js";
+import { findRun, peekState, type RunFolder, runFolders } from "../store/run-folder.js";
 import { findWorkspace } from "../store/workspace.js";
 
 /** Makes the session the one that carries the run. `output` is what its call printed. */
@@ -14,6 +13,9 @@ export async function bindSession(session: HostSession, claim: Claim, output: st
   const dirs = [claim.dir || (pointer?.root ?? session.cwd), session.cwd].filter((dir) => existsSync(dir));
   const folder = dirs.map((dir) => claimedRun(dir, session, claim, output)).find(Boolean);
   if (!folder || folder.archived) return;
+  const known = pointer?.runId === folder.id ? peekState(folder) : undefined;
+  if (known?.reason?.code === "hosted" && known.host?.session === session.id) return;
+  const { Run } = await import("../store/run.js");
   const { host } = await (await Run.open(folder)).update((state) => eventsOf(state, session, claim));
   if (host?.session !== session.id) return;
   writePointer(session, { ...pointer, root: folder.workspace.root, runId: folder.id });

@@ -82,8 +82,9 @@ export async function sendBack(session: HostSession): Promise<string | undefined
   const bound = await runOf(session);
   // Copilot runs a project's hooks for Claude Code beside its own, and one stop must not count twice.
   if (!bound || (session.eventAt && session.eventAt === bound.pointer.sentBackAt)) return undefined;
-  const [{ Run }, { reasonToGoOn }] = await Promise.all([import("../store/run.js"), import("../views/send-back.js")]);
-  const run = await Run.open(bound.folder);
+  const { reasonToGoOn } = await import("../views/send-back.js");
+  if (!reasonToGoOn(bound.state, Date.now())) return undefined;
+  const run = await (await import("../store/run.js")).Run.open(bound.folder);
   let reason: string | undefined;
   await run.update((state) => {
     reason = isCarriedBy(session, state) ? reasonToGoOn(state, run.clock.now()) : undefined;

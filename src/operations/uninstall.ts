@@ -35,6 +35,8 @@ export function uninstall(workspace: Workspace, { hosts, project, dryRun }: Inst
     files.removeEmpty(skills.map((skill) => dirname(skill)));
     const isNeeded = HOST_NAMES.some((host) => isInstalled(host, setting));
     closeLedger(path, { ...ledger, folders: files.removeEmpty(ledger.folders) }, isNeeded);
+    // An install that was killed may have made this one, and no ledger yet.
+    if (!project && !workspace.env.LONGRUN_HOME) files.removeEmpty([workspace.home]);
   }
   return results.map(({ host, edits }) => changesOf(host, edits));
 }
