@@ -116,6 +116,7 @@ export async function makeOwnWorktree(run: Run): Promise<void> {
   const user = userCheckout(run.folder.workspace);
   // Before the run has been explored, one that is there may be half laid out.
   if (!options.worktree || (start && existingWorktree(user, worktreePath(run, RUN_WORKTREE)))) return;
+  if (!start) await removeRunWorktree(run, RUN_WORKTREE);
   const theirs = await user.snapshot();
   const tree = leftovers?.tree ?? agreed?.tree ?? theirs;
   await setUp(run, RUN_WORKTREE, await furnish(run, RUN_WORKTREE, tree, user, await user.unsaved()));

@@ -1,11 +1,10 @@
 import * as fs from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import { codeOf } from "../core/errors.js";
-import { namesIn } from "../system/files.js";
+import { replaceUserFile, targetOf } from "../system/user-file.js";
 import type { Entry } from "./entry.js";
 
 const BOM = "\uFEFF";
-const UNFINISHED = /^\.longrun-\d+\.tmp$/;
 
 /** What `uninstall` cannot tell from the files themselves. It is written before they are. */
 export interface Ledger {
@@ -36,35 +35,8 @@ export function withoutEntry(entry: Entry, text: string): string | undefined {
   return rest === "" && text !== mark ? undefined : mark + rest;
 }
 
-/**
- * Replaces a file at one stroke, through its link and with its mode. The temporary file has a name of ours, unlike
- * write-file-atomic's, so that `sweep` can tell what a kill left from a user's `settings.json.20260101`.
- */
-export function writeSettings(path: string, text: string, modeIfNew?: number): void {
-  const target = targetOf(path);
-  const old = fs.statSync(target, { throwIfNoEntry: false });
-  const temporary = join(dirname(target), `.longrun-${process.pid}.tmp`);
-  if (old) fs.accessSync(target, fs.constants.W_OK);
-  fs.mkdirSync(dirname(target), { recursive: true });
-  try {
-    fs.writeFileSync(temporary, text, { mode: old?.mode ?? modeIfNew, flush: true });
-    if (old) fs.chmodSync(temporary, old.mode);
-    if (old && process.getuid?.() === 0) fs.chownSync(temporary, old.uid, old.gid);
-    fs.renameSync(temporary, target);
-  } finally {
-    fs.rmSync(temporary, { force: true });
-  }
-}
-
 export function removeSettings(path: string): void {
   fs.rmSync(targetOf(path), { force: true });
-}
-
-/** Removes what a killed write left beside this file. */
-export function sweep(path: string): void {
-  const folder = dirname(targetOf(path));
-  for (const name of namesIn(folder).filter((one) => UNFINISHED.test(one)))
-    fs.rmSync(join(folder, name), { force: true });
 }
 
 /** The folders that would have to be made for this file. */
@@ -95,12 +67,5 @@ export function readLedger(path: string): Ledger {
 
 export function writeLedger(path: string, ledger: Ledger): void {
   const text = `${JSON.stringify(ledger, null, 2)}\n`;
-  if (JSON.stringify(readLedger(path)) !== JSON.stringify(ledger)) writeSettings(path, text, 0o600);
-}
-
-/** Settings are often links into a repository of dotfiles, and the file there may not exist yet. */
-function targetOf(path: string): string {
-  if (fs.existsSync(path)) return fs.realpathSync(path);
-  if (!fs.existsSync(dirname(path)) || !namesIn(dirname(path)).includes(basename(path))) return path;
-  return resolve(dirname(path), fs.readlinkSync(path));
+  if (JSON.stringify(readLedger(path)) !== JSON.stringify(ledger)) replaceUserFile(path, text, 0o600);
 }

@@ -9,6 +9,7 @@ import type { Launcher } from "../hosts/kit.js";
 import * as files from "../hosts/settings-files.js";
 import type { Workspace } from "../store/workspace.js";
 import { findProgram } from "../system/programs.js";
+import { replaceUserFile, sweep } from "../system/user-file.js";
 import { refuseAgents } from "./open.js";
 
 export interface InstallRequest {
@@ -112,10 +113,10 @@ export function editsOf(
 export function carryOut(edits: Edit[]): void {
   for (const edit of edits.filter(({ problem }) => !problem)) {
     try {
-      files.sweep(edit.entry.path);
+      sweep(edit.entry.path);
       if (!isChange(edit)) continue;
       if (edit.after === undefined) files.removeSettings(edit.entry.path);
-      else files.writeSettings(edit.entry.path, edit.after);
+      else replaceUserFile(edit.entry.path, edit.after);
     } catch (error) {
       edit.problem = messageOf(error);
     }
@@ -148,6 +149,6 @@ function noteForUninstall(path: string, edits: Edit[]): void {
     if (isFirst && before !== undefined && files.withoutEntry(entry, after!) !== before) originals[entry.path] = before;
   }
   const made = [path, ...edits.map(({ entry }) => entry.path)].flatMap(files.missingFolders);
-  files.sweep(path);
+  sweep(path);
   files.writeLedger(path, { folders: [...new Set([...folders, ...made])], originals });
 }

@@ -19,15 +19,21 @@ export async function openRun(workspace: Workspace, wanted?: string, clock?: Clo
     makeFolders(folder);
   }
   const run = withFilesAtHalts(await Run.open(folder, clock));
-  if (isHalfRewound(run.state)) await finishRewind(run);
+  if (isHalfRewound(run.state)) await takeOverRewind(run);
   return run;
 }
 
-/** If the rewind is still at work, this only waits for it. */
-function finishRewind(run: Run): Promise<void> {
-  return withLock(workLockOf(run.folder.workspace), async () => {
+/** If the rewind is still at work, this only waits for it, which its own commit hook must not do. */
+async function takeOverRewind(run: Run): Promise<void> {
+  const [{ isStartedBy }, { ownerOf }] = await Promise.all([
+    import("../system/process.js"),
+    import("../workspace/run-checkout.js"),
+  ]);
+  if (isStartedBy(ownerOf(run))) return;
+  await withLock(workLockOf(run.folder.workspace), async () => {
     if (!isHalfRewound(await run.refresh())) return;
-    await (await import("../workspace/checkpoints.js")).finishMove(run);
+    await (await import("./take-over.js")).clearTheWay(run);
+    await (await import("./finish-rewind.js")).finishRewind(run);
     refreshViews(run);
   });
 }

@@ -1,26 +1,20 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import type { Checkpoint, RunState } from "../core/state.js";
 import { oneLine, someOf } from "../core/text.js";
-import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
-import { finishMove, saveCheckpoint, stateAt } from "../workspace/checkpoints.js";
+import { saveCheckpoint, stateAt } from "../workspace/checkpoints.js";
 import { sparingIgnored } from "../workspace/ignored.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
 import { changesOf } from "../workspace/trees.js";
 import { byHand } from "./by-hand.js";
-import { unmarkOpenTasks } from "./marks.js";
+import { finishRewind, type RewindCommit } from "./finish-rewind.js";
 import { refuseAgents } from "./open.js";
 
-export interface Rewound {
+export interface Rewound extends RewindCommit {
   to: Checkpoint;
   /** The present as it was; a rewind to it undoes this one. */
   saved: Checkpoint;
   files: string[];
-  /** With `--commit`: the commit that takes the branch back too, or why there is none. */
-  commit?: string;
-  notCommitted?: string;
   state: RunState;
 }
 
@@ -35,7 +29,7 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
       throw new LongRunError("not-found", `Checkpoint ${to.id} is not in this repository. ${fix}`);
     }
     const checkout = checkoutOf(run);
-    const [tree, accepted] = [await checkout.snapshot({ afresh: true }), run.state.agreed!.tree];
+    const tree = await checkout.snapshot({ afresh: true });
     const move = await sparingIgnored(checkout, { base: tree, tree: to.tree });
     const saved = await saveCheckpoint(run, { kind: "set-aside", message: `Before the rewind to ${to.id}`, tree });
     const { tasks, notes, agreed, planning, leftovers } = then;
@@ -45,11 +39,9 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
       saved: { tasks, notes, agreed, planning, leftovers },
       move,
     });
-    await finishMove(run);
-    rmSync(join(run.folder.dir, "receipt.json"), { force: true });
-    await unmarkOpenTasks(run);
+    const committed = await finishRewind(run);
     const files = (await changesOf(checkout.git, move)).map(({ path }) => path);
-    return { to, saved, files, ...(await commitRewind(run, accepted, to)), state: run.state };
+    return { to, saved, files, ...committed, state: run.state };
   });
 }
 
@@ -76,27 +68,4 @@ function findCheckpoint({ checkpoints, tasks }: RunState, target: string): Check
     "not-found",
     `${fits.length > 0 ? `${name} fits several checkpoints` : unknown}. Name one of: ${candidates}`,
   );
-}
-
-/** The branch only ever moves forward, so nothing that was pushed is rewritten. */
-async function commitRewind(
-  run: Run,
-  accepted: string,
-  to: Checkpoint,
-): Promise<Pick<Rewound, "commit" | "notCommitted">> {
-  if (!run.state.options.commit || run.state.options.worktree) return {};
-  const { commitWork } = await import("../workspace/commit.js");
-  try {
-    const outcome = await commitWork(
-      run,
-      { base: accepted, tree: run.state.agreed!.tree },
-      `Rewind to ${to.id}: ${to.message}`,
-    );
-    return "refusal" in outcome
-      ? { notCommitted: outcome.refusal.message }
-      : { commit: outcome.isNew ? outcome.commit : undefined };
-  } catch (error) {
-    if (!(error instanceof LongRunError)) throw error;
-    return { notCommitted: error.message };
-  }
 }

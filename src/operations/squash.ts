@@ -3,6 +3,7 @@ import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
 import { RUN_TRAILER, requireCommittable, requireIdle } from "../workspace/commit.js";
+import { withGitLocks } from "../workspace/git-locks.js";
 import { Git } from "../workspace/git.js";
 import { gitOf } from "../workspace/run-checkout.js";
 import { byHand } from "./by-hand.js";
@@ -41,7 +42,7 @@ export function squash(workspace: Workspace, wanted: string | undefined, message
         `git cannot commit: ${oneLine(made.stderr, 400)}. Put that right first.`,
       );
     const commit = made.stdout.toString().trim();
-    await git.run(["update-ref", "-m", "longrun squash", "HEAD", commit, newest.id]);
+    await withGitLocks(workspace, () => git.run(["update-ref", "-m", "longrun squash", "HEAD", commit, newest.id]));
     const tasks = run.state.tasks.flatMap((task) => (task.commit ? task.id : []));
     await run.record({ type: "tasks.committed", tasks, commit });
     return { commit, folded: commits.map(({ id }) => id) };

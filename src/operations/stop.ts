@@ -1,7 +1,10 @@
+import { closeSync } from "node:fs";
 import type { Reason, RunState, RunStatus } from "../core/state.js";
-import { liveSupervisor, type Supervisor } from "../store/supervisor-record.js";
+import type { Run } from "../store/run.js";
+import { liveSupervisor, type Supervisor, supervisorFiles, workLockOf } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
+import { isLocked, tryLock } from "../system/lock.js";
 import { endProcessesOf } from "../system/process.js";
 import { liveProcesses } from "../system/process-table.js";
 import { ownerOf } from "../workspace/run-checkout.js";
@@ -27,7 +30,22 @@ export async function stopRun(workspace: Workspace, wanted?: string): Promise<Ru
     state === "running" || reason?.code === TERMINATED.code || (reason?.code === "hosted" && host !== null);
   if (isAtWork(await run.refresh()))
     await run.update((state) => (isAtWork(state) ? [{ type: "run.paused", reason: STOPPED }] : []));
+  await tidyUp(run);
   return readStatus(run.folder);
+}
+
+/** What a killed supervisor could not do on its way out, unless someone else is at work here by now. */
+async function tidyUp(run: Run): Promise<void> {
+  const { workspace, archived } = run.folder;
+  const lock = archived ? undefined : tryLock(workLockOf(workspace));
+  if (lock === undefined) return;
+  try {
+    if (isLocked(supervisorFiles(workspace).lock)) return;
+    await (await import("./take-over.js")).clearTheWay(run);
+    await (await import("../attempts/in-worktrees.js")).clearWorktrees(run);
+  } finally {
+    closeSync(lock);
+  }
 }
 
 async function endSupervisor(workspace: Workspace, { pid }: Supervisor): Promise<void> {

@@ -3,6 +3,7 @@ import type { Entry } from "../hosts/entry.js";
 import * as files from "../hosts/settings-files.js";
 import type { Workspace } from "../store/workspace.js";
 import { isInside } from "../system/files.js";
+import { sweep } from "../system/user-file.js";
 import {
   carryOut,
   changesOf,
@@ -48,7 +49,7 @@ function restored(entry: Entry, text: string, original: string | undefined): str
 }
 
 function closeLedger(path: string, ledger: files.Ledger, isNeeded: boolean): void {
-  files.sweep(path);
+  sweep(path);
   if (isNeeded || Object.keys(ledger.originals).length > 0) return files.writeLedger(path, ledger);
   files.removeSettings(path);
   files.removeEmpty(ledger.folders.filter((folder) => isInside(folder, path)));

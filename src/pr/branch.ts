@@ -5,6 +5,7 @@ import type { Work } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { finishMove, keepAside } from "../workspace/checkpoints.js";
+import { withGitLocks } from "../workspace/git-locks.js";
 import { Git, type GitResult, headOf } from "../workspace/git.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { merge } from "../workspace/trees.js";
@@ -31,7 +32,8 @@ export async function headBranchOf(run: Run, pr: Snapshot): Promise<RemoteBranch
 export function talkToRemote(run: Run, args: string[]): Promise<GitResult> {
   const { root, env } = run.folder.workspace;
   const signal = AbortSignal.any([run.signal, AbortSignal.timeout(NETWORK_TIMEOUT_MS)]);
-  return new Git(root, { ...env, GIT_TERMINAL_PROMPT: "0" }).try(args, { signal });
+  const git = new Git(root, { ...env, GIT_TERMINAL_PROMPT: "0" });
+  return withGitLocks(run.folder.workspace, () => git.try(args, { signal }));
 }
 
 export async function fetchTip(run: Run, { remote, name }: RemoteBranch): Promise<string> {
@@ -58,9 +60,11 @@ export function treeOf(run: Run, commit: string): Promise<string> {
 export async function moveHead(run: Run, from: string, to: string): Promise<void> {
   const { root, env } = run.folder.workspace;
   const git = new Git(root, env);
-  const moved = await git.try(["read-tree", "-i", "-m", from, to]);
-  if (moved.exitCode !== 0) throw gitRefused(`move the branch to ${to.slice(0, 7)}`, moved);
-  await git.run(["update-ref", "-m", "longrun pr", "HEAD", to, from]);
+  await withGitLocks(run.folder.workspace, async () => {
+    const moved = await git.try(["read-tree", "-i", "-m", from, to]);
+    if (moved.exitCode !== 0) throw gitRefused(`move the branch to ${to.slice(0, 7)}`, moved);
+    await git.run(["update-ref", "-m", "longrun pr", "HEAD", to, from]);
+  });
 }
 
 /** Each piece of work laid over the result of the last. */

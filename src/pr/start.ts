@@ -5,6 +5,7 @@ import { shorten } from "../core/text.js";
 import { readConfig } from "../operations/options.js";
 import { type Draft, draftRun } from "../operations/start.js";
 import type { Workspace } from "../store/workspace.js";
+import { withGitLocks } from "../workspace/git-locks.js";
 import { Git, headOf } from "../workspace/git.js";
 import { GitHub } from "./github/client.js";
 import { preflight, readRepository } from "./github/find.js";
@@ -66,7 +67,9 @@ export async function onOwnBranch(draft: Draft): Promise<Draft> {
   if (!(await headOf(git)))
     throw new LongRunError("bad-input", "--pr needs a commit to branch from. Make and push a first one.");
   const name = `longrun/${first.runId}`;
-  const { exitCode, stderr } = await git.try(["switch", "--quiet", "--no-track", "--create", name]);
+  const { exitCode, stderr } = await withGitLocks(workspace, () =>
+    git.try(["switch", "--quiet", "--no-track", "--create", name]),
+  );
   if (exitCode !== 0) throw new LongRunError("bad-input", `git could not make the branch ${name}: ${stderr.trim()}`);
   return { ...draft, first: { ...first, branch: name, ownBranch: { name, from: first.branch } } };
 }

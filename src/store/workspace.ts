@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { LongRunError } from "../core/errors.js";
 import { isInside, readIfThere } from "../system/files.js";
 
 /** Where things are. Finding them starts no process, because `status` and the hooks do it on every call. */
@@ -48,6 +49,18 @@ export function gitDirOf(dir: string): string | undefined {
   const isFile = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
   const gitDir = isFile ? resolve(dir, readIfThere(dotGit)!.replace("gitdir:", "").trim()) : dotGit;
   return existsSync(join(gitDir, "HEAD")) ? gitDir : undefined;
+}
+
+/** Where the refs and the list of worktrees are, which for a linked worktree is not its own git directory. */
+export function commonDirOf(gitDir: string): string {
+  return resolve(gitDir, readIfThere(join(gitDir, "commondir"))?.trim() ?? "");
+}
+
+/** To write on after a move would build a ghost of the workspace at its old path. */
+export function requireInPlace({ root }: Workspace): void {
+  if (existsSync(root)) return;
+  const fix = "Go to where it is now, and continue with: longrun resume";
+  throw new LongRunError("not-found", `The workspace was moved or deleted: ${root} is gone. ${fix}`);
 }
 
 /** `null` on a detached HEAD, and outside a repository. */

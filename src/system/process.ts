@@ -83,6 +83,14 @@ export function endProcessesOf(owner: string): Promise<void> {
   return endFamily({ mark: `${MARK}${owner}_` });
 }
 
+/** For a program that is started without `runProcess`, so that `reapOnDeath` covers it too. */
+export const REAPED: NodeJS.ProcessEnv = { [`${MARK}_${instance}_0`]: "1" };
+
+/** Whether this process is itself one of the owner's, as a check or a commit hook is. */
+export function isStartedBy(owner: string): boolean {
+  return Object.keys(inheritedMarks()).some((name) => name.startsWith(`${MARK}${owner}_`));
+}
+
 /** Sees to it that what `runProcess` started ends even if this process is killed. Returns the way to call that off. */
 export function reapOnDeath(): () => void {
   const reaper = startReaper(`_${instance}_[0-9]*=`);

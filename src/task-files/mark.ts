@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import { readFileSync, statSync } from "node:fs";
 import { codeOf, LongRunError } from "../core/errors.js";
+import { replaceUserFile, sweep } from "../system/user-file.js";
 import { leavesOf } from "./boxes.js";
 import { dataMarkRemovals, dataMarks, type Edit, type Mark } from "./data-marks.js";
 import { parseData } from "./form.js";
@@ -20,13 +20,13 @@ export function markTask(path: string, task: { id: string; title: string }, done
     const file = load(path);
     const mark = file && findMark(file.marks, task);
     if (!file || !mark) return false;
+    sweep(path);
     if (mark.done === done) return true;
 
     const written = mark.write(done);
     const text = applyEdits(file.text, [{ ...mark, text: written }]);
     const bytes = Buffer.from(file.bom + text);
-    accessSync(path, constants.W_OK);
-    writeFileAtomic.sync(path, bytes);
+    replaceUserFile(path, bytes);
 
     const growth = written.length - (mark.end - mark.start);
     for (const other of file.marks) {

@@ -6,7 +6,7 @@ import { withLock } from "../system/lock.js";
 import { copyIndex, type Git, type GitCall, privateGit } from "./git.js";
 import { changesOf, withChanges } from "./trees.js";
 
-const NEVER_SAVED = ["node_modules", ".venv", ".env*", ".longrun", "__pycache__", ".pytest_cache"];
+const NEVER_SAVED = ["node_modules", ".venv", ".env*", ".longrun", ".longrun-*.tmp", "__pycache__", ".pytest_cache"];
 const NESTED = /adding embedded git repository: (.+)|error: '(.+)\/' does not have a commit checked out/g;
 
 /** A working folder, seen through an index of our own, so that the user's index and HEAD are never touched. */

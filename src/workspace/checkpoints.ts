@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { RunEvent } from "../core/events.js";
 import type { Checkpoint, RunState } from "../core/state.js";
 import type { Work } from "../core/task.js";
@@ -5,6 +7,7 @@ import { oneLine, someOf } from "../core/text.js";
 import { iso } from "../core/time.js";
 import type { Run } from "../store/run.js";
 import { keepDocuments, serialize } from "../store/state-file.js";
+import { commonDirOf } from "../store/workspace.js";
 import { checkoutOf, gitOf } from "./run-checkout.js";
 import { changesOf, readFileAt } from "./trees.js";
 
@@ -12,6 +15,11 @@ export type NewCheckpoint = Pick<Checkpoint, "kind" | "message" | "task" | "tree
 
 export function refOf(run: Run): string {
   return `refs/longrun/${run.folder.id}`;
+}
+
+/** The ref is written only under the state's lock, so under that lock git's own can only be a killed process's. */
+export function unlockRef(run: Run): void {
+  rmSync(join(commonDirOf(run.folder.workspace.gitDir), `${refOf(run)}.lock`), { force: true });
 }
 
 /** Records the events together with a commit that holds the code and the state that they lead to. */
@@ -57,8 +65,8 @@ export async function keepAside(run: Run, edits: Work, why: string, task?: strin
   return saved;
 }
 
-/** Completes the change of files that the state announces, whoever began it. */
-export async function finishMove(run: Run): Promise<void> {
+/** Completes the change of files that the state announces, whoever began it. `andThen` is part of that change. */
+export async function finishMove(run: Run, andThen?: () => Promise<void>): Promise<void> {
   const { moving } = run.state;
   if (!moving) return;
   const checkout = checkoutOf(run);
@@ -71,6 +79,7 @@ export async function finishMove(run: Run): Promise<void> {
     });
   }
   await checkout.move(moving);
+  await andThen?.();
   await run.record({ type: "tree.moved" });
 }
 
@@ -98,5 +107,6 @@ async function writeCommit(run: Run, checkpoint: Omit<Checkpoint, "commit">, sta
     "get-mark :1",
     "done\n",
   ].join("\n");
+  unlockRef(run);
   return gitOf(run).run(["fast-import", "--quiet", "--force", "--done"], { input });
 }

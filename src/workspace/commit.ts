@@ -9,6 +9,7 @@ import type { Workspace } from "../store/workspace.js";
 import { boundedText } from "../system/capped-log.js";
 import { systemClock } from "../system/clock.js";
 import { runProcess } from "../system/process.js";
+import { clearGitLocks, withGitLocks } from "./git-locks.js";
 import { copyIndex, Git, headOf, withoutInherited } from "./git.js";
 import { gitOf, ownerOf, userCheckout } from "./run-checkout.js";
 import { transplant } from "./transplant.js";
@@ -41,7 +42,8 @@ export async function commitWork(run: Run, work: Work, message: string): Promise
   const { taken, leftOut } = await withoutUsersEdits(run, before, work);
   const target = await withChanges(git, before, taken);
   const isNew = (await changesOf(git, { base: before, tree: target })).length > 0;
-  const refusal = isNew && (await commitTree(run, target, withTrailer(message.trim(), run)));
+  const refusal =
+    isNew && (await withGitLocks(workspace, () => commitTree(run, target, withTrailer(message.trim(), run))));
   if (refusal) return { refusal };
   const commit = taken.length > 0 ? await headOf(git) : null;
   if (!commit) return { isNew, tree: work.tree, leftOut };
@@ -67,7 +69,9 @@ export async function requireCommittable({ root, env, isRepository }: Workspace)
 }
 
 /** A commit now would conclude the user's merge. An editor holds the index's lock for an instant now and then. */
-export async function requireIdle({ gitDir }: Workspace): Promise<void> {
+export async function requireIdle(workspace: Workspace): Promise<void> {
+  const { gitDir } = workspace;
+  await clearGitLocks(workspace);
   const begun = HALF_DONE.find((name) => existsSync(join(gitDir, name)));
   if (begun) throw new LongRunError("busy", `git is in the middle of something (${begun}). Finish or abort it first.`);
   const lock = join(gitDir, "index.lock");
@@ -152,7 +156,7 @@ async function updateIndex(run: Run, committed: Change[], work: Work): Promise<v
       return isStagedWhole ? edit : { ...staged, mode: staged.modeBefore, blob: staged.blobBefore };
     });
   await requireIdle(run.folder.workspace);
-  await setInIndex(git, entries);
+  await withGitLocks(run.folder.workspace, () => setInIndex(git, entries));
 }
 
 export function describeLeftOut(files: string[]): string {

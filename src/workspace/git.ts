@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { copyFileSync, statSync, utimesSync } from "node:fs";
 import { LongRunError } from "../core/errors.js";
+import { REAPED } from "../system/process.js";
 
 export interface GitCall {
   input?: string | Buffer;
@@ -31,7 +32,7 @@ export class Git {
     /** Options that go before every command. */
     readonly prefix: string[] = [],
   ) {
-    this.#env = withoutInherited(env);
+    this.#env = { ...withoutInherited(env), ...REAPED };
   }
 
   /** The output without its last line break. Any exit but 0 is thrown. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import type { Run } from "../store/run.js";
@@ -67,6 +67,8 @@ export async function removeRunWorktree(run: Run, name: string): Promise<void> {
 /** Gives a folder that is no repository a git directory of ours. */
 export async function prepareGit({ root, stateDir, gitDir, privateDir, isRepository, env }: Workspace): Promise<void> {
   if (isRepository || existsSync(join(privateDir, "root"))) return;
+  // A `git init` that was killed leaves these.
+  for (const lock of ["HEAD.lock", "config.lock"]) rmSync(join(gitDir, lock), { force: true });
   await new Git(root, env).run(["init", "--quiet", "--template=", dirname(gitDir)]);
   writeFileSync(join(stateDir, ".gitignore"), "*\n");
   mkdirSync(privateDir, { recursive: true });

@@ -6,12 +6,14 @@ import {
   mkdirSync,
   readdirSync,
   readlinkSync,
+  realpathSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { gitDirOf } from "../store/workspace.js";
-import { readIfThere } from "../system/files.js";
+import { basename, dirname, join, resolve } from "node:path";
+import { commonDirOf, gitDirOf } from "../store/workspace.js";
+import { namesIn, readIfThere } from "../system/files.js";
 import { withLock } from "../system/lock.js";
 import { Checkout } from "./checkout.js";
 import { headOf } from "./git.js";
@@ -27,7 +29,7 @@ type Filter = (name: string) => boolean;
 const lastCommits = new WeakMap<Checkout, { tree: string; commit: Promise<string> }>();
 
 export function existingWorktree(source: Checkout, dir: string): Checkout | undefined {
-  const gitDir = gitDirOf(dir);
+  const gitDir = gitDirOf(dir) ?? relink(source, dir);
   return gitDir ? new Checkout(dir, gitDir, source.env) : undefined;
 }
 
@@ -36,12 +38,14 @@ export async function layOut(source: Checkout, dir: string, tree: string): Promi
   const commit = await commitFor(source, tree);
   const isNew = !gitDirOf(dir);
   if (isNew) {
-    rmSync(dir, { recursive: true, force: true });
+    if (existsSync(dir)) await removeWorktree(source, dir);
+    // The folder is the first thing to be made and the last to go, so that it leads to whatever a kill leaves.
+    mkdirSync(dir, { recursive: true });
     const add = ["worktree", "add", "--force", "--force", "--detach", "--no-checkout", dir, commit];
     await oneAtATime(source, () => source.git.run(add));
   }
   const worktree = existingWorktree(source, dir)!;
-  rmSync(join(worktree.gitDir, "index.lock"), { force: true });
+  for (const lock of ["index.lock", "HEAD.lock"]) rmSync(join(worktree.gitDir, lock), { force: true });
   await worktree.git.run(["checkout", "--quiet", "--force", "--detach", commit]);
   if (!isNew) await worktree.git.run(["clean", "-ffdq", ...LENT.map((name) => `--exclude=${name}`)]);
   worktree.follow(source);
@@ -71,20 +75,40 @@ export function lend(source: Checkout, worktree: Checkout, paths: string[], only
   }
 }
 
-export function removeWorktree(source: Checkout, dir: string): Promise<void> {
-  const gitDir = gitDirOf(dir);
-  const isItsOwn = gitDir && readIfThere(join(gitDir, "gitdir"))?.trim() === join(dir, ".git");
-  rmSync(dir, { recursive: true, force: true });
-  return oneAtATime(source, async () => {
-    if (isItsOwn) rmSync(gitDir, { recursive: true, force: true });
-    // It fails for one that a kill left unregistered, and that is gone now as well.
-    else await source.git.try(["worktree", "remove", "--force", "--force", dir]);
+/** Git itself cannot remove, or even list, one that it was killed in making. */
+export async function removeWorktree(source: Checkout, dir: string): Promise<void> {
+  await oneAtATime(source, async () => {
+    for (const record of recordsNamedLike(source, dir)) {
+      if (isRecordOf(dir, record) ?? true) rmSync(record, { recursive: true, force: true });
+    }
   });
+  rmSync(dir, { recursive: true, force: true });
+}
+
+/** A worktree names its repository by a path, which is wrong once the workspace has been moved. */
+function relink(source: Checkout, dir: string): string | undefined {
+  const link = join(dir, ".git");
+  const record = readIfThere(link) && recordsNamedLike(source, dir).find((one) => isRecordOf(dir, one));
+  if (record) writeFileSync(link, `gitdir: ${record}\n`);
+  return gitDirOf(dir);
+}
+
+/** Git's record of a worktree has the folder's name, and a number if that is taken. */
+function recordsNamedLike({ gitDir }: Checkout, dir: string): string[] {
+  const [folder, name] = [join(commonDirOf(gitDir), "worktrees"), basename(dir)];
+  const fits = (record: string): boolean => record.startsWith(name) && /^\d*$/.test(record.slice(name.length));
+  return namesIn(folder).flatMap((record) => (fits(record) ? join(folder, record) : []));
+}
+
+/** Nothing, if the record is half made and names no folder. */
+function isRecordOf(dir: string, record: string): boolean | undefined {
+  const link = readIfThere(join(record, "gitdir"))?.trim();
+  return link ? existsSync(dir) && resolve(record, link) === join(realpathSync(dir), ".git") : undefined;
 }
 
 // Git stumbles over a worktree that another command is half-way through making.
 function oneAtATime<T>(source: Checkout, change: () => Promise<T>): Promise<T> {
-  return withLock(join(source.gitDir, "longrun", "worktrees.lock"), change);
+  return withLock(join(commonDirOf(source.gitDir), "longrun", "worktrees.lock"), change);
 }
 
 /** On top of the user's commit, so that an agent finds the history. Jobs that start together share it. */
