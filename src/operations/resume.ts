@@ -2,7 +2,7 @@ import { LongRunError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
 import type { Settings } from "../core/settings.js";
 import type { Run } from "../store/run.js";
-import { branchOf } from "../store/workspace.js";
+import { branchOf } from "../workspace/refs.js";
 import { refuseAgents } from "./open.js";
 import { optionsFrom, withAgents } from "./options.js";
 import { missionTask } from "./start.js";

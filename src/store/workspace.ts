@@ -63,12 +63,6 @@ export function requireInPlace({ root }: Workspace): void {
   throw new LongRunError("not-found", `The workspace was moved or deleted: ${root} is gone. ${fix}`);
 }
 
-/** `null` on a detached HEAD, and outside a repository. */
-export function branchOf({ gitDir, isRepository }: Workspace): string | null {
-  const head = isRepository ? readIfThere(join(gitDir, "HEAD")) : undefined;
-  return /^ref: refs\/heads\/(.+)/.exec(head ?? "")?.[1] ?? null;
-}
-
 function stateDirOf(root: string, env: NodeJS.ProcessEnv): string {
   return resolve(root, env.LONGRUN_STATE_DIR || ".longrun");
 }

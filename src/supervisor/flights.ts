@@ -4,7 +4,7 @@ import type { Who } from "../core/events.js";
 import { isIsolated, taskOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
-import { branchOf } from "../store/workspace.js";
+import { branchOf } from "../workspace/refs.js";
 import { attemptInFlight, beginAttempt, endAttempt } from "./attempt.js";
 import { Halt } from "./halt.js";
 

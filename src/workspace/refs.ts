@@ -1,0 +1,25 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Workspace } from "../store/workspace.js";
+import { readIfThere } from "../system/files.js";
+import { withoutInherited } from "./git.js";
+
+// Reading git's own files spares a process. A repository in the reftable format keeps its refs where only git can look.
+
+/** `null` on a detached HEAD, and outside a repository. */
+export function branchOf(workspace: Workspace): string | null {
+  if (!workspace.isRepository) return null;
+  const head = fromReftable(workspace, "symbolic-ref", "HEAD") ?? readIfThere(join(workspace.gitDir, "HEAD"));
+  return /^(?:ref: )?refs\/heads\/(.+)/.exec(head ?? "")?.[1] ?? null;
+}
+
+/** For what git keeps beside HEAD while a command is half done, such as `CHERRY_PICK_HEAD`. */
+export function isInGitDir(workspace: Workspace, name: string): boolean {
+  return existsSync(join(workspace.gitDir, name)) || Boolean(fromReftable(workspace, "show-ref", "--verify", name));
+}
+
+function fromReftable({ gitDir, env }: Workspace, ...args: string[]): string | undefined {
+  if (!existsSync(join(gitDir, "reftable"))) return undefined;
+  return spawnSync("git", [`--git-dir=${gitDir}`, ...args], { env: withoutInherited(env), encoding: "utf8" }).stdout;
+}
