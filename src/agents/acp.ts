@@ -63,12 +63,16 @@ class Turn {
   private calledTools = false;
   /** What the agent has said since its last tool call. */
   private said = "";
+  /** Later messages about a tool call need name only its id. */
+  private readonly kinds = new Map<string | undefined, string>();
 
   constructor(private readonly session: Session) {}
 
   read(update: Fields): void {
     const type = update.text("sessionUpdate");
-    const name = update.text("kind") ?? "tool";
+    const [id, kind] = [update.text("toolCallId"), update.text("kind")];
+    if (kind) this.kinds.set(id, kind);
+    const name = this.kinds.get(id) ?? "tool";
     if (type === "agent_message_chunk" && this.said.length < this.session.maxReplyBytes) {
       this.said += update.text("content.text") ?? "";
     } else if (type === "tool_call") {
@@ -82,11 +86,13 @@ class Turn {
     } else if (type === "tool_call_update" && update.text("status") === "failed") {
       const detail = update.text("content.0.content.text") ?? describeCall(update.at("rawOutput"));
       this.session.report({ type: "tool-error", name, detail, denied: false });
+    } else if (type === "usage_update" && update.text("cost.currency") === "USD") {
+      this.session.outcome.spend.costUsd = update.number("cost.amount") ?? null;
     }
   }
 
   decide({ toolCall, options }: acp.RequestPermissionRequest): acp.RequestPermissionResponse {
-    const name = toolCall.kind ?? "other";
+    const name = toolCall.kind ?? this.kinds.get(toolCall.toolCallId) ?? "other";
     const allowed = !this.session.readOnly || READING_TOOLS.has(name);
     if (!allowed) this.session.report({ type: "tool-error", name, detail: toolCall.title ?? "", denied: true });
     // Never "always": the agent may store that answer in the user's settings.

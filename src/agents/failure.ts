@@ -34,6 +34,7 @@ const TABLE: Row[] = [
     text: [
       "no quota|quota[_\\s]?exceeded|insufficient[_\\s]?(?:quota|balance)|exceeded your current quota",
       "out of credits|credit balance is too low|monthly (?:usage|spend) limit|billing_not_configured",
+      "hit your spend cap|to use Codex with your ChatGPT plan",
       status("402"),
     ],
   },
@@ -50,13 +51,13 @@ const TABLE: Row[] = [
     codes: `${SOME_LIMIT} user_weekly_rate_limited user_global_rate_limited usage_limit_reached five_hour seven_day`,
     text: [
       "(?:hit|reached) your (?:usage|session|weekly|daily|\\d+-hour)? (?:rate)? limit",
-      "(?:usage|weekly|session|hour)[_\\s]?limit[_\\s]?reached|user_(?:weekly|global)_rate_limited",
+      "out of extra usage|(?:usage|weekly|session|hour)[_\\s]?limit[_\\s]?reached|user_(?:weekly|global)_rate_limited",
     ],
   },
   {
     class: "limit",
     codes: `${SOME_LIMIT} integration_rate_limited`,
-    text: ["rate[_\\s-]?limit(?!er|ing|s?\\.[jt]s)|too many requests", status("429")],
+    text: ["rate[_\\s-]?limit(?!er|ing|s?\\.[jt]s)|too many requests|temporarily limiting requests", status("429")],
   },
   {
     class: "auth",
@@ -64,13 +65,16 @@ const TABLE: Row[] = [
     text: [
       "no authentication information|not logged in|please run /login|token could not be refreshed",
       "authentication (?:failed|required)|(?:invalid|incorrect|missing|no) (?:x-)?api[_\\s-]?key|token has expired|401 Unauthorized",
+      "OAuth token (?:has been)? revoked|organization has (?:been)? disabled|missing environment variable",
       status("401"),
     ],
   },
   {
     class: "too-long",
     codes: "413 context_limit context_length_exceeded model_max_prompt_tokens_exceeded prompt_too_long",
-    text: ["context[_\\s]?(?:length|window|overflow)|prompt is too long|ran out of room"],
+    text: [
+      "context[_\\s]?(?:length|window|overflow)|prompt is too long|ran out of room|conversation too long|exceeded model token limit",
+    ],
   },
   {
     class: "model-unavailable",
@@ -89,6 +93,7 @@ const TABLE: Row[] = [
       "internal server error|bad gateway|service unavailable|gateway time-?out|overloaded|high demand",
       "stream (?:disconnected|closed|ended|was cut)|connection (?:error|failed|reset|refused|closed)|socket hang up",
       "ECONNRESET|ECONNREFUSED|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|fetch failed|request timed out|error sending request",
+      "unable to connect to API|error while reading the server response",
       status("5\\d\\d"),
     ],
   },

@@ -5,6 +5,8 @@ import type { ProviderError } from "./failure.js";
 import { inlineImages } from "./images.js";
 import { openAiService } from "./openai-service.js";
 
+const CUT_OFF = new Set(["length", "content_filter"]);
+
 /** One question to an OpenAI-compatible service. It has no tools, and sees only the prompt and the images. */
 export async function run(session: Session): Promise<void> {
   const { request, outcome } = session;
@@ -21,6 +23,8 @@ export async function run(session: Session): Promise<void> {
     organization: null,
     project: null,
     maxRetries: 0,
+    // With OPENAI_LOG set, it would write to standard output, among JSON or MCP messages.
+    logLevel: "off",
   });
   try {
     const stream = await client.chat.completions.create(
@@ -32,7 +36,7 @@ export async function run(session: Session): Promise<void> {
       },
       { signal: session.signal },
     );
-    let finished = false;
+    let ending: string | undefined;
     for await (const chunk of stream) {
       const choice = chunk.choices?.[0];
       const text = choice?.delta?.content ?? "";
@@ -40,9 +44,10 @@ export async function run(session: Session): Promise<void> {
       if (outcome.reply.length < session.maxReplyBytes) outcome.reply += text;
       outcome.model = chunk.model || outcome.model;
       outcome.spend.tokens = chunk.usage?.total_tokens ?? outcome.spend.tokens;
-      finished ||= Boolean(choice?.finish_reason);
+      ending = choice?.finish_reason || ending;
     }
-    if (!finished) throw new Error("The stream ended before the answer did.");
+    if (!ending) throw new Error("The stream ended before the answer did.");
+    if (CUT_OFF.has(ending)) outcome.error = { message: `The service cut its answer off: ${ending}.` };
     session.report({ type: "text", text: outcome.reply });
   } catch (error) {
     if (session.signal.aborted) return;
@@ -59,6 +64,8 @@ function providerError(error: unknown, now: number): ProviderError {
   if (!(error instanceof APIError) || error instanceof APIConnectionError)
     return { message, codes: ["connection_error"] };
   const retryAfter: string = error.headers?.get("retry-after") ?? "";
-  const resetAt = /^[\d.]+$/.test(retryAfter) ? now + Number(retryAfter) * 1000 : Date.parse(retryAfter);
+  const retryAfterMs = Number(error.headers?.get("retry-after-ms"));
+  const stated = /^[\d.]+$/.test(retryAfter) ? now + Number(retryAfter) * 1000 : Date.parse(retryAfter);
+  const resetAt = retryAfterMs > 0 ? now + retryAfterMs : stated;
   return { message, codes: [error.code, error.type, error.status], resetAt: resetAt || undefined };
 }

@@ -133,6 +133,7 @@ describe("openai:", () => {
 
   test.each([
     [{ status: 429, headers: { "retry-after": "3600" } }, failed("limit", { resetAt: "2026-04-18T11:00:00.000Z" })],
+    [{ status: 429, headers: { "retry-after-ms": "90000" } }, failed("limit", { resetAt: "2026-04-18T10:01:30.000Z" })],
     [{ status: 429, code: "insufficient_quota" }, failed("quota")],
     [{ status: 401, message: "Bad own-secret" }, failed("auth", { message: "401 Bad ${OWN}" })],
     [{ status: 404 }, failed("model-unavailable")],
