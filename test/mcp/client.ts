@@ -6,7 +6,7 @@ import { onTestFinished } from "vitest";
 import { LONGRUN, until } from "../support/project.mjs";
 
 /** A host at the other end of a real `longrun mcp`. Whatever is not JSON on its standard output fails the test. */
-export async function connect(project, { args = [], cwd = project.root, env = {}, roots }: any = {}) {
+export async function connect(project, { args = [], cwd = project.root, env = {}, roots, opens = true }: any = {}) {
   const child = spawn(process.execPath, [LONGRUN, "mcp", ...args], { cwd, env: { ...project.env, ...env } });
   const exited = once(child, "exit");
   onTestFinished(() => void child.kill("SIGKILL"));
@@ -32,7 +32,13 @@ export async function connect(project, { args = [], cwd = project.root, env = {}
     return reply.text;
   };
   const clientInfo = { name: "test", version: "1" };
-  await request("initialize", { protocolVersion: "2025-06-18", capabilities: roots ? { roots: {} } : {}, clientInfo });
-  send({ method: "notifications/initialized" });
+  if (opens) {
+    await request("initialize", {
+      protocolVersion: "2025-06-18",
+      capabilities: roots ? { roots: {} } : {},
+      clientInfo,
+    });
+    send({ method: "notifications/initialized" });
+  }
   return { child, exited, heard, send, request, call, ok: expecting(false), refused: expecting(true) };
 }

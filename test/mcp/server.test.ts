@@ -10,13 +10,13 @@ const TOOLS = `begin status context task_add task_done task_block note checkpoin
 /** Red at once while a.txt is missing. Then it logs its process id, and waits for the file `go`. */
 const GATED = 'test -s a.txt && { echo $$ >> "$OUTSIDE/checks"; until test -e "$OUTSIDE/go"; do sleep 0.05; done; }';
 
-async function atSlowCheck(args) {
+async function atSlowCheck(args, opens = true) {
   const project = testProject({ "tasks.json": { tasks: [{ id: "a", title: "Create a.txt", checks: [GATED] }] } });
   await project.longrun("init", "--tasks", "tasks.json");
   project.write({ "a.txt": "a" });
   const checks = () => readFileSync(join(project.outside, "checks"), "utf8").match(/\d+/g)!.map(Number);
   const letGo = () => writeFileSync(join(project.outside, "go"), "");
-  return { project, checks, letGo, host: await connect(project, { args }) };
+  return { project, checks, letGo, host: await connect(project, { args, opens }) };
 }
 
 test("the tool list is whole, and within 8 KB", async () => {
@@ -70,6 +70,31 @@ test("a long check reports progress, and is asked for again without starting ove
   await until(async () => (await host.ok("task_done", { task: "a" })).startsWith("Accepted a"));
   expect(checks()).toHaveLength(1);
   expect(project.state().tasks[0]).toMatchObject({ evidence: "verified", retries: 0 });
+});
+
+test("a host of the 2026 protocol needs no handshake, and hears of progress too", async () => {
+  const { letGo, host } = await atSlowCheck(["--wait", "200ms"], false);
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": { roots: {} },
+  };
+
+  const { result } = await host.request("server/discover", { _meta });
+  expect(result.supportedVersions).toContain("2026-07-28");
+  expect(result.instructions).toContain("Call begin");
+  expect((await host.request("tools/list", { _meta })).result.tools).toHaveLength(TOOLS.length);
+  const done = async () => (await host.call("task_done", { task: "a" }, { ..._meta, progressToken: 0 })).text;
+  expect(await done()).toContain("still running");
+  expect(host.heard.find(({ method }) => method === "notifications/progress").params.progressToken).toBe(0);
+  letGo();
+  await until(async () => (await done()).startsWith("Accepted a"));
+});
+
+test.each(["2024-11-05", "2025-11-25"])("a host may open with version %s", async (protocolVersion) => {
+  const { request } = await connect(testProject(), { opens: false });
+  const clientInfo = { name: "test", version: "1" };
+  const { result } = await request("initialize", { protocolVersion, capabilities: {}, clientInfo });
+  expect(result.protocolVersion).toBe(protocolVersion);
 });
 
 test("a call that the host cancels goes on", async () => {
