@@ -72,7 +72,7 @@ export class Clone {
 
   fetch({ start }: Job, signal: AbortSignal): Promise<void> {
     return withLock(join(this.dir, "fetch.lock"), async () => {
-      if (!this.#isOpen) await this.#open();
+      if (!this.#isOpen) await this.#open(start.commit.length === 64 ? "sha256" : "sha1");
       if (this.#fetched !== start.commit) await this.remote.fetch(`+${start.ref}:refs/longrun/start`, signal);
       this.#fetched = start.commit;
     });
@@ -96,10 +96,10 @@ export class Clone {
     return layOut(this.#source, slot.dir, await withChanges(this.#source.git, tree, added));
   }
 
-  async #open(): Promise<void> {
+  async #open(hash: string): Promise<void> {
     const { dir, gitDir, env, git } = this.#source;
     mkdirSync(dir, { recursive: true });
-    await new Git(dir, env).run(["init", "--quiet", "--template=", "."]);
+    await new Git(dir, env).run(["init", "--quiet", "--template=", `--object-format=${hash}`, "."]);
     // A worker that was killed in a fetch leaves this behind.
     rmSync(join(gitDir, "refs/longrun/start.lock"), { force: true });
     await git.try(["-c", "gc.auto=2000", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"]);

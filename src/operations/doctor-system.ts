@@ -7,12 +7,14 @@ import { DESKTOP_NOTIFIER, sendNotice } from "./notice.js";
 import { configFiles, optionsFrom, readConfig } from "./options.js";
 
 const OLDEST_NODE = "20.11";
+/** The first with `git merge-tree --write-tree`. */
+const OLDEST_GIT = "2.38";
 
 export const node: Probe = () => [versioned("node", process.versions.node, OLDEST_NODE, "https://nodejs.org")];
 
 export const git: Probe = async ({ workspace: { env } }) => {
   const version = await versionOf(findProgram("git", env), env);
-  if (version) return [{ name: "git", state: "ok", detail: version }];
+  if (version) return [versioned("git", version, OLDEST_GIT, "https://git-scm.com")];
   const fix = "Install it from https://git-scm.com, and put it on the PATH.";
   return [{ name: "git", state: "failed", detail: "not found, or it does not run", fix }];
 };

@@ -55,7 +55,8 @@ export class Checkout {
       const isKnown = this.#last?.tree === work.base && this.#last.stamp === stampOf(this.#index.env.GIT_INDEX_FILE);
       const now = isJustSeen && isKnown ? work.base : await this.#snapshot();
       const tree = now === work.base ? work.tree : await withChanges(this.git, now, await changesOf(this.git, work));
-      if (tree !== now) await this.git.run(["read-tree", "-u", "--reset", tree], this.#index);
+      // Work outside a sparse checkout's patterns is work too.
+      if (tree !== now) await this.git.run(["read-tree", "-u", "--reset", "--no-sparse-checkout", tree], this.#index);
       this.#last = { tree, stamp: stampOf(this.#index.env.GIT_INDEX_FILE) };
       return tree;
     });
@@ -65,6 +66,13 @@ export class Checkout {
   async unsaved(): Promise<string[]> {
     const paths = await this.#locked(() => this.git.run(["ls-files", "-z", "--others", "--directory"], this.#index));
     return paths.split("\0").filter(Boolean);
+  }
+
+  /** The tracked files that a sparse checkout keeps off the disk. */
+  async sparedFiles(): Promise<string[]> {
+    if (!existsSync(join(this.gitDir, "info", "sparse-checkout"))) return [];
+    const entries = await this.#locked(() => this.git.run(["ls-files", "-z", "-t"], this.#index));
+    return entries.split("\0").flatMap((entry) => (entry.startsWith("S ") ? entry.slice(2) : []));
   }
 
   /** For a worktree of `source` that we have just checked out: its index and settings hold no surprise. */
@@ -100,7 +108,7 @@ export class Checkout {
   /** What changed, a line for each file. */
   async #addAll(opened: string[] = []): Promise<string> {
     const excludes = `core.excludesFile=${await (this.#excludes ??= this.#writeExcludes())}`;
-    const add = ["-c", excludes, "add", "--all", "--verbose", "--ignore-errors", "--warn-embedded-repo"];
+    const add = ["-c", excludes, "add", "--all", "--sparse", "--verbose", "--ignore-errors", "--warn-embedded-repo"];
     const { exitCode, stdout, stderr } = await this.git.try(add, this.#index);
     const nested = [...stderr.matchAll(NESTED)]
       .map((match) => (match[1] ?? match[2])!)

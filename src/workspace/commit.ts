@@ -11,6 +11,7 @@ import { systemClock } from "../system/clock.js";
 import { runProcess } from "../system/process.js";
 import { clearGitLocks, withGitLocks } from "./git-locks.js";
 import { copyIndex, Git, headOf, withoutInherited } from "./git.js";
+import { isInGitDir } from "./refs.js";
 import { gitOf, ownerOf, userCheckout } from "./run-checkout.js";
 import { transplant } from "./transplant.js";
 import { type Change, changesOf, parseChanges, setInIndex, withChanges } from "./trees.js";
@@ -72,7 +73,7 @@ export async function requireCommittable({ root, env, isRepository }: Workspace)
 export async function requireIdle(workspace: Workspace): Promise<void> {
   const { gitDir } = workspace;
   await clearGitLocks(workspace);
-  const begun = HALF_DONE.find((name) => existsSync(join(gitDir, name)));
+  const begun = HALF_DONE.find((name) => isInGitDir(workspace, name));
   if (begun) throw new LongRunError("busy", `git is in the middle of something (${begun}). Finish or abort it first.`);
   const lock = join(gitDir, "index.lock");
   for (let tries = 0; tries < 40 && existsSync(lock); tries += 1) await systemClock.sleep(50);
@@ -116,7 +117,7 @@ async function commitTree(run: Run, tree: string, message: string): Promise<Refu
   for (const path of [index, `${index}.lock`]) rmSync(path, { force: true });
   // The copy spares git reading every file.
   if (existsSync(theirs)) copyIndex(theirs, index);
-  await gitOf(run).run(["read-tree", "--reset", tree], { env: { GIT_INDEX_FILE: index } });
+  await gitOf(run).run(["read-tree", "-i", "--reset", tree], { env: { GIT_INDEX_FILE: index } });
   const output = boundedText(100_000, env);
   const timeoutMs = run.state.options.checkTimeout;
   const { ending, exitCode } = await runProcess({

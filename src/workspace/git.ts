@@ -75,6 +75,10 @@ export function privateGit(dir: string, gitDir: string, env: NodeJS.ProcessEnv):
     "core.hooksPath=/dev/null",
     "core.safecrlf=false",
     "core.splitIndex=false",
+    "index.sparse=false",
+    // With either, git takes a file for unchanged without a look at it.
+    "core.ignoreStat=false",
+    "core.fsmonitor=",
     "core.quotePath=false",
     "core.compression=1",
     "commit.gpgSign=false",

@@ -2,10 +2,12 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../store/workspace.js";
-import { readIfThere } from "../system/files.js";
+import { readIfThere, stampOf } from "../system/files.js";
 import { withoutInherited } from "./git.js";
 
 // Reading git's own files spares a process. A repository in the reftable format keeps its refs where only git can look.
+
+let last: { question: string; answer: string } | undefined;
 
 /** `null` on a detached HEAD, and outside a repository. */
 export function branchOf(workspace: Workspace): string | null {
@@ -19,7 +21,13 @@ export function isInGitDir(workspace: Workspace, name: string): boolean {
   return existsSync(join(workspace.gitDir, name)) || Boolean(fromReftable(workspace, "show-ref", "--verify", name));
 }
 
+/** A supervisor asks several times a second. Every change of a ref replaces `tables.list`. */
 function fromReftable({ gitDir, env }: Workspace, ...args: string[]): string | undefined {
-  if (!existsSync(join(gitDir, "reftable"))) return undefined;
-  return spawnSync("git", [`--git-dir=${gitDir}`, ...args], { env: withoutInherited(env), encoding: "utf8" }).stdout;
+  const tables = stampOf(join(gitDir, "reftable", "tables.list"));
+  if (tables === "") return undefined;
+  const command = [`--git-dir=${gitDir}`, ...args];
+  const question = `${tables} ${command.join(" ")}`;
+  if (last?.question !== question)
+    last = { question, answer: spawnSync("git", command, { env: withoutInherited(env), encoding: "utf8" }).stdout };
+  return last.answer;
 }

@@ -49,7 +49,18 @@ export async function layOut(source: Checkout, dir: string, tree: string): Promi
   await worktree.git.run(["checkout", "--quiet", "--force", "--detach", commit]);
   if (!isNew) await worktree.git.run(["clean", "-ffdq", ...LENT.map((name) => `--exclude=${name}`)]);
   worktree.follow(source);
+  await addBeyondPatterns(source, worktree);
   return worktree;
+}
+
+/** A worktree inherits a sparse checkout's patterns, which know nothing of files that the work made outside them. */
+async function addBeyondPatterns(source: Checkout, worktree: Checkout): Promise<void> {
+  const spared = new Set(await source.sparedFiles());
+  const input = (await worktree.sparedFiles()).filter((path) => !spared.has(path)).join("\0");
+  if (input === "") return;
+  await worktree.git.run(["update-index", "--no-skip-worktree", "-z", "--stdin"], { input });
+  await worktree.git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], { input });
+  worktree.follow(source);
 }
 
 /** Puts what git does not carry (installed dependencies, `.env`, generated files) at hand in a worktree. */

@@ -14,10 +14,9 @@ test("the attempts of a killed and of a frozen worker move on, and the late resu
   await placed(2);
   const orphan = first.find(({ worker }) => worker === "killed")!.pid;
   // With its reaper dead too, only the next worker in that home can end the agent.
-  const children = execFileSync("ps", ["-o", "pid=,args=", "--ppid", String(killed.child.pid), "-ww"], {
-    encoding: "utf8",
-  });
-  process.kill(Number(/^ *(\d+) .*longrun-reaper/m.exec(children)![1]), "SIGKILL");
+  const all = execFileSync("ps", ["-Aww", "-o", "ppid=", "-o", "pid=", "-o", "args="], { encoding: "utf8" });
+  const reaper = new RegExp(`^ *${killed.child.pid} +(\\d+) .*longrun-reaper`, "m");
+  process.kill(Number(reaper.exec(all)![1]), "SIGKILL");
   killed.child.kill("SIGKILL");
   frozen.child.kill("SIGSTOP");
   await killed.exit;

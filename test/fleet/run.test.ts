@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { Client, Connection } from "@temporalio/client";
@@ -137,4 +137,14 @@ test("a server or remote that cannot be used is named at the start, and no run i
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   }
   expect(project.has(".longrun")).toBe(false);
+});
+
+test("a worker's clone takes the hash function of the repository", async () => {
+  const { project, fleet, run, expectEachAcceptedOnce } = onFleet(server, ["a"], {}, { git: false });
+  const remote = join(project.outside, "remote.git");
+  rmSync(remote, { recursive: true });
+  project.git("init", "--quiet", "--object-format=sha256", "--bare", remote);
+  project.git("init", "--quiet", "--object-format=sha256");
+  await fleet.worker("one");
+  expectEachAcceptedOnce(await run(CREATE_FILE).done);
 });

@@ -68,6 +68,8 @@ test("a broken configuration and a broken git are each named, and the rest is st
   const report = await doctor(project);
   expect(report.failed).toEqual(["git", "configuration"]);
   expect(report.configuration.detail).toMatch(/longrun\.config\.json.*maxTime/s);
+  install(project, "git", "echo git version 2.34.1");
+  expect((await doctor(project)).git).toMatchObject({ state: "failed", detail: "2.34.1 is too old" });
 });
 
 test("--notify-test sends one, and reports a notifier that fails", async () => {

@@ -12,7 +12,12 @@ const TASKS = ["a", "b"].map((id) => ({
   title: `Make ${id}`,
   checks: [`test -s new/${id}.txt && grep -q done-${id} shared.txt`],
 }));
-const FILES = { "shared.txt": "a\n1\n2\n3\nb\n", "in/x.txt": "x\n", "out/y.txt": "y\n", "tasks.json": { tasks: TASKS } };
+const FILES = {
+  "shared.txt": "a\n1\n2\n3\nb\n",
+  "in/x.txt": "x\n",
+  "out/y.txt": "y\n",
+  "tasks.json": { tasks: TASKS },
+};
 const WORK = `id=$LONGRUN_TASK_ID; mkdir -p new; echo $id > new/$id.txt
   sed "s/^$id/done-$id/" shared.txt > edited; mv edited shared.txt`;
 
@@ -38,7 +43,10 @@ test.each([
   ["SHA-256", () => {}, "--object-format=sha256"],
   ["CRLF files", withCrlf],
   ["core.ignoreStat", configured({ "core.ignoreStat": "true" })],
-  ["colours and a diff program", configured({ "color.ui": "always", "diff.external": "false", "diff.noprefix": "true" })],
+  [
+    "colours and a diff program",
+    configured({ "color.ui": "always", "diff.external": "false", "diff.noprefix": "true" }),
+  ],
   ["a sparse checkout", (project) => project.git("sparse-checkout", "set", "--sparse-index", "in")],
 ])("parallel work is committed, rewound and redone with %s", async (_, setUp, ...init) => {
   const project = repository(FILES, ...init);
@@ -71,6 +79,16 @@ test("a task in a worktree finds earlier work that lies outside a sparse checkou
   expect(project.read("new/a.txt")).toBe("a\nmore\n");
 });
 
+test("work on a file that git assumes unchanged is committed", async () => {
+  const project = repository(FILES);
+  project.git("update-index", "--assume-unchanged", "shared.txt");
+
+  const { code, stdout } = await project.run("--tasks", "tasks.json", "--agent", project.agent(WORK), "--commit");
+
+  expect(code, stdout).toBe(0);
+  expect(project.git("cat-file", "blob", "HEAD:shared.txt")).toContain("done-b");
+});
+
 test("a file monitor that lags hides no edit", async () => {
   const project = repository(FILES);
   const monitor = join(project.outside, "monitor");
@@ -85,7 +103,8 @@ test("a file monitor that lags hides no edit", async () => {
 
 test("a repository that git distrusts is refused with git's own advice", async () => {
   const project = repository(FILES);
-  const { code, stderr } = await project.start(["init", "A job"], { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" } }).done;
+  const { code, stderr } = await project.start(["init", "A job"], { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" } })
+    .done;
   expect([code, project.has(".longrun")]).toEqual([2, false]);
   expect(stderr).toContain("safe.directory");
 });
