@@ -27,5 +27,7 @@ export function codeOf(error: unknown): string | undefined {
 
 /** A full or unwritable disk, as Node or git reports it. */
 export function isDiskTrouble(error: unknown): boolean {
-  return /ENOSPC|EDQUOT|EROFS|EACCES|EFBIG|No space left|Read-only file system|quota exceeded/i.test(messageOf(error));
+  const byGit =
+    /No space left|Read-only file system|quota exceeded|File too large|SIGXFSZ|: Permission denied$|insufficient permission/im;
+  return [/ENOSPC|EDQUOT|EROFS|EACCES|EFBIG/, byGit].some((words) => words.test(messageOf(error)));
 }

@@ -5,7 +5,15 @@ import { AgentFailure } from "./session.js";
 const BY_A_PERSON = ["stopped", "hosted", "checkpoint", "answered", "rewound", "reopened", "declared"] as const;
 const BY_THE_WORK = ["no-plan", "task-blocked", "verification-failed", "review-failed", "deadline"] as const;
 const BY_AN_AGENT = ["no-agent", "agent-failed", "max-wait", "judge-unavailable", "assistant-unavailable"] as const;
-const BY_THE_MACHINE = ["terminated", "supervisor-died", "branch-switched", "fleet-lost", "disk", "fault"] as const;
+const BY_THE_MACHINE = [
+  "terminated",
+  "supervisor-died",
+  "branch-switched",
+  "moved",
+  "fleet-lost",
+  "disk",
+  "fault",
+] as const;
 const BY_AN_ERROR = [
   "bad-input",
   "not-found",

@@ -36,6 +36,7 @@ export class Clones {
   /** Takes the first folder that no living worker has, and ends whatever the dead ones left running. */
   static async claim(home: string, env: NodeJS.ProcessEnv): Promise<Clones> {
     const count = namesIn(join(home, "fleet")).length;
+    mkdirSync(join(home, "fleet"), { recursive: true });
     let mine: Clones | undefined;
     for (let number = 1; !mine || number <= count; number++) {
       const dir = join(home, "fleet", `worker-${number}`);

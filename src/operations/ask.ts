@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { closeSync } from "node:fs";
+import { closeSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { holdSession, LOG_FILE, nextSessionFolder, orderFor, siteFor } from "../attempts/session.js";
 import type { Who } from "../core/events.js";
@@ -54,7 +54,15 @@ export async function ask(
     });
     const began = run.clock.now();
     const { ending, reply, spend } = await holdSession(order, siteFor(run, order, checkout.dir, folder, run.signal));
-    await run.record({ type: "session.ended", ...who, role, task, ending, spend, timeMs: run.clock.now() - began });
+    await run.record({
+      type: "session.ended",
+      ...who,
+      role,
+      task,
+      ending,
+      spend,
+      timeMs: Math.max(0, run.clock.now() - began),
+    });
     const after = before && (await checkout.snapshot());
     const why = `Files changed while the ${role}, who may only read, was at work`;
     if (before && after && after !== before) await setAside(run, { base: after, tree: before }, why, task);
@@ -83,6 +91,7 @@ export async function oneAtATime<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   if (accountOf(agent) !== "codex") return work();
+  mkdirSync(home, { recursive: true });
   const login = createHash("sha256")
     .update(resolve(env.CODEX_HOME || join(env.HOME ?? "", ".codex")))
     .digest("hex")

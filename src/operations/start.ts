@@ -13,7 +13,6 @@ import type { TaskSpec } from "../core/task-spec.js";
 import { languageOf, oneLine } from "../core/text.js";
 import { iso, localTime } from "../core/time.js";
 import { rememberWorkspace } from "../store/known-workspaces.js";
-import { markLatest } from "../store/pointers.js";
 import { Run } from "../store/run.js";
 import { nameOf, runFolder, runFolders } from "../store/run-folder.js";
 import { findWorkspace, type Workspace, workspaceAt } from "../store/workspace.js";
@@ -90,7 +89,6 @@ export function previewOf({ first, events }: Draft): RunState {
 export async function createRun({ workspace, mission, first, events, clock }: Draft): Promise<Run> {
   await prepareGit(workspace);
   const run = await Run.create(runFolder(workspace, first.runId), first, mission, events, clock);
-  markLatest(run.folder, run.state);
   rememberWorkspace(workspace);
   refreshViews(run);
   return withFilesAtHalts(run);

@@ -1,14 +1,20 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import type { RunState } from "../core/state.js";
 import { readIfThere } from "../system/files.js";
 import { copiesDir, findRun, type RunFolder } from "./run-folder.js";
+import { makeFolder } from "./workspace.js";
 
 export function markLatest(folder: RunFolder, state: RunState): void {
-  const { workspace, id } = folder;
-  mkdirSync(copiesDir(workspace), { recursive: true });
-  writeFileSync(join(copiesDir(workspace), "latest-run-id"), `${id}\n`);
+  claimLatest(folder);
   markActive(folder, state);
+}
+
+/** A new run does this before it appears, or after a kill `resume` would take the run before it. */
+export function claimLatest({ workspace, id }: RunFolder): void {
+  makeFolder(workspace, copiesDir(workspace));
+  point(join(copiesDir(workspace), "latest-run-id"), id);
 }
 
 /** `state/active-run-id` and `state/latest-run-id`, for scripts. A run is active until it is complete or blocked. */
@@ -16,8 +22,12 @@ export function markActive({ workspace, id }: RunFolder, { state }: RunState): v
   const folder = join(workspace.stateDir, "state");
   const active = join(folder, "active-run-id");
   const latest = findRun(workspace).id;
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "latest-run-id"), `${latest}\n`);
-  if (state === "running" || (state === "paused" && id === latest)) writeFileSync(active, `${id}\n`);
+  makeFolder(workspace, folder);
+  point(join(folder, "latest-run-id"), latest);
+  if (state === "running" || (state === "paused" && id === latest)) point(active, id);
   else if (readIfThere(active)?.trim() === id) rmSync(active);
+}
+
+function point(path: string, id: string): void {
+  if (readIfThere(path) !== `${id}\n`) writeFileAtomic.sync(path, `${id}\n`, { fsync: false });
 }

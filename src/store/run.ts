@@ -12,9 +12,10 @@ import { withLock } from "../system/lock.js";
 import { redactor } from "../system/secrets.js";
 import { appendToCopy, appendToJournal, readJournal } from "./journal.js";
 import { logNoise } from "./noise.js";
-import { markActive } from "./pointers.js";
+import { claimLatest, markActive } from "./pointers.js";
 import { peekState, type RunFolder } from "./run-folder.js";
 import { DOCUMENTS, lastGoodState, makeFolders, serialize, writeCopy, writeStatus } from "./state-file.js";
+import { makeFolder, requireInPlace } from "./workspace.js";
 
 /** Beside the state, these come back after `git clean`. */
 const KEPT = ["mission.md", "policy.json", "journal.jsonl", ...DOCUMENTS];
@@ -64,6 +65,7 @@ export class Run {
     writeFileSync(join(draft.copyDir, "mission.md"), `${run.redact(mission)}\n`);
     run.#state = run.#withoutSecrets(first);
     run.#commit(draft, [{ type: "run.created", goal: first.goal }, ...events]);
+    claimLatest(folder);
     renameSync(draft.copyDir, folder.copyDir);
     await run.refresh();
     run.restored = false;
@@ -107,10 +109,11 @@ export class Run {
       const { lines, text } = this.#commit(this.folder, events);
       appendToJournal(this.folder, before.journal.bytes, lines);
       if (events.some(({ type }) => HALTS.includes(type))) await this.beforeHaltShows?.();
-      writeStatus(this.folder, text);
       if (before.options !== this.#state.options)
         cpSync(join(this.folder.copyDir, "policy.json"), join(this.folder.dir, "policy.json"));
       if (before.state !== this.#state.state) markActive(this.folder, this.#state);
+      // Last, since whatever a kill leaves undone before it is made good when it is restored.
+      writeStatus(this.folder, text);
       this.#stamp = this.#stamps();
       return this.#state;
     });
@@ -173,8 +176,8 @@ export class Run {
       for (const name of namesIn(copyDir).filter((left) => left.startsWith("status.json.")))
         rmSync(join(copyDir, name));
       writeCopy(this.folder, text);
-      writeStatus(this.folder, text);
       markActive(this.folder, state);
+      writeStatus(this.folder, text);
     } catch (error) {
       // On a full or read-only disk the state can still be read; the next write reports the cause.
       if (!isDiskTrouble(error)) throw error;
@@ -182,8 +185,11 @@ export class Run {
     return state;
   }
 
-  #locked<T>(work: () => Promise<T>): Promise<T> {
-    return withLock(join(this.folder.workspace.privateDir, "state.lock"), work);
+  async #locked<T>(work: () => Promise<T>): Promise<T> {
+    const { workspace } = this.folder;
+    requireInPlace(workspace);
+    makeFolder(workspace, workspace.privateDir);
+    return withLock(join(workspace.privateDir, "state.lock"), work);
   }
 
   #stamps(): string {

@@ -1,4 +1,4 @@
-import { closeSync, cpSync, existsSync, fsyncSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, cpSync, existsSync, fsyncSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { LongRunError } from "../core/errors.js";
@@ -6,6 +6,7 @@ import { FORMAT_VERSION } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { readIfThere } from "../system/files.js";
 import { parseJson, type RunFolder } from "./run-folder.js";
+import { makeFolder } from "./workspace.js";
 
 const lines = new WeakMap<object, string>();
 
@@ -52,10 +53,10 @@ export function keepDocuments({ dir, copyDir }: RunFolder): void {
 }
 
 export function makeFolders({ workspace, dir, copyDir }: RunFolder): void {
-  mkdirSync(workspace.stateDir, { recursive: true });
+  makeFolder(workspace, workspace.stateDir);
   const ignore = join(workspace.stateDir, ".gitignore");
   if (!readIfThere(ignore)) writeFileSync(ignore, "*\n");
-  for (const folder of [copyDir, join(dir, "artifacts"), join(dir, "attempts")]) mkdirSync(folder, { recursive: true });
+  for (const folder of [copyDir, join(dir, "artifacts"), join(dir, "attempts")]) makeFolder(workspace, folder);
 }
 
 /** The copy wins over a `status.json` that differs. With no copy, as on another machine, `status.json` must be valid. */

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
-import { isInside, readIfThere } from "../system/files.js";
+import { ensureFolder, isInside, readIfThere } from "../system/files.js";
 
 /** Where things are. Finding them starts no process, because `status` and the hooks do it on every call. */
 export interface Workspace {
@@ -56,11 +56,25 @@ export function commonDirOf(gitDir: string): string {
   return resolve(gitDir, readIfThere(join(gitDir, "commondir"))?.trim() ?? "");
 }
 
+export function isInPlace({ root, gitDir, isRepository }: Workspace): boolean {
+  return existsSync(root) && (!isRepository || existsSync(join(gitDir, "HEAD")));
+}
+
+/** With the folders above it, but never the workspace's own, which may have been moved this instant. */
+export function makeFolder(workspace: Workspace, path: string): void {
+  if (path === workspace.root || existsSync(path)) return;
+  makeFolder(workspace, dirname(path));
+  ensureFolder(path);
+}
+
 /** To write on after a move would build a ghost of the workspace at its old path. */
-export function requireInPlace({ root }: Workspace): void {
-  if (existsSync(root)) return;
+export function requireInPlace(workspace: Workspace): void {
+  if (isInPlace(workspace)) return;
   const fix = "Go to where it is now, and continue with: longrun resume";
-  throw new LongRunError("not-found", `The workspace was moved or deleted: ${root} is gone. ${fix}`);
+  throw new LongRunError(
+    "not-found",
+    `The workspace was moved or deleted: it is no longer at ${workspace.root}. ${fix}`,
+  );
 }
 
 function stateDirOf(root: string, env: NodeJS.ProcessEnv): string {

@@ -53,7 +53,7 @@ export class Flights {
     if (run.signal.aborted) recall.abort();
     const landed = place
       .attempt(attempt)
-      .then((outcome) => endAttempt(run, attempt, outcome, run.clock.now() - began))
+      .then((outcome) => endAttempt(run, attempt, outcome, Math.max(0, run.clock.now() - began)))
       .catch(this.halt)
       .finally(() => {
         if (this.#flying.get(task)?.recall === recall) this.#flying.delete(task);

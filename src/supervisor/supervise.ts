@@ -12,6 +12,7 @@ import { STOPPED } from "../operations/stop.js";
 import { takeOver } from "../operations/take-over.js";
 import type { Run } from "../store/run.js";
 import type { SupervisorLock } from "../store/supervisor-lock.js";
+import { isInPlace, requireInPlace } from "../store/workspace.js";
 import { reapOnDeath } from "../system/process.js";
 import { refreshViews } from "../views/refresh.js";
 import { Flights } from "./flights.js";
@@ -66,6 +67,8 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
   clearInterval(timer);
   rmSync(reserve, { force: true });
   await flights?.recallAll();
+  if (!isInPlace(run.folder.workspace)) await (await import("./moved.js")).pauseAtNewPlace(run);
+  requireInPlace(run.folder.workspace);
   if (run.signal.aborted) await pause(run, run.signal.reason);
   // A new run on the same task file would take a box that an agent ticked as done.
   if (run.state.state === "paused" && !HANDS_OFF.includes(run.state.reason!.code)) await unmarkOpenTasks(run);

@@ -12,9 +12,11 @@ const LOOK_EVERY_MS = 5_000;
 export const systemClock: Clock = {
   now: () => Date.now(),
   async sleep(ms, signal) {
-    const end = Date.now() + ms;
-    while (Date.now() < end && !signal?.aborted) {
-      await delay(Math.min(end - Date.now(), LOOK_EVERY_MS), undefined, { signal }).catch(() => {});
+    const [onWall, onTimer] = [Date.now() + ms, performance.now() + ms];
+    // The wall clock may be set back, so the wait is over when either says so.
+    const leftMs = (): number => Math.min(onWall - Date.now(), onTimer - performance.now());
+    while (leftMs() > 0 && !signal?.aborted) {
+      await delay(Math.min(leftMs(), LOOK_EVERY_MS), undefined, { signal }).catch(() => {});
     }
   },
 };

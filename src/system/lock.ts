@@ -1,6 +1,7 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import native from "fs-native-extensions";
+import { ensureFolder } from "./files.js";
 
 // The kernel frees these locks when their holder dies. A lock file is never deleted: a second holder
 // would lock the new one.
@@ -26,20 +27,26 @@ export function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T
 }
 
 /** The descriptor that holds the lock until it is closed, or nothing if another has it. */
-export function tryLock(path: string, shared = false): number | undefined {
+export function tryLock(path: string): number | undefined {
   const fd = openLockFile(path);
-  if (native.tryLock(fd, { shared })) return fd;
+  if (native.tryLock(fd)) return fd;
   closeSync(fd);
   return undefined;
 }
 
+/** It writes nothing, so it answers on a read-only disk too. */
 export function isLocked(path: string): boolean {
-  const fd = tryLock(path, true);
-  if (fd !== undefined) closeSync(fd);
-  return fd === undefined;
+  if (!existsSync(path)) return false;
+  const fd = openSync(path, "r");
+  try {
+    return !native.tryLock(fd, { shared: true });
+  } finally {
+    closeSync(fd);
+  }
 }
 
+/** Makes the lock's own folder, but none above it: that would build a ghost of a workspace that has been moved. */
 function openLockFile(path: string): number {
-  mkdirSync(dirname(path), { recursive: true });
+  ensureFolder(dirname(path));
   return openSync(path, "a+");
 }

@@ -1,9 +1,10 @@
-import { appendFileSync, closeSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import { peekState } from "../store/run-folder.js";
+import { isInPlace, makeFolder } from "../store/workspace.js";
 import { readIfThere } from "../system/files.js";
 import { tryLock } from "../system/lock.js";
 import { board } from "./board.js";
@@ -18,7 +19,7 @@ const LOCK_PAUSE_MS = 3;
 
 /** Rebuilds the run's views from its state. A view that cannot be written, as on a full disk, waits for the next time. */
 export function refreshViews(run: Run, only?: string[]): void {
-  if (run.folder.archived) return;
+  if (run.folder.archived || !isInPlace(run.folder.workspace)) return;
   unlessFileTrouble(() => {
     const lock = takeLock(join(run.folder.workspace.privateDir, "views.lock"));
     if (lock === undefined) return;
@@ -49,7 +50,7 @@ function rebuild(run: Run, state: RunState, only?: string[]): void {
     // These are names that a mission may well use for documents of its own.
     ...Object.fromEntries(Object.entries(forReaders).filter(([name]) => !isTheirs(run, name))),
   };
-  mkdirSync(recordsDir(run), { recursive: true });
+  makeFolder(run.folder.workspace, recordsDir(run));
   for (const [name, make] of Object.entries(views)) {
     if (only && !only.includes(name)) continue;
     const text = make();
@@ -71,7 +72,7 @@ function writeDiary(run: Run, state: RunState, say: Say): void {
   const markPath = join(recordsDir(run), "diary.since");
   // After `git clean` the days are written afresh.
   const since = (existsSync(folder) && readIfThere(markPath)) || "";
-  mkdirSync(folder, { recursive: true });
+  makeFolder(run.folder.workspace, folder);
   for (const [day, lines] of diary(state, since, say)) {
     const path = join(folder, `${day}.md`);
     const found = readIfThere(path);

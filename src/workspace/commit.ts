@@ -5,7 +5,7 @@ import type { Refusal, Work } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
-import type { Workspace } from "../store/workspace.js";
+import { gitDirOf, type Workspace } from "../store/workspace.js";
 import { boundedText } from "../system/capped-log.js";
 import { systemClock } from "../system/clock.js";
 import { runProcess } from "../system/process.js";
@@ -92,8 +92,8 @@ async function withoutUsersEdits(run: Run, head: string, work: Work): Promise<{ 
       isWhole || (await wasCommitted(run, change))
         ? change.blob
         : theirs.status === "modified" && (await transplant(git, theirs.blob, change.blobBefore, change.blob));
-    // A submodule's files are in our trees, but belong to its own history.
-    if (blob && !isInSubmodule(change, inHead)) taken.push({ ...change, blob });
+    // The files of a submodule or a nested repository are in our trees, but belong to its own history.
+    if (blob && !isInOtherRepository(git.dir, change, inHead)) taken.push({ ...change, blob });
     else leftOut.push(change.path);
   }
   return { taken, leftOut };
@@ -106,8 +106,15 @@ async function wasCommitted(run: Run, { path, blobBefore }: Change): Promise<boo
   return (await gitOf(run).try([...log, "--", `:(literal)${path}`])).stdout.length > 0;
 }
 
-function isInSubmodule({ path }: Change, inHead: Map<string, Change>): boolean {
-  return path.split("/").some((_, depth, parts) => inHead.get(parts.slice(0, depth).join("/"))?.mode === "160000");
+function isInOtherRepository(root: string, { path, status }: Change, inHead: Map<string, Change>): boolean {
+  const isTracked = inHead.has(path) ? inHead.get(path)!.status !== "deleted" : status !== "added";
+  const folders = path
+    .split("/")
+    .slice(0, -1)
+    .map((_, depth, parts) => parts.slice(0, depth + 1).join("/"));
+  return folders.some(
+    (folder) => inHead.get(folder)?.mode === "160000" || (!isTracked && gitDirOf(join(root, folder))),
+  );
 }
 
 /** Through an index of its own, as `git commit -- PATHS` does, so hooks see what is being committed. */
@@ -161,5 +168,5 @@ async function updateIndex(run: Run, committed: Change[], work: Work): Promise<v
 }
 
 export function describeLeftOut(files: string[]): string {
-  return `Not committed, as the work there is mixed with your own uncommitted edits or is in a submodule: ${someOf(files, 5)}`;
+  return `Not committed, as the work there is mixed with your own uncommitted edits or is in a submodule or nested repository: ${someOf(files, 5)}`;
 }

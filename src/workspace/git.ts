@@ -57,7 +57,8 @@ export class Git {
           reject(
             new LongRunError("missing-prerequisite", `${problem}. Check that the folder exists and git is on PATH.`),
           );
-        } else if (typeof error?.code === "string" || error?.signal) reject(error);
+        } else if (typeof error?.code === "string") reject(error);
+        else if (error?.signal) reject(new Error(`git was ended by ${error.signal}`));
         else resolve({ exitCode: error ? (error.code ?? 128) : 0, stdout, stderr: stderr.toString() });
       });
       child.stdin?.on("error", () => {}).end(input);
