@@ -46,7 +46,7 @@ export function turnFor(state: RunState, role: Role, now: number): Turn {
 }
 
 /** The provider's fault, so it costs the task nothing. A worker's other failures count as an attempt. */
-export function isProviderFailure(failure: AgentFailure): boolean {
+export function isProviderFailure(failure: AgentFailure): failure is AgentFailure & { class: Reason["code"] } {
   return failure.class !== "unknown" && failure.class !== "too-long";
 }
 
@@ -140,7 +140,7 @@ function pauseFor(hold: Hold, role: Role): Turn {
   };
   const then = fix ?? advice[kind] ?? "Put that right.";
   const message = `${saidBy(hold)} — ${then.includes("longrun resume") ? then : `${then} Then: longrun resume`}`;
-  return pause(kind === "unknown" || kind === "too-long" ? "agent-failed" : kind, message);
+  return pause(isProviderFailure(hold.failure) ? hold.failure.class : "agent-failed", message);
 }
 
 function pause(code: Reason["code"], message: string): Turn {
