@@ -36,7 +36,7 @@ export async function runCommand(words: string[], flags: StartFlags, self: Comma
   const state = previewOf(draft);
   const tasks = state.tasks.length > 0 ? taskLines(state.tasks) : ["The planner would make the tasks."];
   return {
-    json: { ...state, dryRun: true },
+    json: { ...state, supervisorAlive: false, dryRun: true },
     lines: ["Dry run: nothing was started or written.", ...termsLines(state, draft.mission), ...tasks],
   };
 }
@@ -56,12 +56,11 @@ export async function resumeCommand(wanted: string | undefined, settings: Settin
 /** Detaches the run or, in the foreground, supervises and shows it. */
 export async function seeOff(launch: Launch, { foreground, json }: WhereFlags): Promise<Reply> {
   const { run, lock, from } = launch;
-  const { runId, name } = run.state;
-  const opening = [`Run ${runId}`, ...termsLines(run.state, run.mission)];
+  const opening = [`Run ${run.state.runId}`, ...termsLines(run.state, run.mission)];
   if (!foreground) {
     const pid = await detach(launch);
     const advice = "It runs in the background. Watch it with `longrun status --watch`; stop it with `longrun stop`.";
-    return { json: { runId, name, state: "running", pid, runDir: run.folder.dir }, lines: [...opening, advice] };
+    return { json: { ...run.state, supervisorAlive: true, pid, runDir: run.folder.dir }, lines: [...opening, advice] };
   }
   const stop = untilInterrupted();
   if (!json) say(...opening);

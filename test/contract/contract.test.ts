@@ -6,7 +6,7 @@ import { EXIT } from "../../src/core/errors.js";
 import { connect } from "../mcp/client.js";
 import { hasGh } from "../support/fake-github.mjs";
 import { testProject } from "../support/test-project.js";
-import { idleProgram, isGroup } from "./program.js";
+import { idleProgram, isGroup, variablesInSource } from "./program.js";
 import { repliesByHand, repliesFromGitHub, repliesWithAgents } from "./replies.js";
 import { SCHEMAS, schemaOf } from "./schemas.js";
 
@@ -75,6 +75,7 @@ test("names and codes", () => {
     "exit codes": Object.entries(EXIT).map(([name, code]) => `${code}=${name}`),
     "error codes": [...matches(/"(.+?)"/g, errors), ...matches(/code: "(.+?)"/g, text("src/cli/command-line.ts"))],
     "journal event types": matches(/type: "(.+?)"/g, text("src/core/events.ts")),
+    "environment variables": variablesInSource(),
     "a worker's report": Object.keys(Report.shape),
   });
 });
