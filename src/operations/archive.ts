@@ -57,8 +57,14 @@ function moveAway(run: Run, to: string): void {
 }
 
 async function pointElsewhere(workspace: Workspace): Promise<void> {
-  if (runFolders(workspace).every(({ archived }) => archived))
-    return rmSync(join(workspace.stateDir, "state", "latest-run-id"), { force: true });
+  const pointer = join(workspace.stateDir, "state", "latest-run-id");
+  if (runFolders(workspace).every(({ archived }) => archived)) return rmSync(pointer, { force: true });
   const latest = findRun(workspace);
-  markActive(latest, await readStatus(latest));
+  try {
+    markActive(latest, await readStatus(latest));
+  } catch (error) {
+    // Another run that cannot be read does not undo the archiving.
+    if (!(error instanceof LongRunError)) throw error;
+    writeFileSync(pointer, `${latest.id}\n`);
+  }
 }

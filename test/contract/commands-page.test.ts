@@ -18,10 +18,14 @@ function rowsOf(heading) {
 
 test("it has every command, with its arguments, and every alias", async () => {
   const usages = [...(await idleProgram()).commands].flatMap(([name, command]) =>
-    isGroup(command) ? [] : `${name} ${command.usage().replace(/\[options\]|\[command\]/g, "")}`.trim().replace(/ +/g, " "),
+    isGroup(command)
+      ? []
+      : `${name} ${command.usage().replace(/\[options\]|\[command\]/g, "")}`.trim().replace(/ +/g, " "),
   );
   expect(rowsOf("Commands").flatMap(([cell]) => codeIn(cell))).toEqual(usages);
-  expect(codeIn(PAGE)).toEqual(expect.arrayContaining(Object.keys(JSON.parse(readFileSync("package.json", "utf8")).bin)));
+  expect(codeIn(PAGE)).toEqual(
+    expect.arrayContaining(Object.keys(JSON.parse(readFileSync("package.json", "utf8")).bin)),
+  );
 });
 
 test("it has every option of run, and the page and the help give the real defaults", async () => {
@@ -42,8 +46,16 @@ test("it has every option of run, and the page and the help give the real defaul
 });
 
 test("it has every variable and exit code, and a valid configuration", () => {
-  expect(rowsOf("Environment").flatMap(([cell]) => codeIn(cell)).toSorted()).toEqual(variablesInSource());
-  expect(rowsOf("Exit codes").slice(2).map(([cell]) => Number(cell))).toEqual(Object.values(EXIT));
+  expect(
+    rowsOf("Environment")
+      .flatMap(([cell]) => codeIn(cell))
+      .toSorted(),
+  ).toEqual(variablesInSource());
+  expect(
+    rowsOf("Exit codes")
+      .slice(2)
+      .map(([cell]) => Number(cell)),
+  ).toEqual(Object.values(EXIT));
   const config = JSON.parse(/```json\n(.*?)```/s.exec(PAGE)![1]);
   expect(objections("config", config)).toEqual([]);
   expect(parseSettings(config)).toMatchObject({ agents: ["copilot", "claude"] });

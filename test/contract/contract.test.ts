@@ -95,7 +95,9 @@ test.skipIf(!hasGh("the contract of the pr commands"))("replies from GitHub", as
 );
 
 test("no command's reply is left out", async () => {
-  const replies = text(FILE).match(/## Replies.*?\n\n/gs)!.join("");
+  const replies = text(FILE)
+    .match(/## Replies.*?\n\n/gs)!
+    .join("");
   const isListed = (name) => new RegExp(`^${name}( --\\S+)?:`, "m").test(replies);
   const { commands } = await idleProgram();
   const left = [...commands].filter(([name, command]) => !isGroup(command) && !isListed(name)).map(([name]) => name);

@@ -49,7 +49,10 @@ async function readersProject() {
 if cat | grep -q "You plan a long job"; then echo '${plan("test -s RUN.md")}' | sed "s/RUN/$LONGRUN_RUN_ID/"
 else ${WORK}; fi`;
   writeFileSync(join(project.root, "my-agent.sh"), script, { mode: 0o755 });
-  const config = { agent: `cmd:${project.root}/my-agent.sh`, openai: { baseUrl: `${model.url}/v1`, keyVariable: "KEY" } };
+  const config = {
+    agent: `cmd:${project.root}/my-agent.sh`,
+    openai: { baseUrl: `${model.url}/v1`, keyVariable: "KEY" },
+  };
   project.write({ "longrun.config.json": config });
   const offline = { npm_config_offline: "true", npm_config_audit: "false", npm_config_update_notifier: "false" };
   Object.assign(project.env, offline, { KEY: "scripted-key", GH_BIN: join(project.outside, "no-gh") });

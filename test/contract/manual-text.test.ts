@@ -20,7 +20,7 @@ const callsIn = (script) =>
 /** What the real parser has against a command line. In a sentence, a word in capitals stands for any value. */
 async function problemWith(args: string[], isWhole: boolean) {
   const { program, called } = await idleProgram();
-  const isPlaceholder = (value) => !isWhole && /^[A-Z_:|…]+$/.test(String(value));
+  const isPlaceholder = (value) => !isWhole && /^[A-Z_:|…[\]]+$/.test(String(value));
   try {
     await program.parseAsync(args, { from: "user" });
     const [command] = called;
@@ -52,7 +52,10 @@ const anchorsOf = (page) =>
 describe.each(PAGES)("%s", (page) => {
   test("names real commands and flags", async () => {
     const inline = nodesOf(page, "inlineCode").map(({ value }) => value.replaceAll("\n", " ").replaceAll("\\|", "|"));
-    for (const [scripts, isWhole] of [[blocksOf(page), true], [inline, false]] as const) {
+    for (const [scripts, isWhole] of [
+      [blocksOf(page), true],
+      [inline, false],
+    ] as const) {
       for (const args of scripts.filter((script) => script.includes("longrun")).flatMap(callsIn))
         expect.soft(await problemWith(args, isWhole), `longrun ${args.join(" ")}`).toBeUndefined();
     }

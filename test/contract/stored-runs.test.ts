@@ -100,7 +100,12 @@ test.each([
   expect((await project.longrun("list")).stderr).toContain("formatVersion 999");
   const host = await connect(project);
   expect(await host.refused("note", { kind: "progress", text: "Half done" })).toContain("formatVersion 999");
-  const input = JSON.stringify({ session_id: "s", cwd: project.root, tool_name: "Bash", tool_input: { command: "ls" } });
+  const input = JSON.stringify({
+    session_id: "s",
+    cwd: project.root,
+    tool_name: "Bash",
+    tool_input: { command: "ls" },
+  });
   for (const event of ["session-start", "pre-compact", "pre-tool", "post-tool", "stop"])
     expect(await project.start(["hook", event], { input }).done, event).toMatchObject({ code: 0, stdout: "" });
   expect(everything()).toEqual(before);
