@@ -58,8 +58,9 @@ function watched(state: RunState, now: number): RunState {
   const tasks = openTasks(state).map((task) => task.id);
   const fresh = entered(state, { tasks, checks: state.verification.checks });
   if (!isPastDeadline(state, now)) return fresh;
+  const isSettled = (task: Task): boolean => tasks.includes(task.id) && isQuiet(task) && !task.submission?.awaits;
   const settle = (task: Task): Task =>
-    tasks.includes(task.id) && isQuiet(task) ? { ...task, state: "done", evidence: "unverified" } : task;
+    isSettled(task) ? { ...task, state: "done", evidence: "unverified", submission: undefined } : task;
   return { ...fresh, tasks: fresh.tasks.map(settle) };
 }
 

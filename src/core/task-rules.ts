@@ -78,7 +78,7 @@ export function reopened(state: RunState, { task: id, why, gone }: Omit<Of<"task
   const { maxRetries } = state.options;
   return withTask(withOpenWork(gone ? { ...state, leftovers: null } : state), id, (task) => ({
     ...(task.reopenings < maxRetries
-      ? { state: "pending" }
+      ? withinBounds(state, task)
       : {
           state: "blocked",
           question: `It came undone, and no reopening is left (--max-retries ${maxRetries}): ${why}`,
@@ -165,12 +165,11 @@ function withRechecks(state: RunState): RunState {
 function accepted(state: RunState, event: Of<"task.accepted">): RunState {
   const { type: _, task: id, checks, yardstick, work, ...outcome } = event;
   const after: RunState = {
-    ...state,
+    ...withOpenWork(state),
     phase: "execute",
     agreed: { tree: work.tree, checks, yardstick },
     leftovers: null,
     progressed: true,
-    verification: NOT_VERIFIED,
     host: state.host && { ...state.host, sentBack: 0 },
     pullRequest: state.pullRequest && {
       ...state.pullRequest,

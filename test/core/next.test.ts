@@ -75,6 +75,28 @@ test("a run explores, plans, enters, attempts, assesses, verifies and completes"
   ]);
 });
 
+test("work that is accepted after a forced end does not make the run pass for verified", () => {
+  const run = runWith([task("a"), task("b")])
+    .record({ type: "run.completed", forced: true })
+    .accept("a");
+  expect(exitCodeOf(run.state)).toBe(4);
+});
+
+test("a task that is reopened with no session left is blocked", () => {
+  const run = runWith([task("a")], { maxIterations: 1 })
+    .accept("a")
+    .verify(red("check a"));
+  expect(run.state.tasks).toMatchObject([
+    { state: "blocked", question: expect.stringContaining("--max-iterations 1") },
+  ]);
+});
+
+test("at a watch's deadline, work that waits for its judge is not done", () => {
+  const run = runWith([task("a")], { mode: "watch-until-deadline", until: AT, judge: "cmd:judge" });
+  run.record({ type: "task.submitted", task: "a", submission: { outcome: "done", awaits: "judge" } });
+  expect(run.verify(green("check a")).state.tasks).toMatchObject([{ state: "pending" }]);
+});
+
 test("tasks that are optional, done or waiting for another are passed over", () => {
   const passedOver = [task("a", { optional: true }), task("b", { done: true }), task("c", { dependsOn: ["d"] })];
   const run = runWith([...passedOver, task("d", { dependsOn: ["b"] })]);
