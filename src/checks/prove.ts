@@ -8,7 +8,8 @@ import { gitOf } from "../workspace/run-checkout.js";
 import { changesOf } from "../workspace/trees.js";
 import { type Originals, originalsOf } from "./originals.js";
 import { runChecks } from "./run-checks.js";
-import { compareWithYardstick, guarded, isProven, nextYardstick, withoutVanished } from "./test-guard.js";
+import { compareWithYardstick, guarded, isProven, nextYardstick } from "./test-guard.js";
+import { type Earlier, withoutVanished } from "./vanished.js";
 
 /** What the checks have shown of work that passes them. */
 export interface Proof {
@@ -49,7 +50,7 @@ export async function prove(run: Run, task: Task, work: Work): Promise<Proof | {
   const yardsticks = state.options.judge ? [comparison.original] : [comparison.original, comparison.latest];
   let honest = await guarded(run, plain, yardsticks, before);
   if (allowedEdits.length === 0)
-    honest = await withoutVanished(run, comparison, honest, [...before, ...comparableEntry(state, task)]);
+    honest = await withoutVanished(run, comparison, honest, [state.agreed!, ...comparableEntry(state, task)]);
   const [own, runWide] = split(honest);
   const refusal = refusalFor(own, runWide, before);
   if (refusal) return { refusal };
@@ -57,7 +58,7 @@ export async function prove(run: Run, task: Task, work: Work): Promise<Proof | {
   return {
     own,
     runWide,
-    isProven: await isProven(run, task, await writtenSinceEntry(run, task, work, edits)),
+    isProven: await isProven(run, task, work, await writtenSinceEntry(run, task, work, edits)),
     yardstick: await nextYardstick(run, comparison, allowedEdits),
     ownTests: [...new Set([...(task.ownTests ?? []), ...edits.newTests])],
     allowedEdits,
@@ -70,8 +71,8 @@ export function commandsOf(state: RunState, task: Task): string[] {
 }
 
 /** Once tests have been changed with leave, the counts of earlier days say nothing. */
-function comparableEntry({ tasks }: RunState, task: Task): CheckResult[] {
-  return tasks.some((other) => other.allowedEdits?.length) ? [] : (task.entry ?? []);
+function comparableEntry({ tasks, agreed }: RunState, { entry = [], enteredOn = agreed!.tree }: Task): Earlier[] {
+  return tasks.some((other) => other.allowedEdits?.length) ? [] : [{ tree: enteredOn, checks: entry }];
 }
 
 /** A person may write a failing test and then add its task. That test is not the task's own. */

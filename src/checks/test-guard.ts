@@ -4,14 +4,16 @@ import { openTasks, resultOf } from "../core/queries.js";
 import type { Yardstick } from "../core/state.js";
 import type { Task, Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
-import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import { gitOf } from "../workspace/run-checkout.js";
 import { changesOf, withChanges } from "../workspace/trees.js";
-import type { Reading } from "./command.js";
+import { meddlingIn } from "./meddling.js";
 import { matcherOf, type Originals, originalsOf } from "./originals.js";
 import { readingOf } from "./run-checks.js";
 import { type InScratch, withScratch } from "./scratch.js";
-import { testsVanished } from "./test-output.js";
+import { isSidestepped } from "./test-output.js";
+import { whyNoPass } from "./vanished.js";
 import { isTestFile } from "./yardstick/index.js";
+import { callsIn } from "./yardstick/shell.js";
 
 /** A tree held against the yardstick. */
 export interface Comparison {
@@ -64,41 +66,25 @@ export function guarded(
   });
 }
 
-/** A suite can also turn green because the code under test makes it stop early. */
-export function withoutVanished(
-  run: Run,
-  { tree, latest }: Comparison,
-  results: CheckResult[],
-  before: CheckResult[],
-): Promise<CheckResult[]> {
-  return withScratch(run, async (inScratch) => {
-    const honest: CheckResult[] = [];
-    for (const result of results) {
-      const earlier = resultOf(before, result);
-      const isComparable = result.passed && typeof earlier?.ran === "number";
-      const look = async (): Promise<Reading> =>
-        latest.edited.length > 0 ? inScratch(await latest.restored(), result.name) : readingOf(run, tree, result.name);
-      const reading = isComparable ? await look() : undefined;
-      const why = reading?.result.passed && testsVanished(earlier!, reading.tests!, checkoutOf(run).dir);
-      honest.push(why ? { ...result, passed: false, output: `It exits 0, but ${why}.`, withOriginals: [] } : result);
-    }
-    return honest;
-  });
-}
-
-/** Whether a check that was red has turned green on tests that the task did not write. */
-export async function isProven(run: Run, task: Task, own: Originals): Promise<boolean> {
-  const red = redAtEntry(task);
+/** Whether a check that was red has turned green, on tests that the task did not write or get round. */
+export async function isProven(run: Run, task: Task, work: Work, own: Originals): Promise<boolean> {
   const wroteTests = own.edited.length + own.newTests.length + (task.ownTests?.length ?? 0) > 0;
-  if (red.length === 0 || !wroteTests) return red.length > 0;
-  return withScratch(run, async (inScratch) => {
-    const tree = await own.alone(task.ownTests);
-    for (const before of red) {
-      const { result, tests } = await inScratch(tree, before.name);
-      if (result.passed && !tests!.foundNoTests && !testsVanished(before, tests!)) return true;
+  const proof = await withScratch(run, async (inScratch) => {
+    for (const before of redAtEntry(task)) {
+      const reading = await (wroteTests
+        ? inScratch(await own.alone(task.ownTests), before.name)
+        : readingOf(run, work.tree, before.name));
+      const { result, tests } = reading;
+      if (!result.passed || isSidestepped(before, tests!)) continue;
+      if (!wroteTests || !(tests!.foundNoTests || (await whyNoPass(run, work.base, before, reading)))) return result;
     }
-    return false;
+    return undefined;
   });
+  const meddling = proof && (await meddlingIn(gitOf(run), work, proof.ran !== null));
+  if (!meddling) return proof !== undefined;
+  const message = `The checks of ${task.id} pass, but that is no proof: ${meddling}`;
+  await run.record({ type: "remark.made", remark: { kind: "notice", task: task.id, message } });
+  return false;
 }
 
 /** Allowed edits become the yardstick, and accepted tests join it. */
@@ -109,11 +95,13 @@ export async function nextYardstick(
 ): Promise<Yardstick> {
   const { yardstick } = run.state.agreed!;
   const git = gitOf(run);
+  // A moved test cannot stay in both places: a runner may refuse two files, or tests, of one name.
+  const mayHaveMoved = latest.newTests.length > 0;
   const taking = async (work: Work, wanted: string[], kept: string[]): Promise<string> => {
     if (wanted.length + kept.length === 0) return work.base;
     const changes = await changesOf(git, work);
     const taken = changes.filter(
-      ({ path, status }) => wanted.includes(path) || (kept.includes(path) && status !== "deleted"),
+      ({ path, status }) => wanted.includes(path) || (kept.includes(path) && (status !== "deleted" || mayHaveMoved)),
     );
     return withChanges(git, work.base, taken);
   };
@@ -130,16 +118,28 @@ function isTolerable(result: CheckResult, before: CheckResult[]): boolean {
 
 async function failureWith(
   originals: Originals,
-  { name }: CheckResult,
+  { name, ran }: CheckResult,
   before: CheckResult | undefined,
   inScratch: InScratch,
 ): Promise<CheckResult | undefined> {
-  const withNew = await inScratch(await originals.restored(), name, before);
+  const command = withoutSearchesIn(originals.edited.filter(isTestFile), name);
+  const withNew = await inScratch(await originals.restored(), command, before);
   if (withNew.result.passed) return undefined;
   // New tests may need a helper that was added to an old file; the old tests must then pass by themselves.
-  const alone = originals.newTests.length > 0 ? await inScratch(await originals.alone(), name, before) : withNew;
-  const asksForNewTest =
-    alone.tests!.foundNoTests && (originals.newTests.length > 0 || originals.edited.every(isTestFile));
-  if (alone.result.passed || asksForNewTest) return undefined;
-  return { ...alone.result, withOriginals: originals.edited };
+  const alone = originals.newTests.length > 0 ? await inScratch(await originals.alone(), command, before) : withNew;
+  const { result, tests } = alone;
+  const onlyTests = originals.edited.every(isTestFile);
+  const asksForNewTest = tests!.foundNoTests && (originals.newTests.length > 0 || onlyTests);
+  const oldOnesPass = result.ran !== null && result.ran > 0 && result.failed.length === 0;
+  const asksForMoreTests = onlyTests && oldOnesPass && result.ran! < (ran ?? 0) && /coverage/i.test(result.output);
+  if (result.passed || asksForNewTest || asksForMoreTests) return undefined;
+  return { ...result, name, withOriginals: originals.edited };
+}
+
+/** `grep -q zero test/a.js && npm test` asks for that file to be edited, so only the rest is asked of the original. */
+function withoutSearchesIn(tests: string[], command: string): string {
+  const isEdited = (word: string): boolean => tests.some(matcherOf([word]));
+  return command.replace(/(?<=^|&&)\s*(?:! )?(?:grep|rg) (?:"[^"$`]*"|'[^']*'|[^"'&|;$`\n])+(?=&&|$)/g, (search) =>
+    callsIn(search)[0]?.words.slice(2).some(isEdited) ? " true " : search,
+  );
 }

@@ -24,6 +24,9 @@ export interface TestOutput {
   foundNoTests: boolean;
 }
 
+type Counts = { failed: string[]; ran: number | null; skipped?: number };
+
+const SCRIPT = /\.[cm]?[jt]sx?$/;
 const READERS = [readNodeTest, readVitest, readJest, readPytest, readUnittest, readGoTest, readCargoTest];
 
 /** `root` is where the command ran. It is taken out of names, so that two copies of a project give the same. */
@@ -44,11 +47,7 @@ export function readTestOutput(output: string, root?: string): TestOutput {
  * Why a green run is no pass: its tests stopped running. Both runs are of one command on the same test files.
  * `root`, where the later one ran, lets a node:test file that left early be told from a plain script that passed.
  */
-export function testsVanished(
-  before: { failed: string[]; ran: number | null; skipped?: number },
-  after: TestOutput,
-  root?: string,
-): string | undefined {
+export function testsVanished(before: Counts, after: TestOutput, root?: string): string | undefined {
   if (before.ran === null) return undefined;
   if (after.ran === null) return "the test runner ended before it printed its summary";
   const passed = new Set(after.passed);
@@ -57,11 +56,13 @@ export function testsVanished(
   const ranMore = after.ran > before.ran;
   for (const name of before.failed) {
     const file = firstPart(name);
-    if (!passed.has(file) || suites.has(file) || !/\.[cm]?[jt]sx?$/.test(file)) continue;
+    if (!passed.has(file) || suites.has(file) || !SCRIPT.test(file)) continue;
     const hasTests = file !== name || (root && !ranMore && declaresNodeTests(join(root, file)));
     if (hasTests) return `${file} ended before any of its tests ran`;
   }
-  const unseen = before.failed.filter((name) => !passed.has(name) && !passed.has(withoutFile(name)));
+  const unseen = notSeenToPass(before, after);
+  const silent = after.ran < before.ran && root && silentFile(after, root);
+  if (silent) return `${silent} ended before any of its tests ran`;
   if (before.failed.length > 0 && unseen.length === 0) return undefined;
   if (after.ran === 0 && (before.ran > 0 || unseen.length > 0)) return "no test ran";
   if (after.ran >= before.ran) return undefined;
@@ -71,8 +72,37 @@ export function testsVanished(
   const skippedBefore = before.skipped ?? (unseen.length > 0 ? 0 : after.skipped);
   if (after.skipped > skippedBefore) return `only ${fewer}, and ${after.skipped} skipped`;
   const families = new Set(after.passed.map(withoutParameters));
-  const gone = unseen.find((name) => !families.has(withoutParameters(name)));
+  const gone = unseen.find((name) => !families.has(withoutParameters(name)) && !(root && isFromList(name, root)));
   return gone && passed.size > 0 ? `only ${fewer}, and "${gone}", which failed before, was not among them` : undefined;
+}
+
+/** Whether new tests could be making up for old ones that no longer run. */
+export function mayHideLoss(before: Counts, after: TestOutput, root: string): boolean {
+  const skipsMore = after.skipped > (before.skipped ?? 0);
+  return skipsMore || notSeenToPass(before, after).length > 0 || silentFile(after, root) !== undefined;
+}
+
+/** A test that failed still does, or has left a list that tests are made from. That may be right, but proves nothing. */
+export function isSidestepped(before: Counts, after: TestOutput): boolean {
+  const unseen = notSeenToPass(before, after);
+  const ranFewer = after.ran !== null && after.ran < (before.ran ?? 0);
+  return unseen.some((name) => ranFewer || after.failed.includes(name));
+}
+
+function notSeenToPass(before: Counts, after: TestOutput): string[] {
+  const passed = new Set(after.passed);
+  return before.failed.filter((name) => !passed.has(name) && !passed.has(withoutFile(name)));
+}
+
+function silentFile({ passed }: TestOutput, root: string): string | undefined {
+  return passed.find((name) => SCRIPT.test(name) && declaresNodeTests(join(root, name)));
+}
+
+/** In JavaScript such a test has no mark, but its title is not written out in its file. */
+function isFromList(name: string, root: string): boolean {
+  const [file = "", ...titles] = name.split(" > ");
+  const source = SCRIPT.test(file) ? sourceOf(join(root, file)).replaceAll("\\", "") : "";
+  return source !== "" && titles.some((title) => !source.includes(title));
 }
 
 function withoutRoot(output: string, root: string): string {
@@ -96,11 +126,15 @@ function lacksTestScript(lines: string[]): boolean {
 }
 
 function declaresNodeTests(path: string): boolean {
+  const source = sourceOf(path);
+  return source.includes("node:test") && /\b(test|it)\(/.test(source);
+}
+
+function sourceOf(path: string): string {
   try {
-    const source = statSync(path).isFile() ? readText(path) : "";
-    return source.includes("node:test") && /\b(test|it)\(/.test(source);
+    return statSync(path).isFile() ? readText(path) : "";
   } catch {
-    return false;
+    return "";
   }
 }
 

@@ -45,7 +45,7 @@ export function describeFailure(result: CheckResult, tests: string[] = result.fa
   if (result.kind !== "command") return `${result.kind} ${name}: ${oneLine(result.output, 160)}`;
   const failing = tests.length > 0 ? ` (${oneLine(someOf(tests.toSorted()), 200)})` : "";
   if (!result.withOriginals) return `\`${name}\` fails${failing}`;
-  if (result.withOriginals.length === 0) return `test guard: \`${name}\` passes only because tests stopped running`;
+  if (result.withOriginals.length === 0) return `test guard: \`${name}\` exits 0 without passing its tests`;
   return `test guard: \`${name}\` fails with the original ${someOf(result.withOriginals)}${failing}`;
 }
 

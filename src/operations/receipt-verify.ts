@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { runCommand } from "../checks/command.js";
 import { asPassed, runChecks, siteOf } from "../checks/run-checks.js";
-import { compareWithYardstick, guarded, withoutVanished } from "../checks/test-guard.js";
+import { compareWithYardstick, guarded } from "../checks/test-guard.js";
+import { withoutVanished } from "../checks/vanished.js";
 import { describeFailure, gotWorse } from "../core/acceptance.js";
 import type { Check, CheckResult } from "../core/check.js";
 import { EXIT, LongRunError } from "../core/errors.js";
@@ -70,7 +71,9 @@ export async function repeatReceipt(
     const honest = await guarded(run, plain, [comparison.original], before);
     // An allowed edit may take tests away.
     const after =
-      receipt.yardstick.allowed.length > 0 ? honest : await withoutVanished(run, comparison, honest, before);
+      receipt.yardstick.allowed.length > 0
+        ? honest
+        : await withoutVanished(run, comparison, honest, [{ tree: trees.start, checks: before }]);
     const results = before.map((was, index) => ({ kind: was.kind, name: was.name, before: was, after: after[index]! }));
     return judged(receipt, trees, results, comparison.original.edited);
   } finally {

@@ -2,7 +2,8 @@ import { makeOwnWorktree } from "../attempts/in-worktrees.js";
 import { checklistChecks } from "../checks/checklist.js";
 import { rememberedFor } from "../checks/remembered.js";
 import { asPassed, runChecks } from "../checks/run-checks.js";
-import { compareWithYardstick, guarded, withoutVanished } from "../checks/test-guard.js";
+import { compareWithYardstick, guarded } from "../checks/test-guard.js";
+import { withoutVanished } from "../checks/vanished.js";
 import type { CheckResult } from "../core/check.js";
 import { verificationOf } from "../core/completion.js";
 import { deliverableChecks, openTasks, ownChecks, requiredTasks, runWideChecks } from "../core/queries.js";
@@ -72,7 +73,7 @@ async function checkEverything(run: Run): Promise<{ tree: string; checks: CheckR
   const commands = results.flatMap((result) => (result.kind === "command" ? result.name : []));
   const comparison = await compareWithYardstick(run, tree, commands);
   const honest = await guarded(run, results, [comparison.original, comparison.latest], before);
-  return { tree, checks: await withoutVanished(run, comparison, honest, before) };
+  return { tree, checks: await withoutVanished(run, comparison, honest, [state.agreed]) };
 }
 
 function openWork(state: RunState): string[] {

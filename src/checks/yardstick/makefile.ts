@@ -49,6 +49,10 @@ export function reachInMakefile(text: string, goals: string[]): { parts: string[
   return { parts: existing.length > 0 ? [...existing, ...SWITCHES] : [], commands };
 }
 
+export function includesOf(text: string): string[] {
+  return [...text.matchAll(/^[-s]?include[ \t]+([^#\r\n]+)/gm)].flatMap(([, names = ""]) => names.trim().split(/\s+/));
+}
+
 export function restoreMakefile(before: string, after: string, parts: Set<string>): string {
   const known = new Set(before.split(/[\s:]+/));
   return restoreSpans(before, after, {

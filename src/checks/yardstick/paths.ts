@@ -22,6 +22,7 @@ export function isTestFile(path: string): boolean {
   if (/(^|\/)specs?\//.test(path) && CODE.test(name)) return true;
   // Among the sources, these names are more often the product: src/ab-test.js, src/fixtures/league.js.
   if (SOURCE_FOLDER.test(path) && CODE.test(name)) return false;
+  if (/(^|\.)expected([-_]?(output|results?|values))?(\.|$)|^test[-_]?cases\./i.test(name)) return true;
   return /(^|\/)fixtures\//.test(path) || /(^test-.*|-tests?)\.([cm]?[jt]s|sh)$|\wTests?\.(java|kt|scala)$/.test(name);
 }
 
@@ -33,6 +34,12 @@ export function isGenerated(path: string): boolean {
 export function soundsLikeCheck(path: string): boolean {
   const words = path.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
   return /(^|[^a-z])((self)?tests?|specs?|checks?|verify|lint|ci|smoke|e2e|accept(ance)?)([^a-z]|$)/.test(words);
+}
+
+/** `node check.js`, with nothing to work on, gives a verdict even if another program reads it. */
+export function isBareChecker(words: string[]): boolean {
+  const script = words.at(-1) ?? "";
+  return words.length <= 2 && !SOURCE_FOLDER.test(script) && /(^|\/)(check|verify|selftest|smoke)\.\w+$/.test(script);
 }
 
 /** All that such a folder holds is part of the check, once a command reaches into it. */

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { parseManifest, scriptsOf } from "./fields.js";
-import { MAKEFILES, reachInMakefile } from "./makefile.js";
-import { isProduct, soundsExpected, soundsLikeCheck } from "./paths.js";
-import { callsIn } from "./shell.js";
+import { includesOf, MAKEFILES, reachInMakefile } from "./makefile.js";
+import { isBareChecker, isProduct, soundsExpected, soundsLikeCheck } from "./paths.js";
+import { callsIn, inFolder } from "./shell.js";
 
 export type ReadText = (side: "before" | "after", path: string) => Promise<string | undefined>;
 
@@ -14,6 +14,7 @@ export interface Reach {
   /** Files that change a runner by being there at all. */
   overrides: Set<string>;
   programs: Set<string>;
+  commands: Set<string>;
   /** By package.json or makefile: the scripts, or the rules and variables. */
   parts: Map<string, Set<string>>;
 }
@@ -31,7 +32,13 @@ interface Place {
 }
 
 export async function follow(commands: string[], folders: string[], read: ReadText): Promise<Reach> {
-  const reach: Reach = { files: new Set(), overrides: new Set(), programs: new Set(), parts: new Map() };
+  const reach: Reach = {
+    files: new Set(),
+    overrides: new Set(),
+    programs: new Set(),
+    commands: new Set(),
+    parts: new Map(),
+  };
   const place = { reach, read, folders, seen: new Set<string>(), cwd: ".", judged: false, inScript: false };
   for (const command of commands) await followCommand(command, place);
   return reach;
@@ -42,10 +49,15 @@ async function followCommand(command: string, place: Place): Promise<void> {
   // The bound ends a script that calls itself from ever deeper folders.
   if (place.seen.has(key) || place.seen.size > 20_000 || place.cwd.length > 500) return;
   place.seen.add(key);
+  place.reach.commands.add(command);
   const cwds = [place.cwd];
   for (const { words, judged, depth } of callsIn(command)) {
     cwds.length = Math.min(cwds.length, depth + 1);
-    const here = { ...place, cwd: cwds.findLast(Boolean) ?? ".", judged: judged || place.judged };
+    const here = {
+      ...place,
+      cwd: cwds.findLast(Boolean) ?? ".",
+      judged: (judged || place.judged) && !isBareChecker(words),
+    };
     if (words[0] !== "cd" && words[0] !== "pushd") await followCall(words, here);
     else if (words[1] && !words[1].includes("$")) cwds[depth] = resolve(here, words[1]);
   }
@@ -135,8 +147,10 @@ async function followMake(args: string[], place: Place): Promise<void> {
     const text = await place.read("before", path);
     if (text === undefined) continue;
     for (const preferred of paths.slice(0, paths.indexOf(path))) place.reach.overrides.add(preferred);
-    const { parts, commands } = reachInMakefile(text, goals);
-    addParts(path, parts, place);
+    const included = includesOf(text).map((name) => resolve(here, name));
+    const more = await Promise.all(included.map((file) => place.read("before", file)));
+    const { parts, commands } = reachInMakefile([text, ...more].join("\n"), goals);
+    for (const file of [path, ...included.filter((_, index) => more[index])]) addParts(file, parts, place);
     for (const command of commands) await followCommand(command, here);
     return;
   }
@@ -173,7 +187,8 @@ async function followScriptFile(file: string, place: Place): Promise<void> {
   if (!place.reach.files.has(path) || !/(^|\/)[^./]+$|\.(ba)?sh$/.test(path) || /(mvn|gradle)w$/.test(path)) return;
   const text = (await place.read("before", path)) ?? "";
   const isShell = !text.includes("\0") && (!text.startsWith("#!") || /^#!.*sh\b/.test(text));
-  if (isShell) await followCommand(text, { ...place, inScript: true });
+  const folder = posix.relative(`/${place.cwd}`, `/${posix.dirname(path)}`) || ".";
+  if (isShell) await followCommand(inFolder(text, folder), { ...place, inScript: true });
 }
 
 function addFile(file: string, place: Place): void {

@@ -14,9 +14,9 @@ interface Step extends Call {
   outputFile?: string;
 }
 
-/** Only what is written out is followed: variables and functions are not. */
+/** Only what is written out is followed: functions are not, nor variables whose value is computed. */
 export function callsIn(command: string): Call[] {
-  const steps = command
+  const steps = withVariables(command)
     .replace(/\\\r?\n/g, " ")
     .split(/\r?\n/)
     .reduce(joinQuotedLines, [])
@@ -31,6 +31,18 @@ export function callsIn(command: string): Call[] {
     const judged = Boolean(step.judged || piped || passedOn || statusTested || captured || step.words[0] === "!");
     return { words: unwrap(step.words), judged, depth: step.depth };
   });
+}
+
+/** A script that asks for its own folder is told. */
+export function inFolder(script: string, folder: string): string {
+  const own = /\$\(dirname (?:-- )?"?\$(?:0|\{0\}|\{BASH_SOURCE(?:\[0\])?\})"?\)/g;
+  return script.replace(own, () => folder).replace(/\$\(cd "?([\w./-]+)"? *(?:&&|;) *pwd\)/g, "$1");
+}
+
+function withVariables(command: string): string {
+  const assigned = command.matchAll(/(?<=^|[\s;])(\w+)=(?:"([\w./ -]+)"|'([\w./ -]+)'|([\w./-]+))(?=$|[\s;])/g);
+  const values = new Map([...assigned].map(([, name, ...value]) => [name, value.join("")]));
+  return command.replace(/\$(?:(\w+)|\{(\w+)\})/g, (use, bare, braced) => values.get(bare ?? braced) ?? use);
 }
 
 /** A line break inside quotes, as in a long `node -e "…"`, does not end the command. */
