@@ -19,6 +19,8 @@ interface Row {
 
 /** These say that there is a limit and leave it to the text to say which. */
 const SOME_LIMIT = "429 rate_limit rate_limited rate_limit_exceeded rate_limit_error";
+/** No retry helps with these either: someone has to see to the account. */
+const ACCOUNT_REFUSED = "oauth_org_not_allowed account_on_hold verification_required cloud_credential_error";
 const status = (digits: string) => String.raw`(?:^|(?:status|HTTP|error|code)[\s:=("]{0,4})${digits}(?![\d.]\d|\d)`;
 
 const TABLE: Row[] = [
@@ -61,7 +63,7 @@ const TABLE: Row[] = [
   },
   {
     class: "auth",
-    codes: "401 authentication authorization authentication_failed authentication_error invalid_api_key",
+    codes: `401 authentication authorization authentication_failed authentication_error invalid_api_key ${ACCOUNT_REFUSED}`,
     text: [
       "no authentication information|not logged in|please run /login|token could not be refreshed",
       "authentication (?:failed|required)|(?:invalid|incorrect|missing|no) (?:x-)?api[_\\s-]?key|token has expired|401 Unauthorized",

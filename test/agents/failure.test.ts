@@ -61,6 +61,9 @@ describe("classify", () => {
 
   test.each([
     ["auth", [401], "rate limit"],
+    ...["oauth_org_not_allowed", "account_on_hold", "verification_required", "cloud_credential_error"].map(
+      (code) => ["auth", ["success", code, 403], "Ask your administrator"] as [string, (string | number)[], string],
+    ),
     ["model-limit", ["user_model_rate_limited", 429], "You've hit your usage limit"],
     ["quota", ["insufficient_quota", 429], "Too many requests"],
     ["account-limit", ["rate_limit", 429], "You've hit your weekly limit"],

@@ -48,7 +48,8 @@ export async function startScriptedModel(script) {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
     close: async () => {
-      server.close().closeAllConnections();
+      server.close();
+      server.closeAllConnections();
       await once(server, "close");
     },
   };
