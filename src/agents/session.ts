@@ -71,6 +71,8 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
     const lostImage = request.images?.find((image) => !existsSync(resolve(request.cwd, image)));
     if (AGENTS[kind].program && !session.program) session.fail({ message: `The agent ${kind} is not installed.` });
     else if (lostImage) session.fail({ message: `The image ${lostImage} is not there.` });
+    else if (request.images?.length && !AGENTS[kind].takesImages)
+      session.fail({ message: `The agent ${kind} cannot see images. Name another with --assistant.` });
     else await (await ADAPTERS[kind]()).run(session);
   } finally {
     watch.close();

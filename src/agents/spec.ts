@@ -85,10 +85,6 @@ export function hasOwnProvider(env: NodeJS.ProcessEnv): boolean {
   return Boolean(env.COPILOT_PROVIDER_BASE_URL);
 }
 
-export function takesImages(spec: string): boolean {
-  return AGENTS[parseAgent(spec).kind].takesImages;
-}
-
 function isKind(name: string): name is AgentKind {
   return Object.hasOwn(AGENTS, name);
 }

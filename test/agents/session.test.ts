@@ -168,6 +168,11 @@ describe("openai:", () => {
 describe("dsh", () => {
   const env = withProgram("dsh", 'echo "$DSH_PERMISSION_MODE $*"');
 
+  test("is not asked about an image, which it could not see", async () => {
+    const { ending } = await session({ agent: "dsh", env, role: "assistant", images: [newImage()] });
+    expect(ending).toMatchObject(failed("unknown", { message: expect.stringContaining("cannot see images") }));
+  });
+
   test("gets the prompt as an argument, and the read-only mode as a judge", async () => {
     expect((await session({ agent: "dsh", env, role: "judge" })).reply).toBe(
       "read-only --profile headless Do the task.\n",
