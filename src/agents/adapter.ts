@@ -48,7 +48,7 @@ export interface Session {
   fail(error: ProviderError): void;
 }
 
-export interface Outcome {
+interface Outcome {
   reply: string;
   spend: Spend;
   model?: string;

@@ -20,7 +20,7 @@ export interface ModelQuery {
   now: number | (() => number);
 }
 
-export const DEFAULT_MODEL_ORDER = ["opus", "sonnet", "gpt", "gemini"];
+const DEFAULT_MODEL_ORDER = ["opus", "sonnet", "gpt", "gemini"];
 const CACHE_MS = 24 * 3_600_000;
 const SMALL_MODEL = /-(?:mini|nano|lite|flash)\b/;
 

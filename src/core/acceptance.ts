@@ -4,7 +4,7 @@ import type { Refusal, Submission, Task } from "./task.js";
 import { oneLine, someOf } from "./text.js";
 
 /** The tests that fail now and did not before. A name may stand for several tests, so names are counted. */
-export function newFailures(now: CheckResult, before: CheckResult | undefined): string[] {
+function newFailures(now: CheckResult, before: CheckResult | undefined): string[] {
   const known = new Map<string, number>();
   for (const name of before?.failed ?? []) known.set(name, (known.get(name) ?? 0) + 1);
   return now.failed.filter((name) => known.set(name, (known.get(name) ?? 0) - 1).get(name)! < 0);

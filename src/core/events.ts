@@ -32,7 +32,7 @@ export type LifeEvent =
   | { type: "run.completed"; forced: boolean };
 
 /** What a rewind takes back. Failed approaches and spending stay. */
-export type Rewindable = Pick<RunState, "tasks" | "notes" | "agreed" | "planning" | "leftovers">;
+type Rewindable = Pick<RunState, "tasks" | "notes" | "agreed" | "planning" | "leftovers">;
 
 export type TaskEvent =
   | { type: "tasks.added"; tasks: TaskSpec[]; origin: Task["origin"] }
@@ -56,7 +56,7 @@ export type TaskEvent =
 
 export type Continuation = "partial" | "interrupted" | "limited" | "recheck" | "conflict" | "reminded";
 
-export interface Acceptance {
+interface Acceptance {
   evidence: Evidence;
   work: Work & { files: string[] };
   /** The run-wide checks on the accepted tree. */

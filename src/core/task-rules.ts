@@ -68,7 +68,7 @@ export function withAllowance(task: Task): Task {
 }
 
 /** What was verified no longer stands, and a complete run with an open task is no longer complete. */
-export function withOpenWork(state: RunState): RunState {
+function withOpenWork(state: RunState): RunState {
   if (state.state !== "complete") return { ...state, verification: NOT_VERIFIED };
   const reason = { code: "reopened", message: "The run has open work again. Continue with: longrun resume" } as const;
   return { ...state, verification: NOT_VERIFIED, state: "paused", phase: "recover", reason };

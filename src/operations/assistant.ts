@@ -23,7 +23,7 @@ export interface Summary {
   task?: string;
 }
 
-export async function summarize(run: Run, { reader, most, material, task }: Summary): Promise<Answer> {
+async function summarize(run: Run, { reader, most, material, task }: Summary): Promise<Answer> {
   const within = material.map(({ heading, text }) => ({ heading, text: clip(text, ASSISTANT_BYTES) }));
   const prompt = render(template, {
     reader,

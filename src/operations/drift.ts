@@ -12,7 +12,7 @@ import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { changesOf } from "../workspace/trees.js";
 import { withRun } from "./open.js";
 
-export interface Finding {
+interface Finding {
   effect: "refusal" | "warning";
   message: string;
 }

@@ -30,7 +30,7 @@ export const TEMPLATES = {
     first: 'longrun note contract "A SIGNATURE, WITH ITS ERRORS"',
   },
 };
-export type Template = keyof typeof TEMPLATES;
+type Template = keyof typeof TEMPLATES;
 
 export interface InitRequest extends Omit<StartRequest, "purpose" | "workspace"> {
   /** Where the project is. A new or empty folder becomes a workspace of its own. */

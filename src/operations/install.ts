@@ -19,7 +19,7 @@ export interface InstallRequest {
   dryRun?: boolean;
 }
 
-export interface Change {
+interface Change {
   path: string;
   action: "create" | "update" | "remove";
 }

@@ -107,7 +107,7 @@ function requireMeasures(agent: string, role: Role, options: Options, env: NodeJ
 }
 
 /** From the workspace where it is inside it, so that the run can be moved. */
-export function workspacePath({ root }: Workspace, cwd: string, path: string): string {
+function workspacePath({ root }: Workspace, cwd: string, path: string): string {
   const full = resolve(cwd, path);
   const real = existsSync(dirname(full)) ? join(realpathSync(dirname(full)), relative(dirname(full), full)) : full;
   return isInside(root, real) ? relative(root, real) || "." : full;

@@ -2,7 +2,7 @@ import { cleanId, uniqueIds } from "./ids.js";
 import type { Heading, Item } from "./outline.js";
 import { quote } from "./source.js";
 
-export type BoxItem = Item & Required<Pick<Item, "box">>;
+type BoxItem = Item & Required<Pick<Item, "box">>;
 
 /** A box that is a task. */
 export interface Leaf {

@@ -7,7 +7,7 @@ import { quote } from "./source.js";
 
 export type Refuse = (path: DataPath, message: string) => Error;
 
-export interface DataTask {
+interface DataTask {
   spec: TaskSpec;
   path: DataPath;
   hasOwnId: boolean;

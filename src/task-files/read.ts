@@ -8,7 +8,7 @@ import { markdownTasks } from "./markdown-tasks.js";
 import { type Item, outlineOf } from "./outline.js";
 import { problemAt, readSource, type Source } from "./source.js";
 
-export { NativeTask, NativeTaskFile } from "./schema.js";
+export { NativeTaskFile } from "./schema.js";
 
 /** The tasks of a file in any form, in the order to run them, with unique ids and sound dependencies. */
 export function readTaskFile(path: string): TaskSpec[] {

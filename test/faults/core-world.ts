@@ -21,7 +21,7 @@ const edit = (tree, put, cut = []) =>
 const minus = (one, other) => wordsOf(one).filter((word) => !wordsOf(other).includes(word));
 const merge = (onto, { base, tree }) => edit(onto, minus(tree, base), minus(base, tree));
 
-export function resultOn(tree, { kind, name }) {
+function resultOn(tree, { kind, name }) {
   const failed = name === "suite" ? wordsOf(tree).filter((word) => word.startsWith("!")) : [];
   const passed = name === "suite" ? failed.length === 0 : wordsOf(tree).includes(name);
   return { kind, name, passed, output: "", failed, ran: null };

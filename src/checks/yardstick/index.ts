@@ -15,7 +15,7 @@ export { isTestFile } from "./paths.js";
 
 type Side = "before" | "after";
 
-export interface Change {
+interface Change {
   path: string;
   status: "added" | "modified" | "deleted";
 }

@@ -8,7 +8,7 @@ export interface Repository {
   name: string;
 }
 
-export interface Remote {
+interface Remote {
   name: string;
   fetch: Repository;
   push: Repository | undefined;

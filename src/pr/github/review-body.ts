@@ -11,7 +11,7 @@ export interface ReviewReading {
   bodyFindings: BodyFinding[];
 }
 
-export interface BodyFinding {
+interface BodyFinding {
   path: string | null;
   line: number | null;
   text: string;

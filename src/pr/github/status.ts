@@ -14,7 +14,7 @@ const OBSTACLES = {
   "review-unknown": "Copilot's latest review is in a form that LongRun does not understand.",
   "awaiting-reply": "Some findings have no answer yet.",
 } as const;
-export type Obstacle = keyof typeof OBSTACLES;
+type Obstacle = keyof typeof OBSTACLES;
 
 export interface PullRequestStatus {
   number: number;

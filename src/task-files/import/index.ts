@@ -6,7 +6,7 @@ import type { ImportedProject } from "./imported.js";
 import { importMissionControl } from "./mission-control.js";
 import { importProjectFiles } from "./project-files.js";
 
-export type { ImportedNote, ImportedProject } from "./imported.js";
+export type { ImportedProject } from "./imported.js";
 
 /** What to look for in the folder, and who reads the folder that holds it. The first that is there is taken. */
 const FORMATS: [folder: string, sign: string, read: (dir: string) => ImportedProject][] = [

@@ -58,8 +58,14 @@ export interface TaskView
 }
 
 const TONES: Record<Evidence | Task["state"], Tone> = {
-  ...{ verified: "good", judged: "judged", unverified: "doubt", imported: "doubt" },
-  ...{ pending: "idle", active: "busy", blocked: "bad", done: "doubt" },
+  verified: "good",
+  judged: "judged",
+  unverified: "doubt",
+  imported: "doubt",
+  pending: "idle",
+  active: "busy",
+  blocked: "bad",
+  done: "doubt",
 };
 
 export async function reportOf(run: Run, state: RunState, { diffs = true } = {}): Promise<Report> {
@@ -76,7 +82,14 @@ export async function reportOf(run: Run, state: RunState, { diffs = true } = {})
   const results = { passed: "passed", failed: "checkFailed", pending: "notRun", unverified: "unverified" } as const;
   const entries = [...(state.start?.checks ?? []), ...state.tasks.flatMap((task) => task.entry ?? [])];
   const report: Report = {
-    ...{ runId, name, goal, summary, review, remarks, sources, pullRequest },
+    runId,
+    name,
+    goal,
+    summary,
+    review,
+    remarks,
+    sources,
+    pullRequest,
     needs: needsOf(state, say),
     language: state.naming.language,
     asOf: `${localTime(isLive ? now : state.updatedAt)} ${/GMT\S*/.exec(new Date(now).toString())?.[0]}`,
@@ -125,7 +138,15 @@ function taskView(task: Task, state: RunState, say: Say): Omit<TaskView, "sessio
     return checkView(check, resultOf(task.entry, check), after, say);
   });
   return {
-    ...{ id, title, criteria, dependsOn, evidence, verdict, summary, question, checks },
+    id,
+    title,
+    criteria,
+    dependsOn,
+    evidence,
+    verdict,
+    summary,
+    question,
+    checks,
     tone: isDone && checks.some(({ after }) => after === false) ? "doubt" : TONES[evidence ?? task.state],
     standing: say(evidence ?? doing),
     asides: asides.flatMap((aside) => aside || []),

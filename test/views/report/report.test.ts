@@ -38,7 +38,11 @@ describe("a run that completed", () => {
     await made.complete();
     const { verdict, answers, needs } = await made.report();
     expect([verdict, ...answers.map(({ answer }) => answer)]).toEqual([
-      ...["Complete", "2 of 2 tasks", "2 of 2 verified", "$3.50", "No"],
+      "Complete",
+      "2 of 2 tasks",
+      "2 of 2 verified",
+      "$3.50",
+      "No",
     ]);
     expect(needs).toEqual([]);
   });
@@ -49,15 +53,22 @@ describe("a run that completed", () => {
     expect(api.diff).toMatchObject({ added: 1, removed: 1, text: expect.stringContaining("\n--- two\n+++ three\n") });
     expect(api.checks).toMatchObject([{ name: "test api", before: false, after: true }]);
     expect(api.sessions.map(({ who, where }) => `${who} ${where}`)).toEqual([
-      ...["claude:opus builder-2", "claude:sonnet workspace"],
+      "claude:opus builder-2",
+      "claude:sonnet workspace",
     ]);
   });
 
   test("accounts for the time and the money", async () => {
     const { spans, spending, refusals } = await (await night()).report();
     expect(spans.map(({ kind, ms, mark = "" }) => `${kind} ${ms / MINUTE_MS} ${mark}`.trim())).toEqual([
-      ...["checking 1", "working 10", "checking 2 accepted", "working 20", "checking 2 refused"],
-      ...["waiting 45", "working 5", "checking 2 accepted"],
+      "checking 1",
+      "working 10",
+      "checking 2 accepted",
+      "working 20",
+      "checking 2 refused",
+      "waiting 45",
+      "working 5",
+      "checking 2 accepted",
     ]);
     expect(spending[0].slice(1).map((row) => `${row[0]} ${row.at(-1)}`)).toEqual(["model $1.00", "api $2.50"]);
     expect(spending[1][1]).toEqual(["claude:opus", "2", "30m", "270,000", "$3.00"]);

@@ -9,7 +9,7 @@ import { runFolder } from "../../../src/store/run-folder.js";
 import { workspaceAt } from "../../../src/store/workspace.js";
 import { userCheckout } from "../../../src/workspace/run-checkout.js";
 
-export function result(name, passed, output = "") {
+function result(name, passed, output = "") {
   return { kind: "command", name, passed, output, failed: [], ran: null };
 }
 
