@@ -37,6 +37,24 @@ export function commands() {
   });
 }
 
+/** In a session that has begun a run, where a hook has the most to do. */
+export function hooks() {
+  return inProject({}, async (project) => {
+    const tasks = taskFile(project, 200, (id) => `test -s ${id}.txt`);
+    const { stdout } = await project.longrun("init", "Count", "--tasks", tasks);
+    const call = (command, more) =>
+      JSON.stringify({ session_id: "s", cwd: project.root, tool_name: "Bash", tool_input: { command }, ...more });
+    const answer = async (event, input) => (await project.start(["hook", event], { input }).done).stdout;
+    await answer("post-tool", call("longrun init Count", { tool_response: stdout }));
+    assert.match(await answer("pre-tool", call("git commit")), /deny/);
+    return [
+      againstNode(project, "hook before a tool call", ["hook", "pre-tool"], 2, call("ls")),
+      againstNode(project, "hook that denies a commit", ["hook", "pre-tool"], 2, call("git commit")),
+      againstNode(project, "hook after a tool call", ["hook", "post-tool"], 2, call("ls")),
+    ];
+  });
+}
+
 export function report() {
   return inProject({}, async (project) => {
     await runOf(project, 500);

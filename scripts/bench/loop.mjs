@@ -45,11 +45,17 @@ export function large() {
 }
 
 export async function jobs() {
-  const withJobs = (count) =>
-    inProject({}, (project) =>
-      runToEnd(project, "--tasks", taskFile(project, 8), "--jobs", count, "--agent", `cmd:${nodeAgent(project, 2000)}`),
-    );
-  return [ratio("Eight 2 s tasks: one job / four", await withJobs("1"), await withJobs("4"), 3.5, { atLeast: true })];
+  const withJobs = (count, check) =>
+    inProject({}, (project) => {
+      const agent = `cmd:${nodeAgent(project, 2000)}`;
+      return runToEnd(project, "--tasks", taskFile(project, 8, check), "--jobs", count, "--agent", agent);
+    });
+  const row = async (name, check) =>
+    ratio(name, await withJobs("1", check), await withJobs("4", check), 3.5, { atLeast: true });
+  return [
+    await row("Eight 2 s tasks: one job / four", checkOf),
+    await row("The same, with checks that take no time", (id) => `test -s ${id}.txt`),
+  ];
 }
 
 export function memory() {
