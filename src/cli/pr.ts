@@ -99,7 +99,7 @@ export async function cleanup(self: Command): Promise<Reply> {
   return {
     json: { threads: results },
     lines: lines.length > 0 ? lines : ["Copilot has no outdated thread open."],
-    exit: results.some(({ outcome }) => outcome === "failed") ? EXIT.failed : EXIT.ok,
+    exit: results.some(({ outcome }) => outcome === "failed" || outcome === "not-permitted") ? EXIT.failed : EXIT.ok,
   };
 }
 

@@ -2,8 +2,9 @@ import type { Triaged } from "../core/pull-request.js";
 import { afterRound, placeOf, replyTo, withRoundOver } from "../core/pull-request-rules.js";
 import { runWideChecks, taskOf } from "../core/queries.js";
 import type { Run } from "../store/run.js";
-import type { GitHub } from "./github/client.js";
+import { type GitHub, SETTLE_MS } from "./github/client.js";
 import { isGitHubError } from "./github/errors.js";
+import { awaitingAnswer } from "./github/findings.js";
 import { answerBodyFindings, type Reply, replyToThread } from "./github/reply.js";
 import { cleanUpOutdated, resolveThread } from "./github/resolve.js";
 import { readPullRequest } from "./github/snapshot.js";
@@ -21,7 +22,7 @@ export async function reply(run: Run, github: GitHub): Promise<void> {
   });
   const answered = (finding: Triaged): Triaged => ({ ...finding, kind: replyFor(finding).kind, isAnswered: true });
 
-  const due = triaged.find(({ isThread, isAnswered }) => isThread && !isAnswered);
+  const due = triaged.find(isDueThread);
   if (due) {
     await answerThread(run, github, replyFor(due), due);
     return advance(run, "", { triaged: triaged.map((one) => (one === due ? answered(one) : one)) });
@@ -34,6 +35,14 @@ export async function reply(run: Run, github: GitHub): Promise<void> {
     return rest ? { type: "remark.made" as const, remark } : [];
   });
   await advance(run, `Round ${after.rounds.length}: ${after.rounds.at(-1)!.summary}`, after, ...deferred);
+}
+
+/** A reply that was on its way when the last supervisor ended may yet land, so it is not sent again at once. */
+export async function awaitLateReply(run: Run, github: GitHub): Promise<void> {
+  const { triaged, ref } = pullOf(run);
+  const due = triaged.find(isDueThread) ?? triaged.findLast(({ isThread }) => !isThread);
+  if (awaitingAnswer(await readPullRequest(github, ref)).some(({ id }) => id === due?.id))
+    await github.sleep(SETTLE_MS);
 }
 
 /** Decides, from what GitHub shows now, whether the loop is over. */
@@ -54,6 +63,10 @@ export async function settle(run: Run, github: GitHub): Promise<void> {
     pr = { ...pr, threads: pr.threads.filter(({ id }) => !gone.has(id)) };
   }
   await end(run, pr, then.end, then.end === "reverted" ? reverting?.reason : "");
+}
+
+function isDueThread({ isThread, isAnswered }: Triaged): boolean {
+  return isThread && !isAnswered;
 }
 
 /** A thread that cannot be resolved stays open, and is listed in the hand-off. */

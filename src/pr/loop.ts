@@ -3,7 +3,7 @@ import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
 import { headOf } from "../workspace/git.js";
 import { gitOf } from "../workspace/run-checkout.js";
-import { reply, settle } from "./answer.js";
+import { awaitLateReply, reply, settle } from "./answer.js";
 import { GitHub } from "./github/client.js";
 import { GitHubError } from "./github/errors.js";
 import { readCheckout } from "./github/remotes.js";
@@ -54,5 +54,7 @@ async function connect(run: Run): Promise<GitHub> {
     const message = `GitHub's rate limit is reached; waiting ${formatDuration(waitMs)}`;
     if (run.state.pullRequest) advance(run, message).catch(() => {});
   };
-  return new GitHub(host, { env, clock: run.clock, redact: run.redact, signal: run.signal, onRateLimit });
+  const github = new GitHub(host, { env, clock: run.clock, redact: run.redact, signal: run.signal, onRateLimit });
+  if (run.state.pullRequest?.step === "reply") await awaitLateReply(run, github);
+  return github;
 }

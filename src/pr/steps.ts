@@ -6,7 +6,7 @@ import { systemClock } from "../system/clock.js";
 import { redactor } from "../system/secrets.js";
 import type { GitHub, GitHubOptions } from "./github/client.js";
 import { findPullRequest, preflight } from "./github/find.js";
-import { allFindings, type Answer, earlierDecline, type Finding } from "./github/findings.js";
+import { allFindings, type Answer, earlierDecline, type Finding, rulesOut } from "./github/findings.js";
 import { answerBodyFindings, type ReplyOutcome, replyToThread } from "./github/reply.js";
 import { requestReview, type ReviewRequest } from "./github/request-review.js";
 import { type Cleanup, cleanUpOutdated, type ResolveOutcome, resolveThread } from "./github/resolve.js";
@@ -90,7 +90,8 @@ export async function replyByHand(
     throw new LongRunError("not-found", `${pr.url} has no finding ${JSON.stringify(id)}. ${fix}`);
   }
   if (!finding.thread) {
-    if (finding.answer) return { id, status: "already-posted", url: finding.answer.url, thread: null };
+    if (rulesOut(finding.answer, reply.kind))
+      return { id, status: "already-posted", url: finding.answer.url, thread: null };
     await answerBodyFindings(github, pr.ref, [reply]);
     const url = findIn(await readPullRequest(github, pr.ref))?.answer?.url ?? pr.url;
     return { id, status: "posted", url, thread: null };

@@ -8,7 +8,7 @@ import { clip, type Material } from "../prompts/render.js";
 import template from "../prompts/triage.md?raw";
 import type { Run } from "../store/run.js";
 import type { GitHub } from "./github/client.js";
-import { awaitingAnswer, earlierDecline, type Finding, outsidersIn } from "./github/findings.js";
+import { allFindings, awaitingAnswer, earlierDecline, type Finding, outsidersIn } from "./github/findings.js";
 import type { PullRequest as Snapshot } from "./github/snapshot.js";
 import { advance, pause, pullOf } from "./progress.js";
 import { lookAt } from "./review.js";
@@ -46,7 +46,7 @@ export async function triage(run: Run, github: GitHub): Promise<void> {
   const batch = awaiting.filter((_, index) => !known[index]).slice(0, BATCH);
   if (batch.length === 0) return startFixes(run, decided);
 
-  const decisions = await askReader(run, "triage", formFor(batch.length), template, materialFor(run, batch));
+  const decisions = await askReader(run, "triage", formFor(batch.length), template, materialFor(run, pr, batch));
   if (!decisions) return;
   const fresh = batch.map((finding, index) => {
     const { verdict: kind, reason, change, rest } = decisions.findings.find((one) => one.finding === index + 1)!;
@@ -75,7 +75,7 @@ function byRule(pr: Snapshot, finding: Finding, trust: string[]): Triaged | unde
   if (finding.thread && !finding.owned) {
     const who = outsidersIn(finding.thread, trust).join(", ");
     const cause = `This thread on \`${placeOf(finding)}\` has a comment from ${who}, and LongRun acts only on Copilot's and trusted ones.`;
-    return { ...about(finding), quote: "", kind: "escalate", reason: `${cause} Nothing was changed for it.` };
+    return { ...about(finding), quote: "", kind: "escalate", reason: `${cause} That comment was not acted on.` };
   }
   // A thread in which a trusted person has taken Copilot's side is no mere repeat.
   const earlier = (finding.thread?.comments.length ?? 1) === 1 && earlierDecline(pr, finding);
@@ -94,14 +94,18 @@ function formFor(count: number): Form<{ findings: Decision[] }> {
   return { key: "findings", schema: z.object({ findings: z.array(Decision).refine(coversAll) }), worth: () => 0 };
 }
 
-function materialFor(run: Run, batch: Finding[]): Material[] {
+function materialFor(run: Run, pr: Snapshot, batch: Finding[]): Material[] {
   const findings = batch.map((finding, index) => {
     const { thread, text } = finding;
     const said = thread?.comments.map(({ author, body }) => `${author?.login}: ${clip(body, 6_000)}`) ?? [text];
     const place = `${oneLine(placeOf(finding), 300)}${thread?.isOutdated ? ", which has changed since" : ""}`;
     return { heading: `Finding ${index + 1}, on ${place}`, text: clip(said.join("\n\n"), 30_000) };
   });
-  return [...historyOf(run), ...findings];
+  const declined = allFindings(pr, run.state.options.trust)
+    .filter(({ owned, answer, path }) => owned && answer?.kind === "decline" && batch.some((one) => one.path === path))
+    .slice(-20)
+    .map((finding) => `- ${oneLine(`${placeOf(finding)}: ${finding.text}`, 400)} (answered in ${finding.answer?.url})`);
+  return [...historyOf(run), { heading: "Declined earlier", text: declined.join("\n") || "None." }, ...findings];
 }
 
 export function historyOf(run: Run): Material[] {

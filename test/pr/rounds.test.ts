@@ -101,6 +101,20 @@ describe.skipIf(!hasGh("the rounds of a review"))("a round", () => {
     expect(project.git("status", "--porcelain")).toBe("");
   });
 
+  test("does not repeat a reply that lands after its supervisor was killed and resumed", async () => {
+    const { github, pull, project, reviewer, resume } = await setUp();
+    const thread = pull.addThread({ body: "Add a cache" });
+    const script = { findings: [{ about: "cache", verdict: "decline", reason: "It runs once." }] };
+    const first = project.start(["pr", "--foreground", "--single-iteration", "--check", "true", ...reviewer(script)]);
+    github.before("Reply", () => {
+      first.child.kill("SIGKILL");
+      return new Promise((land) => ["Snapshot", "Thread"].forEach((look) => github.after(look, land)));
+    });
+    await first.done;
+    expect((await resume()).code).toBe(0);
+    expect([repliesIn(thread).length, thread.isResolved]).toEqual([1, true]);
+  });
+
   test("links a repeated finding to its answer, and leaves open what it may not resolve", async () => {
     const comments = [on("a.txt", "Please add a cache here")];
     const { github, pull, project, review, outcome } = await setUp({ reviews: [{ comments }] });
@@ -113,5 +127,9 @@ describe.skipIf(!hasGh("the rounds of a review"))("a round", () => {
     expect(repliesIn(pull.threads[1])).toEqual([expect.stringContaining(pull.threads[0].comments[1].url)]);
     expect(outcome().handOff).toEqual([pull.threads[1].comments[0].url]);
     expect([project.state().usage.sessions, subjectsOf(pull).length]).toEqual([0, 1]);
+
+    pull.addThread({ path: "a.txt", body: "This wants a cache, surely" });
+    await review(script, "--single-iteration");
+    expect(project.brief("triage", 1, "planner")).toContain(`here (answered in ${pull.threads[0].comments[1].url})`);
   });
 });

@@ -111,17 +111,12 @@ function pullView(github, pull) {
   let knownTip;
   const tip = () => (knownTip ??= pull.tip());
   const isVisible = (review) => review.state !== "PENDING" || review.author === github.viewer;
-  const checkView = (check) => ({ __typename: check.context ? "StatusContext" : "CheckRun", ...check });
   return {
     ...Object.fromEntries(Object.entries(pull)),
-    isDraft: pull.isDraft ?? false,
-    viewerDidAuthor: pull.author === github.viewer,
-    isCrossRepository: pull.head !== pull.base,
     headRefName: pull.branch,
     headRefOid: () => pull.staleHead ?? tip(),
     headRef: () => ({ target: { __typename: "Commit", oid: tip() } }),
     headRepository: () => repositoryView(github, github.repository(pull.head)),
-    baseRefName: pull.baseBranch,
     baseRefOid: () => github.git(github.repository(pull.base).path, "rev-parse", `refs/heads/${pull.baseBranch}`),
     reviews(args) {
       const matches = (review) => isVisible(review) && (args.states?.includes(review.state) ?? true);
@@ -133,7 +128,20 @@ function pullView(github, pull) {
     },
     comments: (args) => page(pull.comments, args, (comment) => commentView(github, comment)),
     reviewRequests: (args) => page(pull.reviewers, args, (login) => ({ requestedReviewer: actor(login) })),
-    statusCheckRollup: pull.checks.length > 0 ? { contexts: (args) => page(pull.checks, args, checkView) } : null,
+    statusCheckRollup: pull.checks.length > 0 ? rollupView(github, pull.checks) : null,
+  };
+}
+
+function rollupView(github, checks) {
+  const checkView = ({ workflow = "CI", ...check }) => {
+    if (check.context) return { __typename: "StatusContext", ...check };
+    if (github.fineGrainedToken) return failure("FORBIDDEN", "Resource not accessible by personal access token");
+    const checkSuite = { workflowRun: { event: "pull_request", workflow: { name: workflow } } };
+    return { __typename: "CheckRun", checkSuite, ...check };
+  };
+  return {
+    state: checks.every(({ conclusion, state }) => (conclusion ?? state) === "SUCCESS") ? "SUCCESS" : "FAILURE",
+    contexts: (args) => page(checks, args, checkView),
   };
 }
 
@@ -201,5 +209,9 @@ function notFound(what) {
 }
 
 function fail(type, message) {
-  throw Object.assign(new Error(message), { type });
+  throw failure(type, message);
+}
+
+function failure(type, message) {
+  return Object.assign(new Error(message), { type });
 }

@@ -59,6 +59,8 @@ class FakeGitHub {
   refusal = undefined;
   /** Without `requestCopilotCodeReview`. */
   olderServer = false;
+  /** Such a token may not read check runs. */
+  fineGrainedToken = false;
   /** `{operation, variables, query, isWrite}` for each request, oldest first. */
   requests = [];
   repositories = [];

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { oneLine } from "../../core/text.js";
 import type { Clock } from "../../system/clock.js";
-import { isGitHubError } from "./errors.js";
+import { GitHubError, isGitHubError } from "./errors.js";
 import { callGh, type GhOptions, unavailable } from "./gh.js";
 
 export interface GitHubOptions extends GhOptions {
@@ -11,10 +12,12 @@ export interface GitHubOptions extends GhOptions {
   onRateLimit?: (waitMs: number) => void;
 }
 
+type Variables = Record<string, unknown>;
+
 const TRIES = 4;
 const WRITE_GAP_MS = 1000;
 /** GitHub gives a request 10 s, so by then a write whose answer was lost has landed or never will. */
-const SETTLE_MS = 10_000;
+export const SETTLE_MS = 10_000;
 
 /** A connection to one host. Requests go one at a time, as GitHub asks. */
 export class GitHub {
@@ -26,38 +29,32 @@ export class GitHub {
     readonly options: GitHubOptions,
   ) {}
 
-  async read<T>(query: string, variables: object, shape: z.ZodType<T>): Promise<T> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.#inTurn(() => this.#send(query, variables, shape));
-      } catch (error) {
-        if (!isGitHubError(error, "unavailable") || attempt === TRIES) throw error;
-        await this.sleep(1000 * 2 ** attempt);
-      }
-    }
+  /** `variables` can depend on the attempt, so as to ask for less after a time-out. */
+  read<T>(query: string, variables: Variables | ((attempt: number) => Variables), shape: z.ZodType<T>): Promise<T> {
+    const ask = (attempt: number): Promise<T> =>
+      this.#inTurn(() => this.#send(query, typeof variables === "function" ? variables(attempt) : variables, shape));
+    return this.#retrying(ask, (attempt) => 1000 * 2 ** attempt);
   }
 
-  /** Sent again only after a rate limit, which proves that nothing was written. Call it inside `untilCertain`. */
-  write<T>(mutation: string, variables: object, shape: z.ZodType<T>): Promise<T> {
+  /** Sent once. Call it inside `untilCertain`. */
+  write<T>(mutation: string, variables: Variables, shape: z.ZodType<T>): Promise<T> {
     return this.#inTurn(async () => {
-      const gapMs = this.#lastWriteAt + WRITE_GAP_MS - this.options.clock.now();
-      if (gapMs > 0) await this.sleep(gapMs);
+      await this.#pace();
       return this.#send(mutation, variables, shape).finally(() => {
         this.#lastWriteAt = this.options.clock.now();
       });
     });
   }
 
-  /** Repeats a step whose write has an unknown fate. The step must begin by reading whether it is already done. */
-  async untilCertain<T>(step: () => Promise<T>): Promise<T> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await step();
-      } catch (error) {
-        if (!isGitHubError(error, "unavailable") || attempt === TRIES) throw error;
-        await this.sleep(SETTLE_MS * attempt);
-      }
-    }
+  /**
+   * Repeats a step whose write was limited or has an unknown fate. The step must begin by reading whether it is still
+   * to be done; all waiting comes before that, so what it has read is fresh when it writes.
+   */
+  untilCertain<T>(step: () => Promise<T>): Promise<T> {
+    return this.#retrying(
+      () => this.#pace().then(step),
+      (attempt) => SETTLE_MS * attempt,
+    );
   }
 
   async sleep(ms: number): Promise<void> {
@@ -71,26 +68,40 @@ export class GitHub {
     return result;
   }
 
-  async #send<T>(query: string, variables: object, shape: z.ZodType<T>): Promise<T> {
+  async #pace(): Promise<void> {
+    const gapMs = this.#lastWriteAt + WRITE_GAP_MS - this.options.clock.now();
+    if (gapMs > 0) await this.sleep(gapMs);
+  }
+
+  async #retrying<T>(work: (attempt: number) => Promise<T>, outageWaitMs: (attempt: number) => number): Promise<T> {
     for (let attempt = 1; ; attempt++) {
-      const reply = await callGh(this.host, { query, variables }, this.options);
-      if ("data" in reply) {
-        const parsed = shape.safeParse(reply.data);
-        if (parsed.success) return parsed.data;
-        throw unavailable(this.host, z.prettifyError(parsed.error).replace(/\s+/g, " ").slice(0, 300));
+      try {
+        return await work(attempt);
+      } catch (error) {
+        const limit = isGitHubError(error, "rate-limited") && error.reply;
+        if (!(error instanceof GitHubError && (limit || error.kind === "unavailable"))) throw error;
+        // Without its reply, a limit is not waited for again by the step around this read.
+        if (attempt === TRIES) throw new GitHubError(error.kind, error.message);
+        const waitMs = limit
+          ? rateLimitWaitMs(limit.headers, attempt, this.options.clock.now())
+          : outageWaitMs(attempt);
+        if (limit) this.options.onRateLimit?.(waitMs);
+        await this.sleep(waitMs);
       }
-      if (reply.error.kind !== "rate-limited" || attempt === TRIES) throw reply.error;
-      const waitMs = rateLimitWaitMs(reply.headers, attempt, this.options.clock.now());
-      this.options.onRateLimit?.(waitMs);
-      await this.sleep(waitMs);
     }
+  }
+
+  async #send<T>(query: string, variables: Variables, shape: z.ZodType<T>): Promise<T> {
+    const parsed = shape.safeParse(await callGh(this.host, { query, variables }, this.options));
+    if (parsed.success) return parsed.data;
+    throw unavailable(this.host, oneLine(z.prettifyError(parsed.error), 300));
   }
 }
 
-function rateLimitWaitMs(headers: Map<string, string> | undefined, attempt: number, now: number): number {
-  const retryAfterMs = Number(headers?.get("retry-after")) * 1000;
+function rateLimitWaitMs(headers: Map<string, string>, attempt: number, now: number): number {
+  const retryAfterMs = Number(headers.get("retry-after")) * 1000;
   if (retryAfterMs > 0) return retryAfterMs;
-  const untilResetMs = Number(headers?.get("x-ratelimit-reset")) * 1000 - now;
-  if (headers?.get("x-ratelimit-remaining") === "0" && untilResetMs > 0) return untilResetMs + 1000;
+  const untilResetMs = Number(headers.get("x-ratelimit-reset")) * 1000 - now;
+  if (headers.get("x-ratelimit-remaining") === "0" && untilResetMs > 0) return untilResetMs + 1000;
   return 60_000 * 2 ** (attempt - 1);
 }

@@ -22,6 +22,8 @@ export class GitHubError extends LongRunError {
   constructor(
     readonly kind: GitHubErrorKind,
     message: string,
+    /** The reply's headers, and the path to the field that it refused. */
+    readonly reply?: { headers: Map<string, string>; path: unknown[] },
   ) {
     super(CODES[kind], stripVTControlCharacters(message));
   }

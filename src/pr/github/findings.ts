@@ -47,7 +47,11 @@ export function allFindings(pr: PullRequest, trust: readonly string[] = []): Fin
       return { id, url: review.url, ...finding, thread: null, lastCommentId: review.id, owned: true, answer };
     }),
   );
-  return [...inThreads, ...inBodies];
+  // Reviews repeat what was not answered, and one answer does for all.
+  const newest = new Map(inBodies.map((finding) => [`${finding.path} ${finding.text}`, finding.lastCommentId]));
+  const stands = ({ answer, path, text, lastCommentId: review }: Finding): boolean =>
+    answer !== null || newest.get(`${path} ${text}`) === review;
+  return [...inThreads, ...inBodies.filter(stands)];
 }
 
 /** What needs an answer from us, outdated threads included. An escalated thread returns when someone else speaks. */
@@ -56,16 +60,16 @@ export function awaitingAnswer(pr: PullRequest, trust: readonly string[] = []): 
 }
 
 /** What we have answered and is still open: escalated, reopened, or left by a resolve that failed. */
-export function handOff(pr: PullRequest, trust: readonly string[] = []): Finding[] {
-  return allFindings(pr, trust).filter(({ answer, thread }) =>
+export function handOff(pr: PullRequest): Finding[] {
+  return allFindings(pr).filter(({ answer, thread }) =>
     thread ? answer && !thread.isResolved : answer?.kind === "escalate",
   );
 }
 
-/** Our answer to an earlier, declined finding that says nearly the same about the same file. */
+/** Our answer to an earlier, declined finding that says nearly the same about the same code. */
 export function earlierDecline(pr: PullRequest, finding: Finding): Answer | null {
   const isRepeated = ({ id, path, text, answer }: Finding) =>
-    id !== finding.id && answer?.kind === "decline" && path === finding.path && overlap(text, finding.text) >= 0.8;
+    id !== finding.id && answer?.kind === "decline" && path === finding.path && saysTheSame(text, finding.text);
   return allFindings(pr).find(isRepeated)?.answer ?? null;
 }
 
@@ -85,11 +89,16 @@ export function lastCommentId(thread: Thread): string {
 }
 
 export function answerTo(id: string, comments: Comment[]): Answer | null {
-  for (const comment of comments) {
+  for (const comment of comments.toReversed()) {
     const kind = answeredBy(comment).find(([answered]) => answered === id)?.[1];
     if (kind) return { kind, url: comment.url };
   }
   return null;
+}
+
+/** A finding gets one reply, except that an escalation can be followed by what was decided. */
+export function rulesOut(answer: Answer | null, kind: AnswerKind): answer is Answer {
+  return answer !== null && (answer.kind !== "escalate" || kind === "escalate");
 }
 
 function isOurs(comment: Comment): boolean {
@@ -102,9 +111,11 @@ function isTrusted(author: Author, trust: readonly string[]): boolean {
   return trust.some((trusted) => names.includes(trusted.trim().replace(/^@/, "").toLowerCase()));
 }
 
-/** The share of words that two texts have in common, from 0 to 1. */
-function overlap(a: string, b: string): number {
+/** Four words in five agree, and all the code that is named: one name can make it another finding. */
+function saysTheSame(a: string, b: string): boolean {
+  const codeIn = (text: string) => String(text.match(/`[^`\n]+`/g)?.sort());
   const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}\p{N}_]+/gu));
   const [first, second] = [wordsOf(a), wordsOf(b)];
-  return [...first].filter((word) => second.has(word)).length / Math.max(first.size, second.size, 1);
+  const shared = [...first].filter((word) => second.has(word)).length;
+  return codeIn(a) === codeIn(b) && shared >= 0.8 * Math.max(first.size, second.size, 1);
 }

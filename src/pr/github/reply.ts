@@ -4,7 +4,7 @@ import type { AnswerKind } from "../../core/pull-request.js";
 import type { GitHub } from "./client.js";
 import { GitHubError } from "./errors.js";
 import { draftReviewError } from "./find.js";
-import { allFindings, answerTo, type Finding, lastCommentId } from "./findings.js";
+import { allFindings, answerTo, type Finding, lastCommentId, rulesOut } from "./findings.js";
 import { MAX_TEXT, markerFor, publishable } from "./marker.js";
 import { type PullRequestRef, readPullRequest, readThread } from "./snapshot.js";
 
@@ -28,7 +28,7 @@ export function replyToThread(github: GitHub, reply: Reply & { lastCommentId: st
     const text = textOf(github, reply, MAX_TEXT);
     const { thread, pullRequestUrl, hasDraftReview } = await readThread(github, reply.id);
     const earlier = answerTo(reply.lastCommentId, thread.comments);
-    if (earlier) return { status: "already-posted", url: earlier.url };
+    if (rulesOut(earlier, reply.kind)) return { status: "already-posted", url: earlier.url };
     if (thread.isResolved) return { status: "resolved" };
     if (lastCommentId(thread) !== reply.lastCommentId) return { status: "changed" };
     if (hasDraftReview) throw draftReviewError(pullRequestUrl);
@@ -45,7 +45,7 @@ export function replyToThread(github: GitHub, reply: Reply & { lastCommentId: st
 
 /**
  * Body-only findings have no thread, so they are answered together in a comment on the pull request, whose marker
- * lists them. Those that have an answer are left out.
+ * lists them. Those that have their answer, or are gone, are left out.
  */
 export async function answerBodyFindings(github: GitHub, ref: PullRequestRef, replies: Reply[]): Promise<void> {
   const mutation = `mutation Comment($id: ID!, $body: String!) {
@@ -57,9 +57,7 @@ export async function answerBodyFindings(github: GitHub, ref: PullRequestRef, re
       const findings = allFindings(pr);
       const due = replies.slice(start, start + ANSWERS_A_COMMENT).flatMap((reply) => {
         const finding = findings.find(({ id, thread }) => id === reply.id && !thread);
-        if (finding) return finding.answer ? [] : [{ reply, finding }];
-        const fix = `List them with \`longrun pr threads ${ref.number}\`.`;
-        throw new LongRunError("not-found", `${pr.url} has no finding ${JSON.stringify(reply.id)}. ${fix}`);
+        return finding && !rulesOut(finding.answer, reply.kind) ? [{ reply, finding }] : [];
       });
       if (due.length === 0) return;
       const room = Math.floor(MAX_TEXT / due.length) - 2 * MAX_QUOTE;

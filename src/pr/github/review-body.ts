@@ -2,7 +2,7 @@ import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 
 /** Only `error` is worth another request. */
-export type ReviewFailure = "error" | "quota" | "too-large" | "no-files" | "other";
+type ReviewFailure = "error" | "quota" | "too-large" | "no-files" | "other";
 
 export interface ReviewReading {
   verdict: "clean" | "findings" | "needs-human" | "failed" | "unknown";

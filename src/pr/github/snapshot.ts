@@ -1,5 +1,7 @@
 import type * as z from "zod";
+import { type Ci, ciOf } from "./ci.js";
 import type { GitHub } from "./client.js";
+import { isGitHubError } from "./errors.js";
 import { unavailable } from "./gh.js";
 import type { Repository } from "./remotes.js";
 import { classifyReview, type ReviewReading } from "./review-body.js";
@@ -22,11 +24,6 @@ export interface CopilotReview extends ReviewReading {
   submittedAt: string | null;
   commitOid: string | null;
   commentCount: number;
-}
-
-export interface Ci {
-  state: "passing" | "failing" | "pending" | "none";
-  failing: string[];
 }
 
 export interface PullRequest extends z.infer<typeof wire.About> {
@@ -58,7 +55,12 @@ export function isCopilot(author: wire.Author): boolean {
 /** Everything about a pull request, all of it read at one head. */
 export async function readPullRequest(github: GitHub, ref: PullRequestRef): Promise<PullRequest> {
   for (let attempt = 1; attempt <= 3; attempt++) {
-    const pages = await readPages(github, ref);
+    const pages = await readPages(github, ref, wire.LISTS).catch((error) => {
+      // A fine-grained token may read the checks' joint state, but not their list.
+      if (!isGitHubError(error, "forbidden") || !error.reply?.path.includes("contexts")) throw error;
+      const others = wire.LISTS.filter((list) => list !== "contexts");
+      return readPages(github, ref, others);
+    });
     const threads: Thread[] = [];
     const nodes = pages.flatMap((page) => page.reviewThreads?.nodes ?? []);
     for (const node of nodes) threads.push(await wholeThread(github, node));
@@ -79,10 +81,10 @@ export async function readThread(
   return { thread, pullRequestUrl: pullRequest.url, hasDraftReview: pullRequest.drafts };
 }
 
-async function readPages(github: GitHub, ref: PullRequestRef): Promise<wire.SnapshotPage[]> {
+async function readPages(github: GitHub, ref: PullRequestRef, lists: readonly string[]): Promise<wire.SnapshotPage[]> {
   const pages: wire.SnapshotPage[] = [];
   const seen = new Set<string>();
-  let wanted: Record<string, unknown> = Object.fromEntries(wire.LISTS.map((list) => [list, true]));
+  let wanted: Record<string, unknown> = Object.fromEntries(lists.map((list) => [list, true]));
   while (Object.keys(wanted).length > 0) {
     const page = await readPage(github, ref, wanted);
     pages.push(page);
@@ -98,7 +100,16 @@ async function readPages(github: GitHub, ref: PullRequestRef): Promise<wire.Snap
 }
 
 async function readPage(github: GitHub, ref: PullRequestRef, lists: object): Promise<wire.SnapshotPage> {
-  const variables = { owner: ref.owner, name: ref.name, number: ref.number, ...lists };
+  const { owner, name, number } = ref;
+  // GitHub ends a query that takes too long or too much, and would end the same one again.
+  const variables = (attempt: number) => ({
+    owner,
+    name,
+    number,
+    ...lists,
+    size: 200 >> attempt,
+    threads: 100 >> attempt,
+  });
   return (await github.read(wire.SNAPSHOT_QUERY, variables, wire.SnapshotReply)).repository.pullRequest;
 }
 
@@ -142,7 +153,7 @@ function assemble(ref: PullRequestRef, last: wire.SnapshotPage, pages: wire.Snap
     copilotReviews: copilotReviewsIn(pages),
     threads: threads.filter((thread) => thread.comments.length > 0),
     comments: pages.flatMap((page) => page.comments?.nodes ?? []),
-    ci: ciOf(pages),
+    ci: ciOf(checksIn(pages)),
   } satisfies PullRequest;
 }
 
@@ -159,13 +170,8 @@ function copilotReviewsIn(pages: wire.SnapshotPage[]): CopilotReview[] {
 }
 
 /** Copilot's own check turns red when a review fails, which says nothing about the code. */
-function ciOf(pages: wire.SnapshotPage[]): Ci {
-  const checks = pages
-    .flatMap((page) => page.statusCheckRollup?.contexts?.nodes ?? [])
-    .filter(({ name }) => name !== COPILOT)
-    .map(({ name, conclusion, state }) => ({ name, result: conclusion ?? state ?? "PENDING" }));
-  const unsettled = checks.filter(({ result }) => !["SUCCESS", "NEUTRAL", "SKIPPED"].includes(result));
-  const failing = unsettled.filter(({ result }) => !["PENDING", "EXPECTED"].includes(result)).map(({ name }) => name);
-  if (unsettled.length > 0) return { state: failing.length > 0 ? "failing" : "pending", failing };
-  return { state: checks.length > 0 ? "passing" : "none", failing };
+function checksIn(pages: wire.SnapshotPage[]): wire.Check[] {
+  const rollup = pages[0]?.statusCheckRollup;
+  if (rollup && !rollup.contexts) return [{ name: "a check that this token may not see", state: rollup.state }];
+  return pages.flatMap((page) => page.statusCheckRollup?.contexts?.nodes ?? []).filter(({ name }) => name !== COPILOT);
 }

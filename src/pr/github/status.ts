@@ -1,6 +1,6 @@
+import type { Ci } from "./ci.js";
 import { awaitingAnswer, handOff } from "./findings.js";
-import type { ReviewFailure } from "./review-body.js";
-import type { Ci, CopilotReview, PullRequest } from "./snapshot.js";
+import type { CopilotReview, PullRequest } from "./snapshot.js";
 
 const OBSTACLES = {
   "not-open": "The pull request is not open.",
@@ -25,12 +25,7 @@ export interface PullRequestStatus {
   ready: boolean;
   whyNotConverged: { code: Obstacle; message: string }[];
   headOid: string;
-  latestCopilotReview:
-    | (Pick<CopilotReview, "url" | "state" | "submittedAt" | "commitOid" | "verdict"> & {
-        failure: ReviewFailure | null;
-        bodyHead: string;
-      })
-    | null;
+  latestCopilotReview: ReturnType<typeof summaryOf> | null;
   reviewAtHead: boolean;
   copilotPending: boolean;
   /** Copilot's reviews so far, without the failed ones. */

@@ -1,4 +1,5 @@
 import type { GitHub } from "./client.js";
+import { isGitHubError } from "./errors.js";
 import { type CopilotReview, type PullRequest, type PullRequestRef, readPullRequest } from "./snapshot.js";
 
 interface Timing {
@@ -41,7 +42,7 @@ export async function waitForReview(
   return { ...(result ?? { status: "timed-out" }), pr };
 }
 
-/** Reads the pull request until `look` finds something in it, and one last time at the deadline. */
+/** Reads the pull request, through any outage, until `look` finds something in it or the time is up. */
 export async function poll<T>(
   github: GitHub,
   ref: PullRequestRef,
@@ -51,10 +52,12 @@ export async function poll<T>(
   const { clock } = github.options;
   const deadline = clock.now() + timeoutMs;
   for (;;) {
-    const pr = await readPullRequest(github, ref);
-    const result = look(pr);
+    const pr = await readPullRequest(github, ref).catch((error) => {
+      if (!isGitHubError(error, "unavailable") || clock.now() >= deadline) throw error;
+    });
+    const result = pr ? look(pr) : undefined;
     const leftMs = deadline - clock.now();
-    if (result !== undefined || leftMs <= 0) return { result, pr };
+    if (pr && (result !== undefined || leftMs <= 0)) return { result, pr };
     await github.sleep(Math.min(pollMs, leftMs));
   }
 }

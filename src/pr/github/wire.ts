@@ -60,21 +60,33 @@ export const ThreadReply = z.object({
 
 /** The lists are paged side by side, so a snapshot costs as many requests as its longest list has pages. */
 export const LISTS = ["reviews", "reviewThreads", "comments", "reviewRequests", "contexts"] as const;
-const paged = (list: (typeof LISTS)[number], size: number, fields: string) =>
+const paged = (list: (typeof LISTS)[number], size: string, fields: string) =>
   `${list}(first: ${size}, after: $${list}After) @include(if: $${list}) { ${PAGE} nodes { ${fields} } }`;
 
-export const SNAPSHOT_QUERY = `query Snapshot($owner: String!, $name: String!, $number: Int!,
+const CHECK = `... on StatusContext { name: context state }
+  ... on CheckRun { name conclusion startedAt completedAt
+    checkSuite { app { id } workflowRun { event workflow { name } } } }`;
+const Check = z.object({
+  name: z.string(),
+  state: z.string().optional(),
+  conclusion: z.string().nullish(),
+  startedAt: z.string().nullish(),
+  completedAt: z.string().nullish(),
+  checkSuite: z.unknown().optional(),
+});
+export type Check = z.infer<typeof Check>;
+
+export const SNAPSHOT_QUERY = `query Snapshot($owner: String!, $name: String!, $number: Int!, $size: Int!, $threads: Int!,
   ${LISTS.map((list) => `$${list}: Boolean = false, $${list}After: String`).join(", ")}) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
-    id url title body state isDraft headRefOid headRefName baseRefOid baseRefName isCrossRepository maintainerCanModify
-    viewerDidAuthor headRef { target { oid } } headRepository { name owner { login } url sshUrl viewerPermission }
+    id url title body state headRefOid headRefName baseRefOid maintainerCanModify
+    headRef { target { oid } } headRepository { name owner { login } url sshUrl viewerPermission }
     ${DRAFTS}
-    ${paged("reviews", 100, "id url state body submittedAt commit { oid } author { __typename login } comments(first: 1) { totalCount }")}
-    ${paged("reviewThreads", 50, threadFields("null"))}
-    ${paged("comments", 100, COMMENT)}
-    ${paged("reviewRequests", 100, "requestedReviewer { __typename ... on Bot { login } }")}
-    statusCheckRollup { __typename
-      ${paged("contexts", 100, "... on CheckRun { name conclusion } ... on StatusContext { name: context state }")} }
+    ${paged("reviews", "$size", "id url state body submittedAt commit { oid } author { __typename login } comments(first: 1) { totalCount }")}
+    ${paged("reviewThreads", "$threads", threadFields("null"))}
+    ${paged("comments", "$size", COMMENT)}
+    ${paged("reviewRequests", "$size", "requestedReviewer { __typename ... on Bot { login } }")}
+    statusCheckRollup { state ${paged("contexts", "$size", CHECK)} }
   } } }`;
 
 const Review = z.object({
@@ -87,7 +99,6 @@ const Review = z.object({
   author: Author,
   comments: z.object({ totalCount: z.number() }),
 });
-const Check = z.object({ name: z.string(), conclusion: z.string().nullish(), state: z.string().optional() });
 
 export const About = z.object({
   id: z.string(),
@@ -95,12 +106,8 @@ export const About = z.object({
   title: z.string(),
   body: z.string(),
   state: z.enum(["OPEN", "CLOSED", "MERGED"]),
-  isDraft: z.boolean(),
   headRefName: z.string(),
   baseRefOid: z.string(),
-  baseRefName: z.string(),
-  isCrossRepository: z.boolean(),
-  viewerDidAuthor: z.boolean(),
 });
 
 const SnapshotPage = About.extend({
@@ -117,7 +124,7 @@ const SnapshotPage = About.extend({
   reviewThreads: pageOf(ThreadNode).optional(),
   comments: pageOf(Comment).optional(),
   reviewRequests: pageOf(z.object({ requestedReviewer: Author })).optional(),
-  statusCheckRollup: z.object({ contexts: pageOf(Check).optional() }).nullable(),
+  statusCheckRollup: z.object({ state: z.string(), contexts: pageOf(Check).optional() }).nullable(),
 });
 export type SnapshotPage = z.infer<typeof SnapshotPage>;
 export const SnapshotReply = z.object({ repository: z.object({ pullRequest: SnapshotPage }) });

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { faults, hasGh } from "../../support/fake-github.mjs";
@@ -55,12 +57,22 @@ describe.skipIf(!hasGh("the GitHub transport tests"))("the transport", () => {
     const { fake, pull, github, clock, sleeps } = await setUp();
     fake.fault("Comment", faults.primaryLimit(clock.now() + 900_000));
     fake.fault("Comment", faults.secondaryLimit(7), { skip: 1 });
-    await comment(github);
-    expect(sleeps.splice(0)).toEqual([901_000, 7000]);
+    await github.untilCertain(() => comment(github));
+    expect(sleeps).toEqual([901_000, 7000]);
     expect(pull.comments).toHaveLength(1);
     fake.fault("Viewer", faults.secondaryLimit(), { times: Infinity });
-    await expect(whoAmI(github)).rejects.toMatchObject({ kind: "rate-limited" });
-    expect(sleeps).toEqual([60_000, 120_000, 240_000]);
+    await expect(github.untilCertain(() => whoAmI(github))).rejects.toMatchObject({ kind: "rate-limited" });
+    expect(sleeps.slice(2)).toEqual([1000, 60_000, 120_000, 240_000]);
+  });
+
+  test("gives an enterprise token only to the host that it is for", async () => {
+    const { fake, connect } = await setUp();
+    const GH_BIN = join(fake.dir, "gh");
+    const answer = '{"data": {"viewer": {"login": "%s"}}}';
+    writeFileSync(GH_BIN, `#!/bin/sh\nprintf 'HTTP/1.1 200 OK\\n\\n${answer}' "$GH_ENTERPRISE_TOKEN"`, { mode: 0o755 });
+    const tokenWith = async (GH_HOST) =>
+      (await whoAmI(connect({ env: { GH_BIN, GH_HOST, GH_ENTERPRISE_TOKEN: "theirs" } }))).viewer.login;
+    expect([await tokenWith(fake.env.GH_HOST), await tokenWith(undefined)]).toEqual(["theirs", ""]);
   });
 
   test("ends a request that hangs", async () => {

@@ -100,7 +100,39 @@ describe.skipIf(!hasGh("the reply and resolve tests"))("a reply", () => {
     expect(pull.comments).toHaveLength(2);
     expect(pull.comments[1].body).toMatch(/> `src\/a\.js:1` A leak, says copilot.*A race.*Which lock\?$/s);
     expect(statusOf(await read())).toMatchObject({ converged: true, handOff: [{ id: race.id }] });
-    await expect(answerBodyFindings(github, ref, [{ ...replies[1], id: "body-0" }])).rejects.toThrow("has no finding");
+    await answerBodyFindings(github, ref, [{ ...replies[1], kind: "decline" }]);
+    expect(statusOf(await read()).handOff).toEqual([]);
+  });
+
+  test("to a body-only finding does for earlier reviews that had it, but not for later ones", async () => {
+    const { pull, github, ref, read } = await setUp();
+    const review = () => pull.addReview({ missed: [{ path: "src/a.js", body: "A leak" }] });
+    const [, second] = [review(), review()];
+    const awaiting = awaitingAnswer(await read());
+    expect(awaiting).toMatchObject([{ url: second.url }]);
+    await answerBodyFindings(github, ref, [{ id: awaiting[0].id, kind: "fix", text: "Closed." }]);
+    expect(awaitingAnswer(await read())).toEqual([]);
+    const third = review();
+    expect(awaitingAnswer(await read())).toMatchObject([{ url: third.url }]);
+  });
+
+  test("can follow an escalation, once", async () => {
+    const { pull, github } = await setUp();
+    const thread = pull.addThread({ body: "A leak" });
+    const outcomes = [];
+    for (const reply of ["escalate", "escalate", "fix", "escalate", "decline"].map((kind) => replyTo(thread, kind)))
+      outcomes.push((await replyToThread(github, reply)).status === "posted");
+    expect(outcomes).toEqual([true, false, true, false, false]);
+    expect(await resolveThread(github, thread.id)).toBe("resolved");
+  });
+
+  test("is not followed by a resolve if someone objects while a rate limit is waited out", async () => {
+    const { fake, pull, connect } = await setUp();
+    const thread = pull.addThread({ body: "A leak" });
+    const github = connect({ onRateLimit: () => pull.reply(thread, "reviewer", "No.") });
+    await replyToThread(github, replyTo(thread));
+    fake.fault("Resolve", faults.secondaryLimit(3600));
+    expect([await resolveThread(github, thread.id), thread.isResolved]).toEqual(["not-ours", false]);
   });
 
   test("lets cleanup resolve an outdated thread, if it is ours", async () => {

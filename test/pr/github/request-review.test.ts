@@ -51,9 +51,10 @@ describe.skipIf(!hasGh("the review request tests"))("a review", () => {
     expect(pr.threads[0].comments[0].body).toBe('Why "export const a = 1;"?');
   });
 
-  test("is awaited for twenty minutes", async () => {
-    const { github, ref, sleeps } = await setUp({ reviewDelay: Infinity });
+  test("is awaited for twenty minutes, through an outage", async () => {
+    const { fake, github, ref, sleeps } = await setUp({ reviewDelay: Infinity });
     const request = await requestReview(github, ref);
+    fake.fault("Snapshot", faults.badGateway, { times: 5 });
     expect(await waitForReview(github, ref, { ...request, pollMs: 420_000 })).toMatchObject({ status: "timed-out" });
     expect(total(sleeps)).toBe(20 * 60_000);
   });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { awaitingAnswer, earlierDecline } from "../../../src/pr/github/findings.js";
 import { markerFor } from "../../../src/pr/github/marker.js";
 import { statusOf } from "../../../src/pr/github/status.js";
-import { bodies, COPILOT, hasGh } from "../../support/fake-github.mjs";
+import { bodies, COPILOT, faults, hasGh } from "../../support/fake-github.mjs";
 import { setUp } from "./setup.js";
 
 const answer = (pull, thread, kind, author = "author") =>
@@ -60,6 +60,26 @@ describe.skipIf(!hasGh("the pull request status tests"))("the status", () => {
         ci: { state, failing },
       });
     }
+  });
+
+  test("counts only the latest run of each check, and what it can of checks that the token may not list", async () => {
+    const { fake, pull, read } = await setUp();
+    const ci = async (...checks) => ((pull.checks = checks), (await read()).ci.state);
+    const run = (hour, conclusion) => ({ name: "test", conclusion, startedAt: hour && `2026-01-01T${hour}:00:00Z` });
+    expect(await ci(run(11, "SUCCESS"), run(10, "CANCELLED"))).toBe("passing");
+    expect(await ci(run(11, "FAILURE"), run(10, "SUCCESS"))).toBe("failing");
+    expect(await ci(run(null, null), run(10, "FAILURE"))).toBe("pending");
+    expect(await ci(run(11, "SUCCESS"), { ...run(10, "FAILURE"), workflow: "Nightly" })).toBe("failing");
+    fake.fineGrainedToken = true;
+    expect([await ci(run(10, "SUCCESS")), await ci(run(10, "FAILURE"))]).toEqual(["passing", "failing"]);
+  });
+
+  test("asks for smaller pages after a time-out", async () => {
+    const { fake, pull, read } = await setUp();
+    pull.addReview({ comments: Array.from({ length: 30 }, () => ({ body: "x" })) });
+    fake.fault("Snapshot", faults.badGateway);
+    expect((await read()).threads).toHaveLength(30);
+    expect(fake.requests.slice(0, 2).map(({ variables }) => variables.threads)).toEqual([50, 25]);
   });
 
   test("of 500 answered threads takes 11 requests", async () => {
@@ -136,10 +156,11 @@ describe.skipIf(!hasGh("the pull request status tests"))("the status", () => {
       { body, path: "other.js" },
       { body: "Consider validating this input." },
       { body: "The handle leaks." },
+      { body: "Consider caching this `otherLookup`, because it runs on every call." },
     ];
     pull.addReview({ comments, missed: [{ path: "src/a.js", body }] });
     const pr = await read();
     const links = awaitingAnswer(pr).map((finding) => earlierDecline(pr, finding)?.url);
-    expect(links).toEqual([decline.url, undefined, undefined, undefined, decline.url]);
+    expect(links).toEqual([decline.url, undefined, undefined, undefined, undefined, decline.url]);
   });
 });
