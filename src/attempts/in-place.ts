@@ -1,4 +1,5 @@
 import type { Run } from "../store/run.js";
+import { keepOpenWork } from "../workspace/checkpoints.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
 import type { Place } from "./place.js";
 import { holdSession, siteFor } from "./session.js";
@@ -9,6 +10,6 @@ export function inPlace(run: Run): Place {
     name: "workspace",
     attempt: ({ order, folder, signal }) =>
       holdSession(order, siteFor(run, order, checkoutOf(run).dir, folder, signal)),
-    close: async () => {},
+    close: () => keepOpenWork(run),
   };
 }

@@ -10,10 +10,12 @@ import type { Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { readIfThere } from "../system/files.js";
 import type { Checkout } from "../workspace/checkout.js";
+import { keepOpenWork } from "../workspace/checkpoints.js";
 import type { Git } from "../workspace/git.js";
 import {
   checkoutOf,
   gitOf,
+  ownWorktree,
   RUN_WORKTREE,
   removeRunWorktree,
   userCheckout,
@@ -46,10 +48,12 @@ export function inWorktrees(run: Run): Place {
   let unsaved: Promise<string[]> | undefined;
   const free: Job[] = [];
 
-  async function prepare(job: Job, from: string): Promise<Checkout> {
+  async function prepare(job: Job, base: string, from: string): Promise<Checkout> {
     const lent = await (unsaved ??= checkoutOf(run).unsaved());
     const added = job.bySetup?.filter(({ status }) => status === "added") ?? [];
-    const worktree = await furnish(run, job.name, await withChanges(gitOf(run), from, added), checkoutOf(run), lent);
+    const withSetup = (tree: string): Promise<string> => withChanges(gitOf(run), tree, added);
+    const files = { base: await withSetup(base), tree: await withSetup(from) };
+    const worktree = await furnish(run, job.name, files, checkoutOf(run), lent);
     job.bySetup ??= (await setUp(run, job.name, worktree))
       ? await changesOf(gitOf(run), { base: from, tree: await worktree.snapshot() })
       : [];
@@ -61,7 +65,7 @@ export function inWorktrees(run: Run): Place {
     async attempt({ order, base, from, checks, folder, signal }) {
       const job = free.pop() ?? { name: `job-${++made}` };
       rmSync(labelOf(run, job.name), { force: true });
-      const worktree = await prepare(job, from);
+      const worktree = await prepare(job, base, from);
       const label: Label = { task: order.task!, attempt: order.attempt, base, from, bySetup: job.bySetup! };
       writeFileSync(labelOf(run, job.name), JSON.stringify(label));
       const site = siteFor(run, order, worktree.dir, folder, signal);
@@ -70,7 +74,10 @@ export function inWorktrees(run: Run): Place {
       free.push(job);
       return { ...outcome, tree };
     },
-    close: () => clearWorktrees(run),
+    async close() {
+      await clearWorktrees(run);
+      await keepOpenWork(run);
+    },
   };
 }
 
@@ -115,16 +122,19 @@ export async function makeOwnWorktree(run: Run): Promise<void> {
   const { options, start, agreed, leftovers } = run.state;
   const user = userCheckout(run.folder.workspace);
   // Before the run has been explored, one that is there may be half laid out.
-  if (!options.worktree || (start && existingWorktree(user, worktreePath(run, RUN_WORKTREE)))) return;
+  if (!options.worktree || (start && ownWorktree(run))) return;
   if (!start) await removeRunWorktree(run, RUN_WORKTREE);
   const theirs = await user.snapshot();
-  const tree = leftovers?.tree ?? agreed?.tree ?? theirs;
-  await setUp(run, RUN_WORKTREE, await furnish(run, RUN_WORKTREE, tree, user, await user.unsaved()));
+  const base = agreed?.tree ?? theirs;
+  const files = { base, tree: leftovers?.tree ?? base };
+  await setUp(run, RUN_WORKTREE, await furnish(run, RUN_WORKTREE, files, user, await user.unsaved()));
 }
 
-/** What is installed through a link would be installed for the user too, so with `--setup` only settings are lent. */
-async function furnish(run: Run, name: string, tree: string, lender: Checkout, paths: string[]): Promise<Checkout> {
-  const worktree = await layOut(userCheckout(run.folder.workspace), worktreePath(run, name), tree);
+async function furnish(run: Run, name: string, files: Work, lender: Checkout, paths: string[]): Promise<Checkout> {
+  const worktree = await layOut(userCheckout(run.folder.workspace), worktreePath(run, name), files.base);
+  // Work that was not accepted stays uncommitted, so that the agent's `git diff` shows it and `git restore` takes it out.
+  if (files.tree !== files.base) await worktree.move(files);
+  // What is installed through a link would be installed for the user too, so with `--setup` only settings are lent.
   lend(lender, worktree, paths, (file) => !run.state.options.setup || file.startsWith(".env"));
   return worktree;
 }

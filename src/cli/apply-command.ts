@@ -10,12 +10,12 @@ export function addApplyCommand(program: Command): void {
     replying(async (wanted: string | undefined, flags: RunFlag) => {
       const applied = await (await import("../operations/apply.js")).applyRun(here(), wanted ?? flags.run);
       const lines = linesOf(applied).map((line) => plainLine(line));
-      return { json: applied, lines, exit: applied.conflicts.length > 0 ? EXIT.failed : EXIT.ok };
+      return { json: applied, lines, exit: applied.conflicts.length > 0 || applied.refused ? EXIT.failed : EXIT.ok };
     }),
   );
 }
 
-function linesOf({ state, files, conflicts, uncommitted, worktree }: Applied): string[] {
+function linesOf({ state, files, conflicts, commits, uncommitted, refused, worktree }: Applied): string[] {
   const where = worktree ? [`The run's files are in ${worktree}`] : [];
   const kept = `Its worktree holds more than that, and stays until you delete it: ${worktree}`;
   if (conflicts.length > 0) {
@@ -27,7 +27,16 @@ function linesOf({ state, files, conflicts, uncommitted, worktree }: Applied): s
   }
   return [
     files.length > 0 ? `Applied: ${someOf(files, 10)}.` : "Nothing to apply: your folder has all the accepted work.",
+    ...(commits.length > 0
+      ? [
+          `Committed as ${someOf(
+            commits.map((id) => id.slice(0, 7)),
+            10,
+          )}.`,
+        ]
+      : []),
     ...uncommitted,
+    ...(refused ? [refused, "Next: put that right, then longrun apply"] : []),
     ...(state === "complete" ? [] : ["The run is not complete. For the rest: longrun resume, then longrun apply"]),
     ...(state === "complete" && worktree ? [kept] : where),
   ];

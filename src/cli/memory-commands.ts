@@ -64,12 +64,13 @@ async function initCommand(words: string[], flags: InitFlags, self: Command): Pr
     mission: await missionFrom(words, flags.file),
     settings: settingsOf(self),
   };
-  const { workspace, state } = await initRun({ ...given, cwd: process.cwd(), env: process.env });
+  const { workspace, state, notices } = await initRun({ ...given, cwd: process.cwd(), env: process.env });
   const task = currentTask(state);
   const first = template ? TEMPLATES[template].first : 'longrun task add "THE FIRST STEP" --check "ITS TEST"';
   const withoutTask = state.tasks.length > 0 ? "longrun finalize" : first;
   const lines = [
     `Run ${state.runId} (${plainLine(state.name)}) is yours to carry on by hand, in ${workspace.root}`,
+    ...notices,
     ...(state.tasks.length > 0 ? [`Tasks: ${progressText(state, english)}`] : []),
     `Next: ${task ? `${taskName(task)}, then longrun task done ${task.id}` : withoutTask}`,
   ];

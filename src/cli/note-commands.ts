@@ -56,7 +56,8 @@ async function noteCommand(kind: NewNote["kind"] | "source", words: string[], fl
     const source = await noteSource(here(), run, { url: text, title, cwd: process.cwd() });
     return { json: source, lines: [`Noted the source ${plainLine(source.url, 200)}`] };
   }
-  const note = await addNote(here(), run, { ...details, kind, text });
+  const note = await addNote(here(), run, { ...details, kind, text, cwd: process.cwd() });
   const replaced = flags.supersedes ? `, in place of ${flags.supersedes}` : "";
-  return { json: note, lines: [`Noted ${note.id} (${kind}${replaced}): ${plainLine(note.text, 80)}`] };
+  const protects = note.protect ? [`It protects ${plainLine(note.protect.join(", "))}`] : [];
+  return { json: note, lines: [`Noted ${note.id} (${kind}${replaced}): ${plainLine(note.text, 80)}`, ...protects] };
 }

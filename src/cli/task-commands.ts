@@ -147,6 +147,7 @@ function doneReply(done: TaskDone): Reply {
   const lines = [
     `✗ ${task.id} is not accepted: ${failure.message}`,
     ...detail,
+    ...notices,
     `Next: ${inSession || `put that right, then longrun task done ${task.id}`}`,
   ];
   return { json: done, lines, exit: EXIT.failed };

@@ -10,7 +10,8 @@ import type { Workspace } from "../store/workspace.js";
 import { refreshViews } from "../views/refresh.js";
 import { retrospective } from "../views/retrospective.js";
 import { refOf } from "../workspace/checkpoints.js";
-import { gitOf, RUN_WORKTREE, removeRunWorktree, worktreeNames } from "../workspace/run-checkout.js";
+import { gitOf, RUN_WORKTREE, removeRunWorktree, worktreeNames, worktreePath } from "../workspace/run-checkout.js";
+import { holdsMore } from "./apply.js";
 import { atWork } from "./by-hand.js";
 import { openRun, refuseAgents } from "./open.js";
 import { readStatus } from "./status.js";
@@ -31,7 +32,7 @@ export async function archive(workspace: Workspace, wanted?: string): Promise<Ar
   const dir = join(workspace.stateDir, "archive", id);
   if ((await liveSupervisor(workspace))?.runId === id) await requireNoSupervisor(workspace);
   await atWork(run, async () => {
-    if (!run.folder.archived) moveAway(run, dir);
+    if (!run.folder.archived) await moveAway(run, dir);
     // As with a run that is live, `git clean` must not be the end of it.
     cpSync(dir, archivedCopy(run.folder), { recursive: true, filter: (path) => path !== join(dir, "attempts") });
     for (const name of worktreeNames(run)) await removeRunWorktree(run, name);
@@ -41,15 +42,17 @@ export async function archive(workspace: Workspace, wanted?: string): Promise<Ar
   return { runId: id, dir, retrospective: join(dir, RETROSPECTIVE) };
 }
 
-function moveAway(run: Run, to: string): void {
+async function moveAway(run: Run, to: string): Promise<void> {
   const { id, dir } = run.folder;
   const { state } = run.state;
   if (state !== "complete" && state !== "blocked") {
     const fix = `End it with \`longrun finalize ${id}\`, or give it up by adding: --status blocked --reason "…"`;
     throw new LongRunError("bad-input", `Run ${id} is not finished. ${fix}`);
   }
-  if (state === "complete" && worktreeNames(run).includes(RUN_WORKTREE))
-    throw new LongRunError("bad-input", `The work of run ${id} is only in its worktree. First: longrun apply ${id}`);
+  if (await holdsMore(run)) {
+    const fix = `Bring it in with \`longrun apply ${id}\`, or give it up by deleting ${worktreePath(run, RUN_WORKTREE)}`;
+    throw new LongRunError("bad-input", `Run ${id} has work that is only in its worktree. ${fix}`);
+  }
   refreshViews(run);
   writeFileSync(join(dir, RETROSPECTIVE), run.redact(retrospective(run.state, run.journal())));
   mkdirSync(dirname(to), { recursive: true });

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Refusal, Task, Work } from "../core/task.js";
 import { oneLine, shorten } from "../core/text.js";
@@ -15,6 +16,7 @@ const DIFF_BYTES = 60_000;
 const REFUSAL_BYTES = 1_200;
 const SUMMARY_LABEL = "The assistant's summary:";
 const ASSISTANT_BYTES = 300_000;
+const IMAGE_BYTES = 10 * 1024 * 1024;
 
 export interface Summary {
   reader: string;
@@ -84,4 +86,13 @@ export async function diffFor(run: Run, work: Work, task?: string): Promise<Mate
   const files = await gitOf(run).run(["diff-tree", "-r", "-M", "--numstat", work.base, work.tree]);
   const parts = [clip(files, 10_000), summary && `${SUMMARY_LABEL}\n${summary}`, clip(patch, DIFF_BYTES / 2)];
   return { heading: "The diff, cut for length: read the files for the rest", text: parts.filter(Boolean).join("\n\n") };
+}
+
+/** Why a picture cannot be shown to a model, as the end of a sentence. */
+export function problemWithImage(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return "does not exist";
+  if (stats.size === 0) return "is empty";
+  if (!/\.(png|jpe?g|gif|webp)$/i.test(path)) return "is no PNG, JPEG, GIF or WebP file";
+  return stats.size > IMAGE_BYTES ? "is too large: the limit is 10 MB" : undefined;
 }

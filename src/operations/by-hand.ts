@@ -6,6 +6,8 @@ import { workLockOf } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import { withLock } from "../system/lock.js";
 import { reapOnDeath } from "../system/process.js";
+import { keepOpenWork } from "../workspace/checkpoints.js";
+import { RUN_WORKTREE, worktreePath } from "../workspace/run-checkout.js";
 import { enter, explore } from "./explore.js";
 import { withRun } from "./open.js";
 import { takeOver } from "./take-over.js";
@@ -14,6 +16,12 @@ export const HOSTED: Reason = {
   code: "hosted",
   message: "The run is carried on by hand. Hand it to the supervisor with: longrun resume",
 };
+
+/** A person who works on a run with `--worktree` must be told where. */
+export function whereToWork(run: Run): string[] {
+  if (!run.state.options.worktree) return [];
+  return [`Edit the run's files in ${worktreePath(run, RUN_WORKTREE)}, and call longrun from your own folder.`];
+}
 
 /** For what runs checks or moves files with no supervisor: one at a time, on a run that is explored and in one piece. */
 export function byHand<T>(
@@ -32,6 +40,7 @@ export function byHand<T>(
       if (!run.state.start) await explore(run);
       const result = await work(run);
       await enter(run);
+      await keepOpenWork(run);
       return result;
     });
   });

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import { agentsFor } from "../core/limits.js";
@@ -11,12 +10,12 @@ import { clip, LANGUAGE_NAMES, type Material, render } from "../prompts/render.j
 import reviewTemplate from "../prompts/review.md?raw";
 import summaryTemplate from "../prompts/summarize.md?raw";
 import type { Run } from "../store/run.js";
-import { findRun, runFolders } from "../store/run-folder.js";
+import { runFolders } from "../store/run-folder.js";
 import type { Workspace } from "../store/workspace.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
 import { type Answer, ask, type Question } from "./ask.js";
 import { askAlone } from "./ask-alone.js";
-import { diffFor } from "./assistant.js";
+import { diffFor, problemWithImage } from "./assistant.js";
 import { byHand } from "./by-hand.js";
 import { openRun, refuseAgents } from "./open.js";
 import { draftRun } from "./start.js";
@@ -40,7 +39,6 @@ interface Adviser {
 }
 
 const MATERIAL_BYTES = 300_000;
-const IMAGE_BYTES = 10 * 1024 * 1024;
 
 /** Scores a task of the run by its criteria and its diff, or else any work that is described. */
 export function scoreWork(
@@ -111,8 +109,7 @@ async function consulting<T>(
   work: (adviser: Adviser) => Promise<T>,
 ): Promise<T> {
   refuseAgents(workspace, "start the sessions of other roles");
-  const hasRun = wanted !== undefined || runFolders(workspace).some((folder) => !folder.archived);
-  const found = hasRun ? await openRun(workspace, findRun(workspace, wanted).id) : undefined;
+  const found = await runIfAny(workspace, wanted);
   if (found && found.state.state !== "complete") {
     requireRole(found.state, role);
     return byHand(workspace, found.folder.id, (run) =>
@@ -125,6 +122,11 @@ async function consulting<T>(
     : await draftRun({ cwd: workspace.root, env: workspace.env, mission, purpose: "hosted" });
   requireRole(draft.first, role);
   return work({ run: found, state: draft.first, ask: (question) => askAlone(draft, role, question) });
+}
+
+export async function runIfAny(workspace: Workspace, wanted: string | undefined): Promise<Run | undefined> {
+  const hasRun = wanted !== undefined || runFolders(workspace).some((folder) => !folder.archived);
+  return hasRun ? openRun(workspace, wanted) : undefined;
 }
 
 /** No role stands in for another. */
@@ -161,8 +163,7 @@ function noAnswer(problem: string): LongRunError {
 }
 
 function imageAt(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new LongRunError("not-found", `The image ${path} does not exist. Check the path.`);
-  if (/\.(png|jpe?g|gif|webp)$/i.test(path) && stats.size > 0 && stats.size <= IMAGE_BYTES) return path;
-  throw new LongRunError("bad-input", `${path} cannot be sent. Give a PNG, JPEG, GIF or WebP file of up to 10 MB.`);
+  const problem = problemWithImage(path);
+  if (problem) throw new LongRunError("bad-input", `The image ${path} ${problem}. Name another.`);
+  return path;
 }

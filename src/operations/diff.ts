@@ -46,7 +46,8 @@ async function wholeWork(run: Run): Promise<Work | undefined> {
 async function workOf(run: Run, task: Task): Promise<Work | undefined> {
   const { leftovers, agreed } = run.state;
   if (task.state === "done") return task.work;
-  const isInTree = leftovers ? leftovers.task === task.id : !task.carry && currentTask(run.state) === task;
-  if (!isInTree || !agreed || run.folder.archived) return task.carry ?? task.work;
+  const elsewhere = task.submission?.work ?? task.carry;
+  const isInTree = leftovers ? leftovers.task === task.id : !elsewhere && currentTask(run.state) === task;
+  if (!isInTree || !agreed || run.folder.archived) return elsewhere ?? task.work;
   return { base: leftovers?.base ?? agreed.tree, tree: await checkoutOf(run).snapshot() };
 }

@@ -1,9 +1,14 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { CHECKLIST } from "../checks/checklist.js";
 import { LongRunError } from "../core/errors.js";
 import type { Checkpoint } from "../core/state.js";
+import type { Refusal } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { finishMove, stateAt } from "../workspace/checkpoints.js";
+import type { Committed } from "../workspace/commit.js";
+import { gitOf } from "../workspace/run-checkout.js";
+import { changesOf, withChanges } from "../workspace/trees.js";
 import { unmarkOpenTasks } from "./marks.js";
 
 /** With `--commit`: the commit that takes the branch back too, or why there is none. */
@@ -29,16 +34,10 @@ export async function finishRewind(run: Run): Promise<RewindCommit> {
   return outcome;
 }
 
-/** The branch only ever moves forward, so nothing that was pushed is rewritten. */
 async function commitRewind(run: Run, from: Checkpoint, to: Checkpoint): Promise<RewindCommit> {
   if (!run.state.options.commit || run.state.options.worktree) return {};
-  const { commitWork } = await import("../workspace/commit.js");
   try {
-    const outcome = await commitWork(
-      run,
-      { base: (await stateAt(run, from))!.agreed!.tree, tree: run.state.agreed!.tree },
-      `Rewind to ${to.id}: ${to.message}`,
-    );
+    const outcome = await commitWayBack(run, (await stateAt(run, from))!.agreed!.tree, to);
     return "refusal" in outcome
       ? { notCommitted: outcome.refusal.message }
       : { commit: outcome.isNew ? outcome.commit : undefined };
@@ -46,4 +45,18 @@ async function commitRewind(run: Run, from: Checkpoint, to: Checkpoint): Promise
     if (!(error instanceof LongRunError)) throw error;
     return { notCommitted: error.message };
   }
+}
+
+/**
+ * Takes the branch from the accepted work in `base` to that of a checkpoint, by a new commit, so nothing that was pushed
+ * is rewritten. Files that no task has changed hold only the user's work, which is not ours to commit or to revert.
+ */
+export async function commitWayBack(run: Run, base: string, to: Checkpoint): Promise<Committed | { refusal: Refusal }> {
+  const { commitWork } = await import("../workspace/commit.js");
+  const byTasks = run.journal().flatMap((entry) => (entry.type === "task.accepted" ? entry.work.files : []));
+  const ours = new Set([...byTasks, run.state.options.tasks, CHECKLIST]);
+  const changes = await changesOf(gitOf(run), { base, tree: (await stateAt(run, to))!.agreed!.tree });
+  const taken = changes.filter(({ path }) => ours.has(path));
+  const tree = await withChanges(gitOf(run), base, taken);
+  return commitWork(run, { base, tree }, `Rewind to ${to.id}: ${to.message}`);
 }

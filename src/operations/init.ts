@@ -8,7 +8,7 @@ import { requireNoSupervisor } from "../store/supervisor-lock.js";
 import { type Workspace, workspaceAt } from "../store/workspace.js";
 import { namesIn } from "../system/files.js";
 import type { ImportedProject } from "../task-files/import/index.js";
-import { byHand, HOSTED } from "./by-hand.js";
+import { byHand, HOSTED, whereToWork } from "./by-hand.js";
 import { refuseAgents } from "./open.js";
 import { createRun, type Draft, draftRun, type StartRequest } from "./start.js";
 
@@ -41,7 +41,9 @@ export interface InitRequest extends Omit<StartRequest, "purpose" | "workspace">
 }
 
 /** Makes a run that is carried on by hand. Its checks are run now, before any work, so that they can prove it later. */
-export async function initRun(request: InitRequest): Promise<{ workspace: Workspace; state: RunState }> {
+export async function initRun(
+  request: InitRequest,
+): Promise<{ workspace: Workspace; state: RunState; notices: string[] }> {
   refuseAgents(request, "start a run");
   const dir = resolve(request.cwd, request.dir ?? ".");
   const made = makeFolder(dir);
@@ -53,7 +55,7 @@ export async function initRun(request: InitRequest): Promise<{ workspace: Worksp
   await requireNoSupervisor(workspace);
   const { folder } = await createRun(draft);
   const run = await byHand(workspace, folder.id, async (opened) => opened);
-  return { workspace, state: run.state };
+  return { workspace, state: run.state, notices: whereToWork(run) };
 }
 
 async function draftIn(dir: string, request: InitRequest): Promise<Draft> {

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Proof } from "../checks/prove.js";
 import type { Refusal, Task, Verdict, Work } from "../core/task.js";
@@ -10,16 +9,13 @@ import secondTemplate from "../prompts/second-opinion.md?raw";
 import type { Run } from "../store/run.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
 import type { Problem } from "./ask.js";
-import { diffFor, notesAsMaterial, withoutAssistant } from "./assistant.js";
+import { diffFor, notesAsMaterial, problemWithImage, withoutAssistant } from "./assistant.js";
 import { Approval, askForVerdict, checksAsMaterial, pauseFor, Score } from "./verdict.js";
 
 export interface Opinion {
   verdict?: Verdict;
   refusal?: Refusal;
 }
-
-const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
-const IMAGE = /\.(png|jpe?g|gif|webp)$/i;
 
 /** What the assistant and the judge make of work that has passed its checks. Nothing, while it must wait for one of them. */
 export async function judgeTask(run: Run, task: Task, work: Work, proof: Proof): Promise<Opinion | undefined> {
@@ -79,11 +75,8 @@ async function lookAtImages(run: Run, task: Task, material: Material[]): Promise
   });
   const images = task.images.map((image) => resolve(checkoutOf(run).dir, image));
   for (const [index, path] of images.entries()) {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size === 0) return refused(`the image ${task.images[index]} is missing`);
-    if (!IMAGE.test(path)) return refused(`the image ${task.images[index]} is no PNG, JPEG, GIF or WebP file`);
-    if (stats.size > MAX_IMAGE_BYTES)
-      return refused(`the image ${task.images[index]} is too large: the limit is 10 MB`);
+    const problem = problemWithImage(path);
+    if (problem) return refused(`the image ${task.images[index]} ${problem}`);
   }
   const seen = await askForVerdict(run, "assistant", Approval, lookTemplate, material, { task: task.id, images });
   if ("problem" in seen) return waitFor(run, task, "assistant", seen);

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import { binds, readyTasks } from "../core/queries.js";
@@ -6,19 +6,22 @@ import type { Note, RunState, Source } from "../core/state.js";
 import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
+import { isInside } from "../system/files.js";
 import { refreshViews } from "../views/refresh.js";
 import { findTask, openRun, refuseAgents, withRun } from "./open.js";
 
 export interface NewNote extends Omit<Note, "id" | "at" | "supersededBy"> {
   /** The id of the note that this one replaces. */
   supersedes?: string;
+  /** The folder from which `protect` is meant; the top one by default. */
+  cwd?: string;
 }
 
 const MOST_CHARACTERS = 20_000;
 
 /** Adds to the run's memory. It is safe beside a live supervisor, and an agent may add whatever does not bind. */
 export async function addNote(workspace: Workspace, wanted: string | undefined, given: NewNote): Promise<Note> {
-  const note = cleaned(given);
+  const note = cleaned(given, workspace.root);
   if (binds(note)) refuseAgents(workspace, "make a decision that binds");
   const run = await openRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID);
   const { notes } = await run.update((state) => {
@@ -39,8 +42,8 @@ export function noteSource(
   wanted: string | undefined,
   given: { url: string; title?: string; cwd?: string },
 ): Promise<Source> {
-  const place = placeOf(workspace, given.url.trim(), given.cwd ?? workspace.root);
   return withRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID, async (run) => {
+    const place = await placeOf(run, given.url.trim(), given.cwd ?? workspace.root);
     const state = await run.update(({ sources, artifacts }) => {
       const known = sources.find(({ url }) => url === place.url);
       const source = { usedIn: [], ...known, ...place, title: given.title?.trim() || known?.title, noted: true };
@@ -50,14 +53,21 @@ export function noteSource(
   });
 }
 
-function placeOf({ root }: Workspace, url: string, cwd: string): Pick<Source, "url" | "kind"> {
+async function placeOf(run: Run, url: string, cwd: string): Promise<Pick<Source, "url" | "kind">> {
   if (/^https?:\/\/\S+$/i.test(url) && URL.canParse(url)) return { url, kind: "web" };
-  if (url !== "" && existsSync(resolve(cwd, url))) return { url: relative(root, resolve(cwd, url)), kind: "file" };
+  const path = resolve(cwd, url);
+  if (url !== "" && existsSync(path)) {
+    const { worktreeNames, worktreePath } = await import("../workspace/run-checkout.js");
+    // A file in a worktree is named as it will be in the user's folder.
+    const worktrees = worktreeNames(run).map((name) => realpathSync(worktreePath(run, name)));
+    const top = worktrees.find((dir) => isInside(dir, path)) ?? run.folder.workspace.root;
+    return { url: relative(top, path), kind: "file" };
+  }
   const problem = `${JSON.stringify(oneLine(url, 200))} is neither a web address nor a file`;
   throw new LongRunError("bad-input", `${problem}. For example: longrun note source https://example.com --title "…"`);
 }
 
-function cleaned(given: NewNote): NewNote {
+function cleaned(given: NewNote, root: string): NewNote {
   const { kind } = given;
   const [text, why, result, lesson] = [given.text, given.why, given.result, given.lesson].map(
     (part) => part?.replaceAll("\r\n", "\n").trim() || undefined,
@@ -75,10 +85,17 @@ function cleaned(given: NewNote): NewNote {
     result,
     lesson,
     forbid: filled(packages, "--forbid"),
-    protect: filled(given.protect, "--protect"),
+    protect: filled(given.protect, "--protect")?.map((glob) => fromTheTop(root, given.cwd ?? root, glob)),
   };
   if (!binds(note) || kind === "decision" || kind === "contract") return note;
   throw new LongRunError("bad-input", 'Only a decision or a contract can bind. Use: longrun note decision "…"');
+}
+
+/** As with git, a path is meant from where it is typed. */
+function fromTheTop(root: string, cwd: string, glob: string): string {
+  const path = resolve(cwd, glob);
+  if (isInside(root, path)) return relative(root, path) || "**";
+  throw new LongRunError("bad-input", `--protect ${oneLine(glob, 200)} is outside ${root}. Name files inside it.`);
 }
 
 function filled(items: string[] | undefined, flag: string): string[] | undefined {

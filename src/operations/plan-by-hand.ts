@@ -1,11 +1,10 @@
 import { LongRunError } from "../core/errors.js";
 import type { RunState } from "../core/state.js";
 import type { TaskSpec } from "../core/task-spec.js";
-import { runFolders } from "../store/run-folder.js";
 import type { Workspace } from "../store/workspace.js";
 import { byHand } from "./by-hand.js";
-import { requireRole } from "./consult.js";
-import { openRun, refuseAgents } from "./open.js";
+import { requireRole, runIfAny } from "./consult.js";
+import { refuseAgents } from "./open.js";
 import { plan } from "./plan.js";
 import { proposeMission } from "./prompt.js";
 import { draftRun } from "./start.js";
@@ -39,8 +38,7 @@ export async function proposeTasks(
   goal: string,
 ): Promise<TaskSpec[]> {
   refuseAgents(workspace, "start the sessions of other roles");
-  const hasRun = wanted !== undefined || runFolders(workspace).some((folder) => !folder.archived);
-  const planner = hasRun ? (await openRun(workspace, wanted)).state.options.planner : undefined;
+  const planner = (await runIfAny(workspace, wanted))?.state.options.planner;
   const where = { cwd: workspace.root, env: workspace.env };
   const draft = await draftRun({ ...where, mission: goal, settings: planner ? { planner } : {}, purpose: "hosted" });
   requireRole(draft.first, "planner");

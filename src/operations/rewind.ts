@@ -1,5 +1,7 @@
 import { LongRunError } from "../core/errors.js";
+import { taskOf } from "../core/queries.js";
 import type { Checkpoint, RunState } from "../core/state.js";
+import type { Task } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import type { Workspace } from "../store/workspace.js";
 import { saveCheckpoint, stateAt } from "../workspace/checkpoints.js";
@@ -8,6 +10,7 @@ import { checkoutOf } from "../workspace/run-checkout.js";
 import { changesOf } from "../workspace/trees.js";
 import { byHand } from "./by-hand.js";
 import { finishRewind, type RewindCommit } from "./finish-rewind.js";
+import { harvest } from "./harvest.js";
 import { refuseAgents } from "./open.js";
 
 export interface Rewound extends RewindCommit {
@@ -32,7 +35,8 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
     const tree = await checkout.snapshot({ afresh: true });
     const move = await sparingIgnored(checkout, { base: tree, tree: to.tree });
     const saved = await saveCheckpoint(run, { kind: "set-aside", message: `Before the rewind to ${to.id}`, tree });
-    const { tasks, notes, agreed, planning, leftovers } = then;
+    const { notes, agreed, planning, leftovers } = then;
+    const tasks = then.tasks.map((task) => asItComesBack(task, run.state));
     await run.record({
       type: "run.rewound",
       checkpoint: to.id,
@@ -40,9 +44,17 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
       move,
     });
     const committed = await finishRewind(run);
+    await harvest(run);
     const files = (await changesOf(checkout.git, move)).map(({ path }) => path);
     return { to, saved, files, ...committed, state: run.state };
   });
+}
+
+/** Work that was waiting in a worktree is carried on, and work that has stood since keeps its present commit. */
+function asItComesBack(task: Task, now: RunState): Task {
+  const present = taskOf(now, task.id);
+  const hasStood = task.state === "done" && present?.work?.tree === task.work?.tree;
+  return { ...task, carry: task.submission?.work ?? task.carry, commit: (hasStood && present?.commit) || task.commit };
 }
 
 /** By its id, its message, or the task that it accepted. */

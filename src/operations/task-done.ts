@@ -8,7 +8,7 @@ import { liveSupervisor } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
 import { assess } from "./assess.js";
-import { byHand } from "./by-hand.js";
+import { byHand, whereToWork } from "./by-hand.js";
 import { enter } from "./explore.js";
 import { findTask, refuseAgents, withRun } from "./open.js";
 
@@ -49,7 +49,9 @@ async function submit(run: Run, name: string, summary?: string): Promise<TaskDon
     await run.record({ type: "task.started", task: id }, { type: "task.submitted", task: id, submission, summary });
     await assess(run, id);
   }
-  return { ...outcomeOf(run, task.id), notices: run.journal(from).flatMap(noticesIn) };
+  const outcome = outcomeOf(run, task.id);
+  const notices = [...run.journal(from).flatMap(noticesIn), ...(outcome.accepted ? [] : whereToWork(run))];
+  return { ...outcome, notices };
 }
 
 function noticesIn(entry: JournalEntry): string[] {

@@ -34,6 +34,15 @@ export async function saveCheckpoint(run: Run, what: NewCheckpoint, events: RunE
   return state.checkpoints.at(-1)!;
 }
 
+/** For a run that is put down, perhaps for weeks: `git gc` is not to take the work that no checkpoint holds yet. */
+export async function keepOpenWork(run: Run): Promise<void> {
+  if (openTrees(run.state).length === 0 || run.state.checkpoints.length === 0) return;
+  await run.update(async (state) => {
+    await writeCommit(run, { ...state.checkpoints.at(-1)!, message: "With the open work since" }, state);
+    return [];
+  });
+}
+
 export async function stateAt(run: Run, checkpoint: Checkpoint): Promise<RunState | undefined> {
   const saved = await readFileAt(gitOf(run), checkpoint.commit, "status.json");
   return saved && JSON.parse(saved.toString());
@@ -87,11 +96,13 @@ export async function finishMove(run: Run, andThen?: () => Promise<void>): Promi
 async function writeCommit(run: Run, checkpoint: Omit<Checkpoint, "commit">, state: RunState): Promise<string> {
   const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}`;
   const parent = state.checkpoints.at(-1)?.commit;
+  const open = await stillThere(run, openTrees(state));
   // Every tree that the state names is in some checkpoint, so `git gc` keeps it.
   const trees = {
     code: checkpoint.tree,
     ...state.agreed?.yardstick,
-    base: state.leftovers?.base ?? state.tasks.find((task) => task.id === checkpoint.task)?.work?.base,
+    base: state.tasks.find((task) => task.id === checkpoint.task)?.work?.base,
+    ...Object.fromEntries(open.map((tree) => [`open/${tree}`, tree])),
   };
   const input = [
     `commit ${refOf(run)}`,
@@ -109,4 +120,22 @@ async function writeCommit(run: Run, checkpoint: Omit<Checkpoint, "commit">, sta
   ].join("\n");
   unlockRef(run);
   return gitOf(run).run(["fast-import", "--quiet", "--force", "--done"], { input });
+}
+
+/** The trees that unfinished tasks will need, and that are no checkpoint's code. */
+function openTrees({ tasks, leftovers, checkpoints }: RunState): string[] {
+  const open = tasks.filter((task) => task.state !== "done");
+  const works = [leftovers, ...open.flatMap(({ carry, submission }) => [carry, submission?.work])];
+  const named = new Set([
+    ...works.flatMap((work) => [work?.base, work?.tree]),
+    ...open.flatMap(({ enteredOn, submission }) => [enteredOn, submission?.from]),
+  ]);
+  for (const { tree } of checkpoints) named.delete(tree);
+  return [...named].filter((tree) => tree !== undefined);
+}
+
+async function stillThere(run: Run, trees: string[]): Promise<string[]> {
+  if (trees.length === 0) return [];
+  const found = await gitOf(run).run(["cat-file", "--batch-check"], { input: trees.join("\n") });
+  return trees.filter((tree) => found.includes(`${tree} tree`));
 }

@@ -23,9 +23,8 @@ export function userCheckout(workspace: Workspace): Checkout {
 
 /** The files that the run's state speaks of: the user's own, or the run's worktree. */
 export function checkoutOf(run: Run): Checkout {
-  const user = userCheckout(run.folder.workspace);
-  if (!run.state.options.worktree) return user;
-  const worktree = checkouts.get(run) ?? existingWorktree(user, worktreePath(run, RUN_WORKTREE));
+  if (!run.state.options.worktree) return userCheckout(run.folder.workspace);
+  const worktree = checkouts.get(run) ?? ownWorktree(run);
   if (!worktree) {
     throw new LongRunError(
       "not-found",
@@ -34,6 +33,11 @@ export function checkoutOf(run: Run): Checkout {
   }
   checkouts.set(run, worktree);
   return worktree;
+}
+
+/** The worktree of a run with `--worktree`, while it is there. */
+export function ownWorktree(run: Run): Checkout | undefined {
+  return existingWorktree(userCheckout(run.folder.workspace), worktreePath(run, RUN_WORKTREE));
 }
 
 /** For reading and combining trees, which needs no particular folder. */

@@ -71,3 +71,16 @@ test("squash keeps the tree, and refuses commits that are mixed with others or p
   expect(project.git("log", "--format=%s %T")).toBe(`Both ${tree}`);
   expect(project.state().tasks.map(({ commit }) => commit)).toEqual(Array(2).fill(project.git("rev-parse", "HEAD")));
 });
+
+test("a rewind and its undoing commit only the tasks' files, and a task keeps its squashed commit", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b"), "mine.txt": "" });
+  const terms = ["--commit", "--mode=checkpoint-and-stop", "--agent", project.agent(CREATE_FILE)];
+  await project.run("--tasks=tasks.json", ...terms);
+  project.write({ "mine.txt": "not for a commit\n" });
+  await project.longrun("resume", "--foreground", "--mode=complete-and-exit");
+  const { commit } = (await project.longrun("squash", "-m", "Both", "--json")).json();
+  const { saved } = (await project.longrun("rewind", "a", "--json")).json();
+  expect(project.state().tasks[0].commit).toBe(commit);
+  await project.longrun("rewind", saved.id);
+  expect([project.git("diff", commit, "HEAD"), project.git("status", "--porcelain")]).toEqual(["", "M mine.txt"]);
+});

@@ -58,3 +58,13 @@ test("context --copy uses a clipboard, or says that there is none", async () => 
   expect(stdout).toMatch(/^Task: Build a blog\n(.*\n){3}Stopped: .*No API key/);
   expect(readFileSync(join(project.outside, "clipboard"), "utf8")).toBe(stdout.trimEnd());
 });
+
+test("--protect is meant from the folder in which it is typed", async () => {
+  const project = testProject({ "src/api/a.js": "", "b.js": "" });
+  await project.longrun("init", "Goal");
+  const protect = (glob) =>
+    project.start(["note", "decision", "Frozen", "--protect", glob, "--json"], { cwd: `${project.root}/src` }).done;
+  expect((await protect("api/")).json().protect).toEqual(["src/api"]);
+  expect((await protect(`${project.root}/b.js`)).json().protect).toEqual(["b.js"]);
+  expect(await protect("../../x")).toMatchObject({ code: 2, stderr: expect.stringContaining("outside") });
+});

@@ -39,7 +39,7 @@ test("a picture that is missing, too large or wrong fails by name, and a good on
   const worker = `${CREATE_FILE}; mkdir -p shots; case $LONGRUN_ATTEMPT in
     1) ;; 2) head -c 11000000 /dev/zero > shots/首页.png;; *) echo ${PNG} | base64 -d > shots/首页.png;; esac`;
   expect((await run(project, worker)).code).toBe(4);
-  expect(project.brief("a", 2)).toContain("shots/首页.png is missing");
+  expect(project.brief("a", 2)).toContain("shots/首页.png does not exist");
   expect(project.brief("a", 3)).toContain("shots/首页.png is too large");
   expect(project.state().reason.message).toContain("longrun resume --assistant");
   expect((await project.longrun("resume", "--foreground", "--assistant", project.agent("exit 1"))).code).toBe(4);

@@ -123,3 +123,28 @@ test("an install in a worktree leaves the user's node_modules as it was", async 
   expect(code, stdout).toBe(0);
   expect(listing()).toBe(before);
 });
+
+test("refused work is uncommitted in the next worktree, and outlives git gc while the run is paused", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a"), "old.txt": "old\n" });
+  const agent = project.agent(`if [ $LONGRUN_ATTEMPT = 1 ]; then echo x | tee old.txt > new.txt; exit; fi
+    git status --porcelain > "$OUTSIDE/seen"; git restore old.txt; ${CREATE_FILE}`);
+  expect((await project.run("--tasks=tasks.json", "--jobs=2", "--max-sessions=1", "--agent", agent)).code).toBe(4);
+  project.git("gc", "--quiet", "--prune=now");
+  expect((await project.longrun("resume", "--foreground", "--max-sessions=2")).code).toBe(0);
+  expect([project.read("../seen"), project.read("old.txt")]).toEqual([" M old.txt\n?? new.txt\n", "old\n"]);
+});
+
+test("work that waits for the judge outlives git gc, and a rewind that is undone", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b") });
+  const agent = project.agent(`${CREATE_FILE}; touch "$OUTSIDE/$LONGRUN_TASK_ID"`);
+  const judge = project.agent('until [ -e "$OUTSIDE/a" ] && [ -e "$OUTSIDE/b" ]; do sleep 0.02; done; exit 1');
+  expect((await project.run("--tasks=tasks.json", "--jobs=2", "--agent", agent, "--judge", judge)).code).toBe(4);
+  const waiting = project.has("a.txt") ? "b" : "a";
+  const patch = async () => (await project.longrun("diff", waiting)).stdout;
+  project.git("gc", "--quiet", "--prune=now");
+  expect(await patch()).toContain(`+${waiting}\n`);
+  const { saved } = (await project.longrun("rewind", "c1", "--json")).json();
+  project.git("gc", "--quiet", "--prune=now");
+  await project.longrun("rewind", saved.id);
+  expect(await patch()).toContain(`+${waiting}\n`);
+});

@@ -80,3 +80,50 @@ test("with --commit, apply makes the tasks' commits, and the run can then be arc
   expect(project.git("status", "--porcelain")).toBe("M mine.txt");
   expect((await project.longrun("archive")).code).toBe(0);
 });
+
+const APPEND = `${CREATE_FILE}; echo $LONGRUN_TASK_ID >> log.txt`;
+
+test("after a rewind, apply commits the way back, and no task twice", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b"), "log.txt": "" });
+  await project.run("--tasks=tasks.json", "--worktree", "--commit", "--agent", project.agent(APPEND));
+  const applied = async () => {
+    expect((await project.longrun("apply")).code).toBe(0);
+    expect(project.git("status", "--porcelain")).toBe("");
+    return project.git("log", "--format=%s").split("\n").toReversed().slice(3);
+  };
+  await applied();
+  await project.longrun("rewind", (await project.longrun("rewind", "c1", "--json")).json().saved.id);
+  expect(await applied()).toEqual([]);
+  await project.longrun("rewind", "a");
+  await project.longrun("resume", "--foreground");
+  expect(await applied()).toEqual(["Rewind to c2: Create a.txt", "Create b.txt"]);
+  expect(project.git("show", "HEAD~:log.txt")).toBe("a");
+});
+
+test("a hook's refusal fails apply, and archive waits for work that is only in the worktree", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a") });
+  await project.run("--tasks=tasks.json", "--worktree", "--commit", "--agent", project.agent(CREATE_FILE));
+  expect(await project.longrun("archive")).toMatchObject({ code: 2, stderr: expect.stringContaining("longrun apply") });
+  const hook = join(project.root, ".git/hooks/pre-commit");
+  writeFileSync(hook, "#!/bin/sh\necho no; exit 1", { mode: 0o755 });
+  expect(await project.longrun("apply")).toMatchObject({ code: 1, stdout: expect.stringContaining("refused it: no") });
+  rmSync(hook);
+  expect((await project.longrun("apply", "--json")).json().commits).toEqual([project.git("rev-parse", "HEAD")]);
+  // This lays the worktree out again.
+  await project.longrun("verify");
+  expect([(await project.longrun("archive")).code, worktrees(project)]).toEqual([0, 0]);
+});
+
+test("by hand it says where to edit, and a blocked run's accepted work is not archived unseen", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b") });
+  const { stdout } = await project.longrun("init", "--tasks=tasks.json", "--worktree");
+  const dir = /files in (.*), and/.exec(stdout)[1];
+  expect((await project.longrun("task", "done", "a")).stdout).toContain(dir);
+  writeFileSync(join(dir, "a.txt"), "a");
+  expect((await project.longrun("task", "done", "a")).code).toBe(0);
+  expect((await project.longrun("note", "source", join(dir, "a.txt"), "--json")).json().url).toBe("a.txt");
+  await project.longrun("finalize", "--status=blocked", "--reason=No time");
+  expect((await project.longrun("archive")).code).toBe(2);
+  rmSync(dir, { recursive: true });
+  expect((await project.longrun("archive")).code).toBe(0);
+});
