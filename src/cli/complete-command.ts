@@ -1,7 +1,27 @@
 import type { Command } from "commander";
 import { LongRunError } from "../core/errors.js";
 
-const SHELLS = ["bash", "zsh", "fish"];
+// The library's own scripts switch file names off, and its bash script needs a package and evaluates what was typed.
+// An offer is a line with a tab in it. Where there is none, the shell offers files.
+const SCRIPTS: Record<string, string> = {
+  bash: `_longrun() {
+  COMPREPLY=($(longrun complete -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null | cut -s -f1))
+}
+complete -o default -F _longrun longrun`,
+  zsh: `_longrun() {
+  local -a offers=(\${(f)"$(longrun complete -- "\${(@)words[2,CURRENT]}" 2>/dev/null | cut -s -f1,2 | tr '\\t' :)"})
+  compset -P '--*='
+  _describe longrun offers || _files
+}
+compdef _longrun longrun`,
+  fish: `function __longrun_offers
+  set -l typed (commandline -ct)
+  set -l flag (string match -r -- '^--[^=]*=' "$typed")
+  set -l offers (longrun complete -- (commandline -opc)[2..] "$typed" 2>/dev/null | cut -s -f1,2)
+  set -q offers[1]; and printf '%s\\n' "$flag"$offers
+end
+complete -c longrun -f -n '__longrun_offers >/dev/null' -a '(__longrun_offers)'`,
+};
 
 /** `complete SHELL` prints a script, which then asks `complete -- WORDS…` what may come next. */
 export function addCompleteCommand(program: Command): void {
@@ -9,12 +29,20 @@ export function addCompleteCommand(program: Command): void {
     .command("complete [shell...]")
     .description("print the completion script for bash, zsh or fish")
     .action(async (words: string[]) => {
-      const { default: tab } = await import("@bomb.sh/tab/commander");
-      // The library adds a command of this name itself, so it is shown the program without ours.
-      const others = program.commands.filter((one) => one.name() !== "complete");
-      const completions = tab(Object.assign(Object.create(program), { commands: others }));
-      if (program.args[1] === "--") return completions.parse(words);
-      if (SHELLS.includes(words.join(" "))) return completions.setup("longrun", "longrun", words[0]!);
-      throw new LongRunError("bad-input", `Name a shell (${SHELLS.join(", ")}). For a mission, put it in quotes.`);
+      if (program.args[1] === "--") return printOffers(program, words);
+      const shell = words.join(" ");
+      if (Object.hasOwn(SCRIPTS, shell)) return void process.stdout.write(`${SCRIPTS[shell]}\n`);
+      const shells = Object.keys(SCRIPTS).join(", ");
+      throw new LongRunError("bad-input", `Name a shell (${shells}). For a mission, put it in quotes.`);
     });
+}
+
+async function printOffers(program: Command, typed: string[]): Promise<void> {
+  const { default: tab } = await import("@bomb.sh/tab/commander");
+  // The library adds a command of this name itself, so it is shown the program without ours.
+  const others = program.commands.filter((one) => one.name() !== "complete");
+  // Bash makes three words of `--status=b`.
+  const words = typed.flatMap((word, index) => (word !== "=" ? word : index === typed.length - 1 ? "" : []));
+  const isBareRun = words.length > 1 && !program.commands.some((one) => one.name() === words[0]);
+  tab(Object.assign(Object.create(program), { commands: others })).parse(isBareRun ? ["run", ...words] : words);
 }

@@ -14,12 +14,27 @@ test("commands, subcommands, flags and choices are offered", async () => {
   expect(await offers(project, "task", "dr")).toMatch(/^drop\t/);
   expect(await offers(project, "run", "--max-r")).toContain("--max-retries");
   expect(await offers(project, "finalize", "--status", "b")).toMatch(/^blocked/);
+  expect(await offers(project, "Add a thing", "--foreg")).toMatch(/^--foreground\t/);
   expect(await project.longrun("complete", "the", "job")).toMatchObject({ code: 2, stdout: "" });
 });
 
-test.skipIf(!which.sync("fish", { nothrow: true }) && !process.env.CI)("a real shell takes the script", () => {
-  const { env } = testProject({}, { git: false });
+function inShell(shell, script) {
+  const { env, root } = testProject({ "mission.md": "" }, { git: false });
   symlinkSync(LONGRUN, join(env.PATH.split(":")[0], "longrun"));
-  const script = "longrun complete fish | source; complete --do-complete 'longrun rec'";
-  expect(execFileSync(which.sync("fish"), ["-c", script], { env, encoding: "utf8" })).toMatch(/^reconcile\t/);
+  return execFileSync(which.sync(shell), ["-c", script], { cwd: root, env, encoding: "utf8" });
+}
+
+test("bash needs no package, runs nothing that was typed, and falls back on files", () => {
+  const script = `source <(longrun complete bash); source <(longrun complete bash)
+    offer() { COMP_WORDS=(longrun "$@"); COMP_CWORD=$#; _longrun; echo "[\${COMPREPLY[*]}]"; }
+    offer finalize --status = b; offer run '$(touch ran)' --det; offer run -f mis; ls; complete -p longrun`;
+  expect(inShell("bash", script)).toBe(
+    "[blocked]\n[--detach]\n[]\nmission.md\ncomplete -o default -F _longrun longrun\n",
+  );
+});
+
+test.skipIf(!which.sync("fish", { nothrow: true }) && !process.env.CI)("fish offers commands, values and files", () => {
+  const lines = ["rec", "finalize --status=b", "run -f mis"].map((line) => `complete --do-complete 'longrun ${line}'`);
+  const offered = inShell("fish", ["longrun complete fish | source", ...lines].join("\n"));
+  expect(offered.match(/^\S+/gm)).toEqual(["reconcile", "--status=blocked", "mission.md"]);
 });
