@@ -1,19 +1,17 @@
 import type { JournalEntry } from "../core/events.js";
+import { looksAt } from "../operations/follow.js";
 import type { Run } from "../store/run.js";
-import { statusOf } from "../store/supervisor-record.js";
 import { currentActions } from "../views/activity.js";
-import { eventLine, logLine } from "../views/event-line.js";
+import { eventLine } from "../views/event-line.js";
 import type { Recent } from "../views/live-block.js";
 import { inColour, marked, noColour, type Paint } from "../views/paint.js";
 
 export interface WatchOptions {
   /** The `journal.bytes` to start at. */
   from: number;
-  /** With one that has fired already, the journal is printed as it stands. */
   signal: AbortSignal;
-  /** Only the news, and without the time of day. */
+  /** Only the news. */
   quiet: boolean;
-  json?: boolean;
 }
 
 interface Block {
@@ -22,34 +20,23 @@ interface Block {
   clear(): void;
 }
 
-const LOOK_EVERY_MS = 200;
-
 /** Follows a run until it is no longer running, its supervisor has died, or the signal fires. */
-export async function watchRun(run: Run, { from, signal, quiet, json }: WatchOptions): Promise<void> {
-  const { isTTY } = process.stdout;
-  const isLive = isTTY && !json && !process.env.CI && process.env.TERM !== "dumb";
+export async function watchRun(run: Run, { from, signal, quiet }: WatchOptions): Promise<void> {
+  const isLive = process.stdout.isTTY && !process.env.CI && process.env.TERM !== "dumb";
   const paint = isLive && process.stdout.hasColors() ? inColour : noColour;
-  const lineOf = (entry: JournalEntry): string | string[] => {
-    if (json) return JSON.stringify(entry);
-    const line = quiet ? eventLine(entry, run.state, { quiet }) : logLine(entry, run.state);
-    return line ? marked(line, paint) : [];
-  };
-  let seen = from;
   let block: Block | undefined;
   try {
-    for (;;) {
-      // Asked first, so that whatever was recorded before the signal is still read.
-      const isLast = signal.aborted;
-      const { state } = await statusOf(run.folder, () => run.refresh());
-      const entries = run.journal(seen);
-      seen = run.state.journal.bytes;
-      const goesOn = !isLast && state === "running";
-      if (goesOn && isLive) block ??= await openBlock(run, paint);
-      if (!goesOn) block?.clear();
-      if (goesOn && block) block.draw(entries.flatMap(lineOf), entries);
-      else print(entries.flatMap(lineOf));
-      if (!goesOn) return;
-      await run.clock.sleep(LOOK_EVERY_MS, signal);
+    for await (const { entries, isLast } of looksAt(run, from, signal)) {
+      const lines = entries
+        .flatMap((entry) => eventLine(entry, run.state, { quiet }) || [])
+        .map((line) => marked(line, paint));
+      if (isLive && !isLast) {
+        block ??= await openBlock(run, paint);
+        block.draw(lines, entries);
+      } else {
+        block?.clear();
+        print(lines);
+      }
     }
   } finally {
     block?.clear();

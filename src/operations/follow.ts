@@ -3,16 +3,28 @@ import type { Run } from "../store/run.js";
 import { statusOf } from "../store/supervisor-record.js";
 import { systemClock } from "../system/clock.js";
 
-const LOOK_EVERY_MS = 100;
+export interface Look {
+  /** What the journal has gained since the look before. */
+  entries: JournalEntry[];
+  isLast: boolean;
+}
 
-/** The journal from `from` (a value of `journal.bytes`) on, until the run is no longer running. */
-export async function* followRun(run: Run, from = 0, signal?: AbortSignal): AsyncGenerator<JournalEntry> {
-  for (let seen = from; ; ) {
+const LOOK_EVERY_MS = 200;
+
+/** Looks at a run, from `from` (a value of `journal.bytes`) on, until it is no longer running or the signal fires. */
+export async function* looksAt(run: Run, from: number, signal?: AbortSignal): AsyncGenerator<Look> {
+  for (let seen = from; ; await systemClock.sleep(LOOK_EVERY_MS, signal)) {
+    // Asked first, so that whatever was recorded before the signal is still read.
+    const wasAborted = signal?.aborted;
     const { state } = await statusOf(run.folder, () => run.refresh());
-    const entries = run.journal(seen);
+    const [entries, isLast] = [run.journal(seen), wasAborted || state !== "running"];
     seen = run.state.journal.bytes;
-    yield* entries;
-    if (state !== "running" || signal?.aborted) return;
-    await systemClock.sleep(LOOK_EVERY_MS, signal);
+    yield { entries, isLast };
+    if (isLast) return;
   }
+}
+
+/** The same, entry by entry. */
+export async function* followRun(run: Run, from: number, signal?: AbortSignal): AsyncGenerator<JournalEntry> {
+  for await (const { entries } of looksAt(run, from, signal)) yield* entries;
 }

@@ -39,13 +39,6 @@ test.each([
   expect(await output()).toBe("Planned 1 task: t1\n✓ t1: Parse (verified)\n");
 });
 
-test("with json it prints every entry once, on a terminal too", async () => {
-  const { run, finish, output } = await watched({ json: true }, {});
-  await finish();
-  const lines = (await output()).trimEnd().split("\n");
-  expect(lines.map((line) => JSON.parse(line))).toEqual(run.journal());
-});
-
 test.each(["the signal fires", "the supervisor dies"])("when %s, it prints what is unseen and returns", async (end) => {
   const { run, lock, stop, output } = await watched();
   await run.record(accepted("t1"));
