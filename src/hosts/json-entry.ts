@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { findNodeAtLocation, getNodeValue, type Node, stripComments } from "jsonc-parser";
 import { type Entry, FOREIGN_SERVER, isOurServer, lineEndOf } from "./entry.js";
 import { isBare, treeOf, withMember, withoutMember, withValue } from "./json-text.js";
@@ -45,10 +46,16 @@ function put(text: string, member: Member): string {
   }
   if (isList) requireType(node, "array", member.path);
   const ours = oursIn(tree, member);
-  if (isList) return ours ? updated(text, ours, member.item) : withMember(text, node, undefined, grouped(member));
+  if (!ours && isList) return withMember(text, node, undefined, grouped(member));
   if (!ours) throw new Error(FOREIGN_SERVER);
-  // What the user has added to the entry, such as `env`, stays.
-  return updated(text, ours, { ...getNodeValue(ours), command: member.server.command, args: member.server.args });
+  // Field by field, so that what the user has added to the entry, such as `env` or a comment, stays.
+  const fields = isList ? member.item : { command: member.server.command, args: member.server.args };
+  for (const [key, value] of Object.entries(fields)) {
+    const field = findNodeAtLocation(ours, [key]);
+    if (!field) return put(withMember(text, ours, key, value), member);
+    if (!isDeepStrictEqual(getNodeValue(field), value)) return put(withValue(text, field, value), member);
+  }
+  return text;
 }
 
 /** Takes the member out, and with it the containers that held nothing else. */
@@ -75,16 +82,6 @@ function oursIn(tree: Node, member: Member): Node | undefined {
 
 function grouped({ item, group }: ListItem): object {
   return group ? { [group]: [item] } : item;
-}
-
-function updated(text: string, node: Node, value: object): string {
-  // A host may write the file again with the keys in another order.
-  const sorted = (_key: string, field: unknown): unknown =>
-    field && typeof field === "object" && !Array.isArray(field)
-      ? Object.fromEntries(Object.entries(field).sort(([one], [other]) => one.localeCompare(other)))
-      : field;
-  const isSame = JSON.stringify(getNodeValue(node), sorted) === JSON.stringify(value, sorted);
-  return isSame ? text : withValue(text, node, value);
 }
 
 function requireType(node: Node, type: Node["type"], path: string[]): void {

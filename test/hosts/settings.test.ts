@@ -86,6 +86,24 @@ test("what the user adds beside and inside LongRun's entries stays", () => {
 });
 
 test.each([
+  ["vscode", "mcp.json", (text) => text.replace('"command"', '// slow to start\n"env": { /* mine */ },\n$&')],
+  [
+    "codex",
+    "config.toml",
+    (text) => `${text.replace(/^args.*/m, "# slow to start\n$& # mine")}\n[profiles.a]\nb = 1\n`,
+  ],
+])("an update of %s's %s keeps the comments inside the entry, and its place", (host, file, annotate) => {
+  const [older, entry] = [entryFor(host, file, "/old $& place/longrun.js"), entryFor(host, file)];
+  expect(withEntry(entry, annotate(withEntry(older)))).toBe(annotate(withEntry(entry)));
+});
+
+test("an older Codex entry gets the fields that it lacks", () => {
+  const entry = entryFor("codex", "config.toml");
+  const older = "[mcp_servers.longrun] # mine\r\ncommand = 'node'\r\nargs = [\r\n  'a]', # [old]\r\n  'mcp',\r\n]\r\n";
+  expect(parseToml(withEntry(entry, older))).toEqual(parseToml(withEntry(entry)));
+});
+
+test.each([
   ["claude", "settings.json", '{\n"a": 1\n"b": 2}', "line 3 is no JSON (comma expected)"],
   ["claude", "settings.json", '{"hooks": {"Stop": "x"}}', '"hooks.Stop" is no JSON array'],
   ["claude", ".claude.json", '{"mcpServers": {"longrun": {"url": "x"}}}', "is not LongRun's"],
