@@ -1,4 +1,5 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { claimIn, permissionsFor } from "../../src/hosts/tool-call.js";
@@ -29,6 +30,9 @@ describe("what a command needs leave for", () => {
     ["bash -lc 'cd src && git push'", ["allowPush"]],
     [`git commit -m "$(cat <<'EOF'\nIt's done\nEOF\n)"`, ["allowCommit"]],
     ["cat > notes.md <<EOF && git push\ngit commit\nEOF\n", ["allowPush"]],
+    ["nohup git push & sudo -u me /usr/bin/env A=1 git commit -m --help", ["allowPush", "allowCommit"]],
+    ["echo x | xargs -n1 git commit -m; eval 'git push'", ["allowCommit", "allowPush"]],
+    ["git commit -h; nohup npm test git", []],
     ["gh -R a/b pr create --fill", ["allowPR"]],
     ["git log --grep commit; git stash push; gh pr view; git push --dry-run", []],
     ['echo "git push" # git commit', []],
@@ -43,6 +47,9 @@ describe("what a command needs leave for", () => {
 test.each([
   ["cd blog && longrun --json task done a --run=博客", { verb: "work", dir: "/w/blog", run: "博客" }],
   ["/opt/node '/my tools/longrun.js' init Blog --dir blog", { verb: "begin", dir: "/w/blog" }],
+  ["cd ~/blog && longrun task start a", { verb: "work", dir: join(homedir(), "blog") }],
+  ['longrun init Blog --dir "$HOME/blog"', { verb: "begin", dir: join(homedir(), "blog") }],
+  ["longrun task done --help", undefined],
   ["longrun task list; longrun status; echo longrun init", undefined],
 ])("%j claims %j", async (command, claim) => expect(await claimIn(shell(command), "/w")).toEqual(claim));
 
