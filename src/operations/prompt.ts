@@ -1,10 +1,10 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { lstatSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { quote } from "shell-quote";
 import * as z from "zod";
 import { jsonObjectsIn } from "../agents/reply.js";
 import { describeProject } from "../checks/project-commands.js";
-import { isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
+import { LongRunError, messageOf } from "../core/errors.js";
 import { Settings, withUsualNames } from "../core/settings.js";
 import { languageOf } from "../core/text.js";
 import ideaTemplate from "../prompts/idea.md?raw";
@@ -71,7 +71,6 @@ export async function writeMission({ cwd, env, idea, settings, signal }: IdeaReq
     writeFileSync(file, text, { flag: "wx" });
     writeFileSync(noteFile, render(FILES[language].template, { file: relative(cwd, file), command }), { flag: "wx" });
   } catch (cause) {
-    if (!isDiskTrouble(cause)) throw cause;
     const problem = `The mission cannot be written to ${cwd} (${messageOf(cause)}). Save it somewhere else`;
     throw new LongRunError("bad-input", `${problem}:\n\n${text}`, { cause });
   }
@@ -136,6 +135,6 @@ function freeNames(cwd: string, names: typeof FILES.en): { file: string; noteFil
   for (let number = 1; ; number++) {
     const pathOf = (name: string): string => join(cwd, `${name}${number > 1 ? names.numbered + number : ""}.md`);
     const [file, noteFile] = [pathOf(names.mission), pathOf(names.note)];
-    if (!existsSync(file) && !existsSync(noteFile)) return { file, noteFile };
+    if (![file, noteFile].some((path) => lstatSync(path, { throwIfNoEntry: false }))) return { file, noteFile };
   }
 }

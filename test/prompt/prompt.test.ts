@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "shell-quote";
 import { expect, test } from "vitest";
@@ -50,15 +50,16 @@ test("a Chinese idea gets Chinese names in the current folder, and a second one 
   const project = testProject({ ...CALCULATOR, "docs/待执行 Prompt.md": "mine" });
   const planner = project.agent(answers({ ...PLAN, goal: "调研博客系统。", profile: "research" }));
   const cwd = join(project.root, "docs");
+  symlinkSync("gone", join(cwd, "待执行 Prompt 使用说明 2.md"));
 
   const alias = LONGRUN.replace("longrun.js", "longrun-prompt.js");
   const args = [alias, "调研一下博客系统", "--planner", planner, "--json"];
   const written = JSON.parse(execFileSync(process.execPath, args, { cwd, env: project.env, encoding: "utf8" }));
 
   expect(written).toMatchObject({
-    file: join(cwd, "待执行 Prompt 2.md"),
-    noteFile: join(cwd, "待执行 Prompt 使用说明 2.md"),
-    command: "longrun run -f '待执行 Prompt 2.md' --profile research",
+    file: join(cwd, "待执行 Prompt 3.md"),
+    noteFile: join(cwd, "待执行 Prompt 使用说明 3.md"),
+    command: "longrun run -f '待执行 Prompt 3.md' --profile research",
     checks: ["npm test", "test -s a.txt"],
   });
   expect(project.read("docs/待执行 Prompt.md")).toBe("mine");
