@@ -91,6 +91,7 @@ function repetitionLines({ holds, exit, tree, checks, restored, problems, notes 
     `Test guard: ${restored.length > 0 ? `repeated with the original ${restored.join(", ")}` : "no original to put back"}`,
     ...notes.map((note) => `Note: ${note}`),
     ...problems.map((problem) => `✗ ${problem}`),
-    ...(red ? [red.output, "If the checks need dependencies, install them here first: the copies borrow them."] : []),
+    ...(red ? [red.output] : []),
+    ...(red && tree.same ? ["If the checks need dependencies, install them here first: the copies borrow them."] : []),
   ];
 }

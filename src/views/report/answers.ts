@@ -54,14 +54,16 @@ export function answersOf(state: RunState, now: number, say: Say): Answer[] {
 export function needsOf(state: RunState, say: Say): Need[] {
   if (state.state === "complete") return [];
   const blocked = openTasks(state).filter((task) => task.state === "blocked");
+  // A report may be of an older run, so its commands name it.
+  const run = quote([state.runId]);
   const questions = blocked.map(({ id, question = "" }) => ({
     text: say("labelled", id, question),
-    command: `longrun steer --task ${quote([id])} "${say("yourAnswer")}"`,
+    command: `longrun steer --run ${run} --task ${quote([id])} "${say("yourAnswer")}"`,
   }));
   if (!state.reason) return questions;
   // That reason only repeats the first question.
   if (state.reason.code !== "task-blocked") return [...questions, { text: state.reason.message }];
-  return [...questions, { text: say("thenResume"), command: "longrun resume" }];
+  return [...questions, { text: say("thenResume"), command: `longrun resume ${run}` }];
 }
 
 function trustIn(state: RunState, say: Say): Omit<Answer, "question"> {

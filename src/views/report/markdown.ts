@@ -73,9 +73,10 @@ function taskItem(task: TaskView, say: Say): string {
   const title = `${task.id}: ${task.title}`;
   const named = inline(asides.length > 0 ? say("aside", title, asides.join(say("comma"))) : title);
   const judgement = verdict ? [...verdict.suggestions, verdict.secondOpinion ?? ""] : [];
+  const testEdits = task.testEdits.map((edit) => say("aside", say("testEdits"), edit));
   return nested(`${SIGNS[task.tone]} **${task.standing}** ${named}`, [
     ...task.checks.map((check) => checkItem(check, say)),
-    ...[...judgement.map((text) => text && say("labelled", say("suggestion"), text)), ...task.testEdits]
+    ...[...judgement.map((text) => text && say("labelled", say("suggestion"), text)), ...testEdits]
       .filter(Boolean)
       .map(inline),
     ...(files.length > 0 ? [inline(say("labelled", say("files"), firstOf(files, 8, say)))] : []),

@@ -102,7 +102,7 @@ test("a blocked run asks its question before anything else, with a command that 
   );
   const [{ command }] = (await made.report()).needs;
   expect(execFileSync("sh", ["-c", command.replace("longrun", "printf '%s|'")], { encoding: "utf8" })).toBe(
-    "steer|--task|a;b|YOUR ANSWER|",
+    `steer|--run|${made.run.state.runId}|--task|a;b|YOUR ANSWER|`,
   );
   expect(await htmlReport(made.run)).toMatch(/Which index\?.*<h2>Tasks/s);
   expect(await markdownReport(made.run)).toMatch(/Which index\?.*## Tasks/s);
