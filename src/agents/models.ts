@@ -13,20 +13,19 @@ export interface ModelQuery {
   /** LONGRUN_HOME, where the list is cached. */
   home: string;
   /** Families, best first. */
-  order?: string[];
+  order: string[];
   /** What the user asked for: a family (`sonnet`), a version of one (`opus-4.5`) or a whole id. */
   family?: string;
   refresh?: boolean;
-  now: number | (() => number);
+  now: number;
 }
 
-const DEFAULT_MODEL_ORDER = ["opus", "sonnet", "gpt", "gemini"];
 const CACHE_MS = 24 * 3_600_000;
 const SMALL_MODEL = /-(?:mini|nano|lite|flash)\b/;
 
 /** The models to try, best first. An empty list leaves the choice to the agent. */
 export async function modelChain(query: ModelQuery): Promise<string[]> {
-  const { env, order = DEFAULT_MODEL_ORDER } = query;
+  const { env, order } = query;
   const { kind } = parseAgent(query.agent);
   const asked = query.family?.toLowerCase() ?? "";
   if (kind === "claude") return /^(?:claude-)?(?:opus|sonnet|haiku)/.test(asked) ? [claudeName(asked)] : [];
@@ -63,7 +62,7 @@ function claudeName(asked: string): string {
 async function accountModels(call: Call, query: ModelQuery): Promise<string[]> {
   const status = await call("auth.getStatus");
   if (!status.flag("isAuthenticated")) return [];
-  const now = typeof query.now === "number" ? query.now : query.now();
+  const { now } = query;
   const file = join(query.home, "models", `copilot-${accountOf(status, query.env)}.json`);
   const cache = new Fields(parseJson(await readFile(file, "utf8").catch(() => "")));
   const cached = cache.list("models").flatMap((model) => model.text("id") ?? []);

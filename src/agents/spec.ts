@@ -54,17 +54,20 @@ export function requireAgent(spec: string, role: Role, env: NodeJS.ProcessEnv, p
   if (!isInstalled(spec, env)) {
     throw new LongRunError("missing-prerequisite", `The agent ${kind} is not installed. ${howToInstall(kind, env)}`);
   }
+  if (role === "worker") requireCanEdit(spec);
   if (kind !== "openai") return;
-  if (role === "worker") {
-    const fix = "Use it as --planner, --judge or --assistant, and give --agent copilot, codex or claude.";
-    throw new LongRunError("bad-input", `${spec} cannot edit files, so it cannot be the worker. ${fix}`);
-  }
   const { key, keyVariable, defaultModel } = openAiService(env, providers);
   if (!model && !defaultModel) throw new LongRunError("bad-input", `${spec} needs a model. Write openai:MODEL.`);
   if (!key) {
     const fix = `Set ${keyVariable}, or name another variable as openai.keyVariable in longrun.config.json.`;
     throw new LongRunError("missing-prerequisite", `${spec} needs a key. ${fix}`);
   }
+}
+
+export function requireCanEdit(spec: string): void {
+  if (parseAgent(spec).kind !== "openai") return;
+  const fix = "Use it as --planner, --judge or --assistant, and give --agent copilot, codex or claude.";
+  throw new LongRunError("bad-input", `${spec} cannot edit files, so it cannot be the worker. ${fix}`);
 }
 
 export function howToInstall(kind: AgentKind, env: NodeJS.ProcessEnv): string {

@@ -31,12 +31,16 @@ export async function checklistProblems(run: Run, name: string): Promise<string[
   return gates && open.length > 0 ? [`still open: ${someOf(open, 20)}`] : [];
 }
 
-/** The boxes that were not ticked when the run began. */
-export async function tickedDuringRun(run: Run, name: string): Promise<string[]> {
+/** The boxes that stopped holding the run back: by a tick, or by being deleted, reworded or declared advice. */
+export async function closedDuringRun(run: Run, name: string): Promise<{ ticked: string[]; unticked: string[] }> {
   const path = resolve(checkoutOf(run).dir, name);
-  if (!existsSync(path)) return [];
-  const before = (await checklistAtStart(run, name))?.ticked ?? [];
-  return (await checklistIn(readText(path))).ticked.filter((box) => !before.includes(box));
+  const before = await checklistAtStart(run, name);
+  const now = await checklistIn(existsSync(path) ? readText(path) : "");
+  const accounted = [...now.ticked, ...(now.gates ? now.open : [])];
+  return {
+    ticked: now.ticked.filter((box) => !before?.ticked.includes(box)),
+    unticked: before?.gates ? before.open.filter((box) => !accounted.includes(box)) : [],
+  };
 }
 
 async function checklistAtStart(run: Run, name: string): Promise<Checklist | undefined> {

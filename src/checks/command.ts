@@ -38,10 +38,10 @@ export async function runCommand(command: string, { env: given, ...site }: Comma
   const text = collected.text();
   const tests = readTestOutput(text, site.cwd);
   const passed = ending === "exited" && exitCode === 0;
-  const end =
-    ending === "timed-out"
-      ? `Timed out after ${formatDuration(site.timeoutMs)} (--check-timeout).`
-      : `Exit code ${exitCode ?? "none"}.`;
+  const timeOut =
+    ending === "timed-out" ? `timed out after ${formatDuration(site.timeoutMs)}, see --check-timeout` : undefined;
+  const cause = timeOut ?? (exitCode === 127 ? "a command was not found" : undefined);
+  const end = timeOut ? `It ${timeOut}.` : `Exit code ${exitCode ?? "none"}.`;
   const output = passed
     ? text.trimEnd().split("\n").slice(-8).join("\n").slice(-600)
     : `${usefulLines(text, 20)}\n${end}`.trim();
@@ -51,6 +51,7 @@ export async function runCommand(command: string, { env: given, ...site }: Comma
       name: command,
       passed,
       output,
+      cause,
       failed: passed ? [] : tests.failed,
       ran: tests.ran,
       skipped: tests.skipped,

@@ -75,7 +75,7 @@ export function addProveCommands(program: Command): void {
     );
 }
 
-function findingsReply({ verification, drift }: Findings): Reply {
+function findingsReply({ verification, drift, isLive }: Findings): Reply {
   const { state, checks } = verification;
   const red = checks.filter((check) => !check.passed);
   const passed = state !== "failed" && drift.length === 0;
@@ -83,23 +83,20 @@ function findingsReply({ verification, drift }: Findings): Reply {
   const verdict =
     state === "unverified"
       ? "Unverified: there is no check to run."
-      : `${passed ? "Verified" : "Verification failed"}: ${count}.`;
+      : `${passed ? "Verified" : "Verification failed"}: ${count}${drift.length > 0 ? ", and plan.md has drifted" : ""}.`;
   const failures = red.map((check) =>
     check.tolerated ? `! ${describeFailure(check)}, as before the run` : `✗ ${describeFailure(check)}`,
   );
-  const output =
-    red
-      .find((check) => !check.tolerated && check.kind === "command")
-      ?.output.split("\n")
-      .slice(-8) ?? [];
-  const advice =
+  const first = red.find((check) => !check.tolerated && check.kind === "command");
+  const output = first ? atMost(8, first.output.split("\n")).map((line) => `    ${line}`) : [];
+  const repair =
     state === "failed"
-      ? "Next: put that right, or hand it to an agent: longrun reconcile, then longrun resume"
-      : "Next: longrun reconcile";
+      ? "put that right, or hand it to an agent: longrun reconcile, then longrun resume"
+      : "longrun reconcile";
+  const advice = `Next: ${isLive ? "the run is still at work; watch it with `longrun status --watch`" : repair}`;
   const lines = [
     verdict,
-    ...atMost(6, failures),
-    ...output.map((line) => `    ${line}`),
+    ...atMost(6, failures).toSpliced(first ? red.indexOf(first) + 1 : 0, 0, ...output),
     ...drift.map((finding) => `✗ Drift: ${finding}`),
   ];
   return {

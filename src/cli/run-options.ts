@@ -39,6 +39,7 @@ export function settingsOf(command: Command): Settings {
 
 export interface WhereFlags {
   foreground?: boolean;
+  detach?: boolean;
   json?: boolean;
 }
 

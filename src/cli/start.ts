@@ -5,9 +5,11 @@ import { LongRunError } from "../core/errors.js";
 import { exitCodeOf } from "../core/queries.js";
 import type { Settings } from "../core/settings.js";
 import { openRun } from "../operations/open.js";
+import { prefersForeground } from "../operations/options.js";
 import { draftRun, previewOf, requireMissionSize } from "../operations/start.js";
 import { readStatus } from "../operations/status.js";
 import { Run } from "../store/run.js";
+import type { Workspace } from "../store/workspace.js";
 import { detach, type Launch, launchAgain, launchNew } from "../supervisor/launch.js";
 import { readSource } from "../task-files/source.js";
 import { statusLines } from "../views/status.js";
@@ -32,7 +34,8 @@ export async function runCommand(words: string[], flags: StartFlags, self: Comma
     settings: settingsOf(self),
     purpose: flags.dryRun ? "dry-run" : "supervised",
   });
-  if (!flags.dryRun) return seeOff(await launchNew(draft), flags);
+  const where = withConfig(flags, draft.workspace);
+  if (!flags.dryRun) return seeOff(await launchNew(draft), where);
   const state = previewOf(draft);
   const tasks = state.tasks.length > 0 ? taskLines(state.tasks) : ["The planner would make the tasks."];
   return {
@@ -50,7 +53,12 @@ export async function resumeCommand(wanted: string | undefined, settings: Settin
     const { stillComplete } = await import("../operations/reconcile-by-hand.js");
     if (await stillComplete(workspace, run.folder.id)) return outcomeOf(run);
   }
-  return seeOff(await launchAgain(run, process.cwd(), settings), flags);
+  const where = withConfig(flags, workspace);
+  return seeOff(await launchAgain(run, process.cwd(), settings), where);
+}
+
+function withConfig(flags: WhereFlags, workspace: Workspace): WhereFlags {
+  return { ...flags, foreground: flags.foreground ?? (!flags.detach && prefersForeground(workspace)) };
 }
 
 /** Detaches the run or, in the foreground, supervises and shows it. */
@@ -103,6 +111,8 @@ function refuseMistypedCommand(words: string[], program: Command): void {
     .filter((name) => distance(name, word.toLowerCase()) <= 2)
     .sort((a, b) => distance(a, word) - distance(b, word));
   if (!nearest) return;
+  if (nearest === word)
+    throw new LongRunError("bad-input", `A command comes before its options: longrun ${word} [options]`);
   throw new LongRunError(
     "bad-input",
     `"${word}" is no command. Did you mean \`longrun ${nearest}\`? If it is the mission: longrun run ${words.join(" ")}`,

@@ -43,7 +43,8 @@ export function redAtEntry(task: Task): CheckResult[] {
 export function describeFailure(result: CheckResult, tests: string[] = result.failed): string {
   const name = oneLine(result.name, 160);
   if (result.kind !== "command") return `${result.kind} ${name}: ${oneLine(result.output, 160)}`;
-  const failing = tests.length > 0 ? ` (${oneLine(someOf(tests.toSorted()), 200)})` : "";
+  const why = result.cause ?? oneLine(someOf(tests.toSorted()), 200);
+  const failing = why && ` (${why})`;
   if (!result.withOriginals) return `\`${name}\` fails${failing}`;
   if (result.withOriginals.length === 0) return `test guard: \`${name}\` exits 0 without passing its tests`;
   return `test guard: \`${name}\` fails with the original ${someOf(result.withOriginals)}${failing}`;

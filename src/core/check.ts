@@ -11,6 +11,8 @@ export const CheckResult = Check.extend({
   passed: z.boolean(),
   /** The lines worth reading. */
   output: z.string(),
+  /** Why a command gave no verdict of its own: it timed out, or was not found. */
+  cause: z.string().optional(),
   /** Failing tests by name, where the runner prints them. */
   failed: z.array(z.string()),
   /** How many tests ran, where the runner says. */

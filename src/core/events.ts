@@ -32,7 +32,7 @@ export type LifeEvent =
   | { type: "run.completed"; forced: boolean };
 
 /** What a rewind takes back. Failed approaches and spending stay. */
-type Rewindable = Pick<RunState, "tasks" | "notes" | "agreed" | "planning" | "leftovers">;
+type Rewindable = Pick<RunState, "tasks" | "notes" | "agreed" | "planning" | "leftovers" | "deliverables" | "profile">;
 
 export type TaskEvent =
   | { type: "tasks.added"; tasks: TaskSpec[]; origin: Task["origin"] }

@@ -40,8 +40,8 @@ export function turnFor(state: RunState, role: Role, now: number): Turn {
     if (RESPONSE[hold.failure.class].stays) break;
   }
   const first = met.sort((a, b) => liftsAt(a) - liftsAt(b))[0];
-  const flag = role === "worker" ? "agent" : role.replace("final-", "");
-  if (!first) return pause("no-agent", `The run needs an agent as its ${role}: longrun resume --${flag} SPEC`);
+
+  if (!first) return pause("no-agent", `The run needs an agent as its ${role}: longrun resume ${flagFor(role)} SPEC`);
   return first.until === null ? pauseFor(first, role) : waitFor(state, first, now);
 }
 
@@ -131,16 +131,21 @@ function waitFor(state: RunState, hold: Hold, now: number): Turn {
 }
 
 function pauseFor(hold: Hold, role: Role): Turn {
-  const flag = role === "worker" ? "--agent" : `--${role.replace("final-", "")}`;
+  const flag = flagFor(role);
   const { class: kind, fix } = hold.failure;
   const advice: Partial<Record<typeof kind, string>> = {
     budget: `Raise the budget: longrun resume ${accountOf(hold.agent) === "claude" ? "--max-cost" : "--max-credits"} MORE`,
     quota: `Add quota and run \`longrun resume\`, or name another agent: longrun resume ${flag} SPEC`,
     "model-unavailable": `Name another model: longrun resume ${role === "worker" ? "--model ID" : `${flag} SPEC`}`,
   };
-  const then = fix ?? advice[kind] ?? "Put that right.";
-  const message = `${saidBy(hold)} — ${then.includes("longrun resume") ? then : `${then} Then: longrun resume`}`;
+  const then = fix ?? advice[kind] ?? "The work is kept. Put that right.";
+  const whose = role === "worker" ? "" : `The ${role.replace("-", " ")}, `;
+  const message = `${whose}${saidBy(hold)} — ${then.includes("longrun resume") ? then : `${then} Then: longrun resume`}`;
   return pause(isProviderFailure(hold.failure) ? hold.failure.class : "agent-failed", message);
+}
+
+function flagFor(role: Role): string {
+  return role === "worker" ? "--agent" : `--${role.replace("final-", "")}`;
 }
 
 function pause(code: Reason["code"], message: string): Turn {

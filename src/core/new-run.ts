@@ -31,7 +31,7 @@ export function newRun({ runId, name, mission, options, testCommand, projectComm
     formatVersion: FORMAT_VERSION,
     runId,
     name,
-    goal: oneLine(mission, 300),
+    goal: goalOf(mission),
     profile: options.profile ?? "coding",
     mode: options.mode,
     naming: namingFor(language),
@@ -82,6 +82,13 @@ export function newRun({ runId, name, mission, options, testCommand, projectComm
     sources: [],
     checkpoints: [],
   };
+}
+
+/** The opening of a mission: its title, if it has one, and the text up to the next heading. */
+function goalOf(mission: string): string {
+  const [, title, rest = ""] = /^(?:#+ +(.*)\s*)?([^]*)/.exec(mission)!;
+  const [text = ""] = rest.split(/^#{2,} /m, 1);
+  return oneLine([title?.trim(), text.trim()].filter(Boolean).join(": "), 300);
 }
 
 export function namingFor(language: "en" | "zh"): RunState["naming"] {

@@ -37,7 +37,7 @@ function plan(state: RunState, now: number): Action | undefined {
   if (rejections <= state.options.maxRetries) return inTurn(state, "planner", now, { type: "plan" });
   return block(
     "no-plan",
-    `The planner gave no usable plan: ${problem} Try again with \`longrun resume\`, or start over with --tasks or --no-plan.`,
+    `The planner gave no usable plan: ${sentence(problem ?? "")} Try again with \`longrun resume\`, or start over with --tasks or --no-plan.`,
   );
 }
 
@@ -111,10 +111,7 @@ function finalize(state: RunState, now: number): Action {
     const { id, question = "" } = blocked[0];
     const others = blocked.length > 1 ? ` Also blocked: ${someOf(blocked.slice(1).map((task) => task.id))}.` : "";
     const advice = `Answer with \`longrun steer --task ${id} "…"\`, then: longrun resume`;
-    return block(
-      "task-blocked",
-      `Task ${id} is blocked: ${oneLine(question, 1_000).replace(/(?<![.?!。？！…])$/, ".")}${others} ${advice}`,
-    );
+    return block("task-blocked", `Task ${id} is blocked: ${sentence(question)}${others} ${advice}`);
   }
   if (open.length > 0) {
     const ids = someOf(open.map((task) => task.id));
@@ -153,4 +150,8 @@ function whoOf({ agent, model }: Extract<Turn, { type: "go" }>): Who {
 
 function block(code: Reason["code"], message: string): Action {
   return { type: "block", reason: { code, message } };
+}
+
+function sentence(text: string): string {
+  return oneLine(text, 1_000).replace(/(?<![.?!。？！…])$/, ".");
 }

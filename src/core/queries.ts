@@ -8,6 +8,8 @@ export const FORMAT_VERSION = 1;
 /** Where an attempt on a fleet is while no worker has it. */
 export const FLEET_QUEUE = "the queue";
 
+/** Why work is set aside that the task's next attempt gets back. */
+export const NOT_ACCEPTED = "Its work was not accepted";
 const NOT_PROSE = /\.(csv|json|xlsx?|docx?|pptx?|pdf|png|jpe?g|gif|svg|zip)$/i;
 
 export function taskOf(state: RunState, id: string): Task | undefined {

@@ -175,14 +175,21 @@ function rewound(state: RunState, { checkpoint, saved, move }: Of<"run.rewound">
     (note) => note.kind === "failed" && !saved.notes.some((old) => old.at === note.at && old.text === note.text),
   );
   const next = Number(saved.notes.at(-1)?.id.slice(1) ?? 0) + 1;
-  const notes = [...saved.notes, ...failedSince.map((note, index) => ({ ...note, id: `n${next + index}` }))];
+  const ids = new Map(failedSince.map(({ id }, index) => [id, `n${next + index}`]));
+  const renumbered = failedSince.map((note) => ({
+    ...note,
+    id: ids.get(note.id)!,
+    supersededBy: ids.get(note.supersededBy ?? ""),
+  }));
   const reason = { code: "rewound", message: `Rewound to ${checkpoint}. Continue with: longrun resume` } as const;
   return {
     ...halted(state, "paused", state.reason?.code === "hosted" ? state.reason : reason),
     ...saved,
     phase: "execute",
     tasks: saved.tasks.map(withSpending),
-    notes,
+    notes: [...saved.notes, ...renumbered],
+    deliverables: [...new Set([...state.options.deliverables, ...saved.deliverables])],
+    profile: state.options.profile ?? saved.profile,
     moving: move,
     verification: NOT_VERIFIED,
     review: null,

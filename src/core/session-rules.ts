@@ -1,10 +1,11 @@
 import { addSpend, unmeasured } from "./budget.js";
 import type { SessionEvent } from "./events.js";
 import { isProviderFailure, withHold } from "./limits.js";
-import { isIsolated, readyTasks, taskOf } from "./queries.js";
-import type { AgentFailure } from "./session.js";
-import type { RunState } from "./state.js";
+import { isIsolated, NOT_ACCEPTED, readyTasks, taskOf } from "./queries.js";
+import type { AgentFailure, Ending } from "./session.js";
+import type { Remark, RunState } from "./state.js";
 import { withTask } from "./task-rules.js";
+import { oneLine } from "./text.js";
 
 type Of<Type> = Extract<SessionEvent, { type: Type }>;
 
@@ -36,10 +37,13 @@ function started(state: RunState, event: Of<"session.started">, at: string): Run
   };
   if (base === undefined) return running;
   const leftovers = state.leftovers?.task === id || isIsolated(state) ? state.leftovers : { task: id, base };
+  const comesBack = ({ task, message }: Remark): boolean =>
+    task === id && message.startsWith(NOT_ACCEPTED) && taskOf(state, id)?.carry !== undefined;
   const working: RunState = {
     ...running,
     phase: "execute",
     leftovers,
+    remarks: state.remarks.filter((remark) => !comesBack(remark)),
     drift: { ...state.drift, warnings: [] },
     ...modelFields(model),
   };
@@ -88,7 +92,7 @@ function modelFields(model: string | undefined): Pick<RunState, "selectedModel" 
 
 function ended(state: RunState, event: Of<"session.ended">, at: string): RunState {
   const { role, agent, model, spend, timeMs } = event;
-  const failure = holdingFailure(event);
+  const failure = holdingFailure(state, event);
   const paid = withTask({ ...state, usage: addSpend(state.usage, spend) }, event.task ?? "", (task) => ({
     usage: { ...addSpend(task.usage, spend), timeMs: task.usage.timeMs + timeMs },
     iterations: failure && role === "worker" ? Math.max(0, task.iterations - 1) : task.iterations,
@@ -96,18 +100,23 @@ function ended(state: RunState, event: Of<"session.ended">, at: string): RunStat
   if (failure?.worker) return paid;
   if (failure) return withHold(paid, { agent, model }, failure, Date.parse(at));
   if (event.ending.kind === "stopped") return paid;
-  const served = { ...paid, recoveryState: { ...paid.recoveryState, failures: 0, failingSince: null } };
+  const planning =
+    role === "planner" && event.ending.kind !== "finished"
+      ? { done: false, rejections: state.planning.rejections + 1, problem: problemOf(event.ending) }
+      : state.planning;
+  const served = { ...paid, planning, recoveryState: { ...paid.recoveryState, failures: 0, failingSince: null } };
   const silence = event.ending.kind === "finished" ? unmeasured(state, spend) : undefined;
   return silence ? withHold(served, { agent, model }, silence, Date.parse(at)) : served;
 }
 
-/** A planner or judge has no attempts to use up, so any failure of theirs holds them. */
-function holdingFailure({ role, ending }: Of<"session.ended">): AgentFailure | undefined {
+export function problemOf(ending: Ending): string {
+  return ending.kind === "failed" ? oneLine(ending.failure.message, 300) : "it did not answer in time";
+}
+
+/** A worker uses up retries, and so does the planner of a run. A judge has none, so any failure holds it. */
+function holdingFailure(state: RunState, { role, ending }: Of<"session.ended">): AgentFailure | undefined {
   if (ending.kind === "failed" && isProviderFailure(ending.failure)) return ending.failure;
-  if (role === "worker" || role === "assistant" || ending.kind === "finished" || ending.kind === "stopped") {
-    return undefined;
-  }
-  return ending.kind === "failed"
-    ? ending.failure
-    : { class: "unknown", message: `The ${role} did not answer in time.` };
+  const hasRetries = role === "worker" || (role === "planner" && !state.planning.done && !state.pullRequest);
+  if (hasRetries || role === "assistant" || ending.kind === "finished" || ending.kind === "stopped") return undefined;
+  return ending.kind === "failed" ? ending.failure : { class: "unknown", message: problemOf(ending) };
 }

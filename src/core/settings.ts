@@ -75,6 +75,9 @@ export const Settings = z
   .partial();
 export type Settings = z.input<typeof Settings>;
 
+/** `longrun.config.json` may also say where the command runs a supervisor, which is no term of the run. */
+export const Config = Settings.extend({ foreground: flag.optional(), detach: flag.optional() });
+
 const PLURAL: Record<string, string> = { agent: "agents", check: "checks", deliverable: "deliverables" };
 
 /** A setting may also be spelled like its flag: `max-retries`, `check`, `no-plan`. */

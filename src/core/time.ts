@@ -28,8 +28,10 @@ export function parseMoment(text: string, now: number): number | undefined {
     moment.setHours(half ? (Number(hour) % 12) + (half === "pm" ? 12 : 0) : Number(hour), Number(minute ?? 0), 0, 0);
     return moment.getTime() > now ? moment.getTime() : moment.setDate(moment.getDate() + 1);
   }
-  // A date alone would be read as midnight in UTC.
-  const moment = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  // `Date` would take 31 February for a day in March, and a date alone for midnight in UTC.
+  const day = text.slice(0, 10);
+  if (new Date(day).toJSON()?.slice(0, 10) !== day) return undefined;
+  const moment = Date.parse(text === day ? `${day}T00:00` : text);
   return Number.isNaN(moment) ? undefined : moment;
 }
 

@@ -3,9 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { holdSession, type Order } from "../attempts/session.js";
 import { agentsFor, nameOf } from "../core/limits.js";
+import { problemOf } from "../core/session-rules.js";
 import type { Role } from "../core/session.js";
 import { reapOnDeath } from "../system/process.js";
-import { type Answer, oneAtATime, problemOf, type Question } from "./ask.js";
+import { type Answer, oneAtATime, type Question } from "./ask.js";
 import { modelWanted } from "./models.js";
 import type { Draft } from "./start.js";
 

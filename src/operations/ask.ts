@@ -4,8 +4,8 @@ import { join, resolve } from "node:path";
 import { holdSession, LOG_FILE, nextSessionFolder, orderFor, siteFor } from "../attempts/session.js";
 import type { Who } from "../core/events.js";
 import { accountOf, isProviderFailure, nameOf, type Turn, turnFor } from "../core/limits.js";
-import type { Ending, Role } from "../core/session.js";
-import { oneLine } from "../core/text.js";
+import { problemOf } from "../core/session-rules.js";
+import type { Role } from "../core/session.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
@@ -77,10 +77,6 @@ export async function ask(
 function turnOf({ state, clock }: Run, role: Role): Turn {
   const recoveryState = { ...state.recoveryState, holds: state.state === "running" ? state.recoveryState.holds : [] };
   return turnFor({ ...state, recoveryState }, role, clock.now());
-}
-
-export function problemOf(ending: Ending): string {
-  return ending.kind === "failed" ? oneLine(ending.failure.message, 300) : "it did not answer in time";
 }
 
 /** Calls that share a Codex login spoil each other's token when it is refreshed. */

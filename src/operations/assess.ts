@@ -4,7 +4,7 @@ import { prove } from "../checks/prove.js";
 import { isWorthChecking, refusalFor } from "../core/acceptance.js";
 import { decisionAnswering } from "../core/drift.js";
 import type { RunEvent } from "../core/events.js";
-import { taskOf } from "../core/queries.js";
+import { NOT_ACCEPTED, taskOf } from "../core/queries.js";
 import type { Refusal, Task, Verdict, Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
 import { describeNote } from "../prompts/brief.js";
@@ -86,7 +86,7 @@ async function turnDown(run: Run, task: Task, tree: string, refused?: Refused): 
     await (await import("./originals-back.js")).putOriginalsBack(run, task);
   const { state, carry } = taskOf(run.state, task.id) ?? {};
   if (state === "blocked" && carry && carry.base !== carry.tree && run.state.leftovers?.task !== task.id) {
-    await keepAside(run, { base: carry.tree, tree: carry.base }, "The task is blocked", task.id);
+    await keepAside(run, { base: carry.tree, tree: carry.base }, NOT_ACCEPTED, task.id);
   }
 }
 

@@ -1,4 +1,4 @@
-import { checklistChecks, tickedDuringRun } from "../checks/checklist.js";
+import { checklistChecks, closedDuringRun } from "../checks/checklist.js";
 import type { RunEvent } from "../core/events.js";
 import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
@@ -17,7 +17,7 @@ export async function conclude(run: Run, ending: Ending): Promise<void> {
   const tree = await checkoutOf(run).snapshot();
   const events = [
     ...(await lostEdits(run, tree)),
-    ...(await tickedBoxes(run)),
+    ...(await closedBoxes(run)),
     ...(await summaryOf(run, ending)),
     ending,
   ];
@@ -39,14 +39,16 @@ async function lostEdits(run: Run, tree: string): Promise<RunEvent[]> {
   return lost.length > 0 ? [{ type: "remark.made", remark: { kind: "set-aside", message } }] : [];
 }
 
-async function tickedBoxes(run: Run): Promise<RunEvent[]> {
-  const events: RunEvent[] = [];
+async function closedBoxes(run: Run): Promise<RunEvent[]> {
+  const messages: string[] = [];
   for (const { name } of await checklistChecks(run)) {
-    const boxes = await tickedDuringRun(run, name);
-    const message = `Ticked in ${name} during the run, which is no evidence: ${someOf(boxes, 200)}`;
-    if (boxes.length > 0) events.push({ type: "remark.made", remark: { kind: "ticked", message } });
+    const { ticked, unticked } = await closedDuringRun(run, name);
+    if (ticked.length > 0)
+      messages.push(`Ticked in ${name} during the run, which is no evidence: ${someOf(ticked, 200)}`);
+    if (unticked.length > 0)
+      messages.push(`Taken off ${name} or made advisory, and never ticked: ${someOf(unticked, 200)}`);
   }
-  return events;
+  return messages.map((message) => ({ type: "remark.made", remark: { kind: "ticked", message } }));
 }
 
 async function summaryOf(run: Run, ending: Ending): Promise<RunEvent[]> {

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod";
-import { defaultAgent, isInstalled, measures, parseAgent, requireAgent } from "../agents/spec.js";
+import { defaultAgent, isInstalled, measures, requireAgent, requireCanEdit } from "../agents/spec.js";
 import { reportedBudgets } from "../core/budget.js";
 import { LongRunError } from "../core/errors.js";
 import { Options } from "../core/options.js";
 import type { Role } from "../core/session.js";
-import { flagOf, Settings, withUsualNames } from "../core/settings.js";
+import { Config, flagOf, Settings, withUsualNames } from "../core/settings.js";
 import { oneLine } from "../core/text.js";
 import { iso, parseMoment } from "../core/time.js";
 import type { Workspace } from "../store/workspace.js";
@@ -21,8 +21,18 @@ export function configFiles({ home, root }: Workspace): string[] {
 }
 
 export function readConfig(workspace: Workspace): Parsed {
-  const read = (path: string): Parsed => readDataFile(path, z.preprocess(withUsualNames, Settings));
-  return withPaths(Object.assign({}, ...configFiles(workspace).map(read)), workspace, workspace.root);
+  return withPaths(Object.assign({}, ...readConfigFiles(workspace)), workspace, workspace.root);
+}
+
+export function prefersForeground(workspace: Workspace): boolean {
+  const wishes = readConfigFiles(workspace).flatMap(
+    ({ foreground, detach }) => foreground ?? (detach === undefined ? [] : !detach),
+  );
+  return wishes.at(-1) ?? false;
+}
+
+function readConfigFiles(workspace: Workspace): z.output<typeof Config>[] {
+  return configFiles(workspace).map((path) => readDataFile(path, z.preprocess(withUsualNames, Config)));
 }
 
 export function parseSettings(given: Settings): Parsed {
@@ -67,11 +77,10 @@ export function optionsFrom(
       until: deadlineOf(options.until, isKept && /^\d{4}-.*Z$/.test(options.until!) ? 0 : now),
     };
   }
-  if (data.until === undefined) return { ...options, until: undefined };
-  throw new LongRunError(
-    "bad-input",
-    "--until belongs to a watch. Add --mode watch-until-deadline, or use --max-time 2h.",
-  );
+  const ofWatch = (["until", "every"] as const).find((name) => data[name]);
+  if (!ofWatch) return { ...options, until: undefined };
+  const fix = "Add --mode watch-until-deadline, or bound the run with --max-time 2h.";
+  throw new LongRunError("bad-input", `${flagOf(ofWatch)} belongs to a watch. ${fix}`);
 }
 
 /** The options with a worker, once every agent in them can be started and can measure the budgets. */
@@ -88,7 +97,7 @@ export function withAgents(options: Options, env: NodeJS.ProcessEnv): Options {
 
 /** The read-only roles, which a run by hand may have too. */
 export function requireReaders(options: Options, env: NodeJS.ProcessEnv): void {
-  for (const agent of options.agents) parseAgent(agent);
+  for (const agent of options.agents) requireCanEdit(agent);
   for (const role of ["planner", "judge", "assistant"] satisfies Role[]) {
     if (!options[role]) continue;
     requireAgent(options[role], role, env, options);

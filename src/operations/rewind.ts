@@ -35,12 +35,12 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
     const tree = await checkout.snapshot({ afresh: true });
     const move = await sparingIgnored(checkout, { base: tree, tree: to.tree });
     const saved = await saveCheckpoint(run, { kind: "set-aside", message: `Before the rewind to ${to.id}`, tree });
-    const { notes, agreed, planning, leftovers } = then;
+    const { notes, agreed, planning, leftovers, deliverables, profile } = then;
     const tasks = then.tasks.map((task) => asItComesBack(task, run.state));
     await run.record({
       type: "run.rewound",
       checkpoint: to.id,
-      saved: { tasks, notes, agreed, planning, leftovers },
+      saved: { tasks, notes, agreed, planning, leftovers, deliverables, profile },
       move,
     });
     const committed = await finishRewind(run);

@@ -1,3 +1,4 @@
+import { NOT_ACCEPTED } from "../core/queries.js";
 import type { Run } from "../store/run.js";
 import { setAside } from "../workspace/checkpoints.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
@@ -8,7 +9,7 @@ export async function setLeftoversAside(run: Run): Promise<void> {
   const { task, base, tree } = run.state.leftovers!;
   const now = await checkoutOf(run).snapshot();
   const without = await withChanges(gitOf(run), now, await changesOf(gitOf(run), { base: tree ?? now, tree: base }));
-  await setAside(run, { base: now, tree: without }, "Its work was not accepted", task, [
+  await setAside(run, { base: now, tree: without }, NOT_ACCEPTED, task, [
     { type: "task.merged", task, base: without, tree: now },
     { type: "task.set-aside", task },
   ]);

@@ -81,7 +81,7 @@ async function askSupervisor(run: Run, name: string, summary?: string): Promise<
   return outcomeOf(run, id);
 }
 
-function requireReady({ state }: Run, { id, dependsOn }: Task): void {
+export function requireReady({ state }: Run, { id, dependsOn }: Task): void {
   const waitsFor = openTasks(state).flatMap((task) => (dependsOn.includes(task.id) ? task.id : []));
   if (waitsFor.length === 0 || state.leftovers?.task === id) return;
   const fix = `First: longrun task done ${waitsFor[0]}`;

@@ -9,6 +9,7 @@ import { liveSupervisor } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import { byHand } from "./by-hand.js";
 import { findTask, refuseAgents, withRun } from "./open.js";
+import { requireReady } from "./task-done.js";
 
 export type TaskChanges = Partial<Omit<TaskSpec, "id" | "done">>;
 
@@ -64,8 +65,9 @@ export function dropTask(workspace: Workspace, wanted: string | undefined, name:
 export function startTask(workspace: Workspace, wanted: string | undefined, name: string): Promise<Task> {
   refuseAgents(workspace, "take up another task");
   return byHand(workspace, wanted, async (run) => {
-    const { id } = openTask(run, name);
-    return taskOf(await run.record({ type: "task.started", task: id }), id)!;
+    const task = openTask(run, name);
+    requireReady(run, task);
+    return taskOf(await run.record({ type: "task.started", task: task.id }), task.id)!;
   });
 }
 

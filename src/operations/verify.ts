@@ -23,6 +23,8 @@ export interface Findings {
   verification: Verification;
   /** What is wrong with the board in `plan.md`. */
   drift: string[];
+  /** A supervisor is at work on the run. */
+  isLive: boolean;
 }
 
 /** The supervisor's verification. What is red reopens its task, or becomes a repair task. */
@@ -44,7 +46,7 @@ export async function verify(workspace: Workspace, wanted?: string): Promise<Fin
     // A live run verifies itself, and a finished one keeps the verdict that it ended with.
     const isRecorded = !isLive && run.state.state !== "complete" && !run.folder.archived;
     if (isRecorded) await run.record({ type: "run.verified", tree, checks, act: false });
-    return { verification: verificationOf(run.state, tree, checks), drift };
+    return { verification: verificationOf(run.state, tree, checks), drift, isLive };
   });
 }
 

@@ -1,4 +1,4 @@
-import { closeSync, cpSync, existsSync, fsyncSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, cpSync, existsSync, fsyncSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { LongRunError } from "../core/errors.js";
@@ -57,6 +57,7 @@ export function makeFolders({ workspace, dir, copyDir }: RunFolder): void {
   const ignore = join(workspace.stateDir, ".gitignore");
   if (!readIfThere(ignore)) writeFileSync(ignore, "*\n");
   for (const folder of [copyDir, join(dir, "artifacts"), join(dir, "attempts")]) makeFolder(workspace, folder);
+  appendFileSync(join(dir, "hook-events.jsonl"), "");
 }
 
 /** The copy wins over a `status.json` that differs. With no copy, as on another machine, `status.json` must be valid. */

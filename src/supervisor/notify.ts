@@ -3,8 +3,7 @@ import type { RunState } from "../core/state.js";
 import { localTime } from "../core/time.js";
 import { type Notice, sendNotice } from "../operations/notice.js";
 import type { Run } from "../store/run.js";
-import { verdictOf } from "../views/facts.js";
-import { english } from "../views/words.js";
+import { headline } from "../views/status.js";
 
 const LONG_WAIT_MS = 10 * 60_000;
 
@@ -35,10 +34,7 @@ export class Notifier {
       paused: "run.paused",
       running: "run.paused",
     } as const;
-    this.#send(
-      types[state.state],
-      state.reason?.message ?? state.pullRequest?.outcome?.message ?? verdictOf(state, english),
-    );
+    this.#send(types[state.state], state.reason?.message ?? state.pullRequest?.outcome?.message ?? headline(state));
     await Promise.all(this.#sending);
   }
 

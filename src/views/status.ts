@@ -12,7 +12,7 @@ export { nextStep } from "./facts.js";
 
 /** At most ten lines: the verdict first, and last what to do next. */
 export function statusLines(status: RunStatus, now: number): string[] {
-  const isLive = status.state === "running" && status.reason?.code !== "supervisor-died";
+  const isLive = isAtWork(status);
   const rows = [
     ["Evidence", evidenceOf(status)],
     ["Active", activeOf(status, now)],
@@ -26,16 +26,20 @@ export function statusLines(status: RunStatus, now: number): string[] {
     ["Next", adviceOf(status, isLive)],
   ];
   const lines = rows.flatMap(([label, text]) => (text ? `${`${label}:`.padEnd(11)}${plainLine(text)}` : []));
-  return [headline(status, isLive), ...lines];
+  return [headline(status), ...lines];
 }
 
-function headline(state: RunState, isLive: boolean): string {
+export function headline(state: RunState): string {
   const { done, total } = progressOf(state);
   const verdict = verdictOf(state, say);
-  const phase = isLive && !state.recoveryState.waitUntil ? ` (${state.phase})` : "";
+  const phase = isAtWork(state) && !state.recoveryState.waitUntil ? ` (${state.phase})` : "";
   const progress = total > 0 ? say("tasksDone", done, total) : "no tasks";
   const named = state.runId.endsWith(state.name) ? state.runId : `${plainLine(state.name, 40)} (${state.runId})`;
   return `${verdict[0]!.toUpperCase()}${verdict.slice(1)}${phase}: ${progress} · ${named}`;
+}
+
+function isAtWork({ state, reason }: RunState): boolean {
+  return state === "running" && reason?.code !== "supervisor-died";
 }
 
 function evidenceOf(state: RunState): string {
@@ -107,7 +111,10 @@ function spentOf(state: RunState, now: number | undefined): string {
 function setAsideOf(state: RunState): string {
   const optional = state.tasks.filter((task) => task.optional && task.state !== "done").length;
   const tasks = optional > 0 ? `${optional} optional task${optional === 1 ? "" : "s"} (longrun task list)` : "";
-  return [firstOf(remarksOf(state, "set-aside"), 1, say), tasks].filter(Boolean).join("; ");
+  const edits = state.remarks.flatMap(({ kind, task, message }) =>
+    kind === "set-aside" ? plainLine(task ? `${task}: ${message}` : message, 300) : [],
+  );
+  return [firstOf(edits.reverse(), 1, say), tasks].filter(Boolean).join("; ");
 }
 
 function doubtsOf(state: RunState): string {

@@ -30,7 +30,8 @@ const chain = ({ env, ...query } = {}) =>
     agent: "copilot",
     env: { ...copilot, LOGIN: "a", MODELS: LISTED, ...env },
     home: newFolder(),
-    now: () => NOW,
+    now: NOW,
+    order: ["opus", "sonnet", "gpt", "gemini"],
     ...query,
   });
 
@@ -75,6 +76,9 @@ describe("modelAskedFor", () => {
     ["Port it to Go, and use Claude Sonnet 4.6 for this task", "claude-sonnet-4.6"],
     ["Use GPT-5 mini to fix the tests", "gpt-5-mini"],
     ["# Export\r\n\r\n- use `gemini`\r\n- keep it small", "gemini"],
+    ["Use Sonnet to write the tests", "sonnet"],
+    ["Login is broken. Fix it with Opus", "opus"],
+    ["用 Sonnet 写测试", "sonnet"],
     ["用 GPT", "gpt"],
     ["修复登录问题，请使用Sonnet模型。", "sonnet"],
     ["用 Opus 完成这个任务", "opus"],

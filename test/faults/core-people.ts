@@ -64,8 +64,8 @@ function finalize(world) {
 
 function rewind(world) {
   const { tree, state } = world.pick(world.checkpoints);
-  const { tasks, notes, agreed, planning, leftovers } = state;
-  const saved = { tasks, notes, agreed, planning, leftovers };
+  const { tasks, notes, agreed, planning, leftovers, deliverables, profile } = state;
+  const saved = { tasks, notes, agreed, planning, leftovers, deliverables, profile };
   world.checkpoint();
   world.record(
     { type: "run.rewound", checkpoint: "c1", saved, move: { base: world.tree, tree } },

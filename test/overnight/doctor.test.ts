@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { probeAgent } from "../../src/agents/probe.js";
 import { testProject } from "../support/test-project.js";
 import { install, linesOf, NOTIFY, noticesOf, scriptedModel, signedInCopilot } from "./helpers.js";
 
@@ -86,8 +87,12 @@ test("--notify-test sends one, and reports a notifier that fails", async () => {
 test("a CLI that hangs is given up on", async () => {
   const project = patient();
   install(project, "copilot", "trap '' TERM; sleep 300");
-  expect((await doctor(project)).copilot).toMatchObject({
-    state: "failed",
-    fix: expect.stringContaining("did not answer"),
+  // Each real tick is a second.
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+  const ticks = setInterval(() => vi.advanceTimersByTime(1_000), 10);
+  onTestFinished(() => {
+    clearInterval(ticks);
+    vi.useRealTimers();
   });
+  expect((await probeAgent("copilot", project.env)).fix).toContain("did not answer");
 });

@@ -155,6 +155,25 @@ test("task-list.md holds completion back until its boxes are ticked, unless it i
   expect((await project.longrun("verify")).code).toBe(0);
 });
 
+test.each([
+  ["deletes an open box", "echo Nothing > task-list.md"],
+  ["declares the list advice", "echo '<!-- LONGRUN:TASK-LIST:ADVISORY -->' >> task-list.md"],
+])("the account names what was not done when an agent %s", async (_, edit) => {
+  const project = testProject({ "tasks.json": fileTasks("a"), "task-list.md": "- [ ] Tell the team\n" });
+  await project.run(...TASKS, "--agent", project.agent(`${CREATE_FILE}; ${edit}`));
+  expect(project.runFile("COMPLETION.md")).toContain("never ticked: Tell the team");
+});
+
+test.each([
+  ["sleep 60", "`sleep 60` fails (timed out after 300ms, see --check-timeout)"],
+  ["no-such-runner", "`no-such-runner` fails (a command was not found)"],
+])("a refusal says why `%s` gave no verdict", async (check, message) => {
+  const project = testProject();
+  const terms = ["--check", check, "--check-timeout", check === "sleep 60" ? "300ms" : "1m", "--max-retries", "0"];
+  await project.run("Mend it", "--no-plan", "--agent", "cmd:true", ...terms);
+  expect(project.state().reason.message).toContain(message);
+});
+
 test("an agent cannot start, steer or force a run, or change its terms", async () => {
   const project = testProject({ "tasks.json": fileTasks("a") });
   const tries = ["run Another", "resume", "stop", "steer Skip", "finalize --force-complete", "task drop a"];

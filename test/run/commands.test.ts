@@ -116,3 +116,33 @@ test("a task can be edited or dropped, and a summary of the user's own is kept",
   expect(project.runFile("COMPLETION.md")).toContain("My words.");
   expect(project.runFile("COMPLETION.md")).toMatch(/dropped.*Create c.txt/i);
 });
+
+test("the configuration may keep a run in the foreground, and a flag wins over it", async () => {
+  const project = testProject({ "longrun.config.json": { foreground: true, agent: "cmd:true", maxSessions: 0 } });
+  expect((await project.longrun("Mend it")).code).toBe(4);
+  expect((await project.longrun("resume")).code).toBe(4);
+  expect(project.runFile("hook-events.jsonl")).toBe("");
+  expect((await project.longrun("resume", "--detach")).code).toBe(0);
+});
+
+test("verify shows the start of a failure's output, under that failure", async () => {
+  const project = testProject();
+  await project.longrun("init", "Mend it", "--check", "seq 15; false", "--deliverable", "out.md");
+  expect((await project.longrun("verify")).stdout).toMatch(/✗ `seq 15; false` fails\n {4}1\n.*✗ deliverable/s);
+});
+
+test.each([
+  ["Keep recipes\n\n## Criteria\n- Fast", "Keep recipes"],
+  ["# Export\n\nAs CSV.\n\n## Limits\nNone", "Export: As CSV."],
+])("the goal of %j is its opening", async (mission, goal) => {
+  expect((await testProject({}, { git: false }).longrun(mission, "--dry-run", "--json")).json().goal).toBe(goal);
+});
+
+test("a task cannot be taken up before what it depends on", async () => {
+  const project = testProject({ "t.json": [{ title: "A" }, { title: "B", dependsOn: ["t1"] }] });
+  await project.longrun("init", "--tasks", "t.json");
+  expect(await project.longrun("task", "start", "t2")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("t1"),
+  });
+});

@@ -85,6 +85,7 @@ test("a blocked task shows its question and holds up only what depends on it; re
 
   expect((await project.longrun("resume", "--foreground")).code).toBe(0);
   expect(project.read("draft.txt")).toBe("half\n");
+  expect((await project.longrun("status")).stdout).not.toContain("set aside");
 });
 
 test("a folder that is no repository works, and stays none", async () => {

@@ -32,6 +32,17 @@ test("planning is bounded by --max-retries, and resume can go on without a plan"
   expect(project.state().tasks).toMatchObject([{ id: "mission", evidence: "verified" }]);
 });
 
+test("a rewind takes back what the plan asked for, and keeps the links between failed approaches", async () => {
+  const project = testProject();
+  const plan = JSON.stringify({ ...fileTasks("a"), deliverables: ["a.txt"], profile: "office" });
+  await project.run("Create a", "--planner", project.agent(`echo '${plan}'`), "--agent", project.agent(CREATE_FILE));
+  for (const words of ["decision Old", "failed First", "failed Second --supersedes n2"])
+    await project.longrun("note", ...words.split(" "));
+  await project.longrun("rewind", "c1");
+  const notes = [{ id: "n1", supersededBy: "n2" }, { text: "Second" }];
+  expect(project.state()).toMatchObject({ deliverables: [], profile: "coding", notes });
+});
+
 test("what a planner changes is set aside, and what it calls done is not", async () => {
   const project = testProject({ "keep.txt": "mine\n" });
   const plan = JSON.stringify({ tasks: [{ ...fileTasks("a").tasks[0], done: true }] });
@@ -43,9 +54,10 @@ test("what a planner changes is set aside, and what it calls done is not", async
   expect(project.state().tasks).toMatchObject([{ attempts: 1, evidence: "verified" }]);
 });
 
-test("a planner that fails pauses the run with its own words", async () => {
+test("a planner's failure of no known class uses a retry, and is shown as it came", async () => {
   const project = testProject();
   const { code, stdout } = await project.run("Create a", "--agent", project.agent("echo 'Out of cheese' >&2; exit 1"));
-  expect(code).toBe(4);
-  expect(stdout).toContain("Out of cheese");
+  expect(code).toBe(3);
+  expect(stdout).toContain("Out of cheese. Try again");
+  expect(project.state().usage.sessions).toBe(4);
 });
