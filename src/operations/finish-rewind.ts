@@ -8,7 +8,7 @@ import type { Run } from "../store/run.js";
 import { finishMove, stateAt } from "../workspace/checkpoints.js";
 import type { Committed } from "../workspace/commit.js";
 import { gitOf } from "../workspace/run-checkout.js";
-import { changesOf, withChanges } from "../workspace/trees.js";
+import { changesOf, treeOfHead, withChanges } from "../workspace/trees.js";
 import { unmarkOpenTasks } from "./marks.js";
 
 /** With `--commit`: the commit that takes the branch back too, or why there is none. */
@@ -37,7 +37,7 @@ export async function finishRewind(run: Run): Promise<RewindCommit> {
 async function commitRewind(run: Run, from: Checkpoint, to: Checkpoint): Promise<RewindCommit> {
   if (!run.state.options.commit || run.state.options.worktree) return {};
   try {
-    const outcome = await commitWayBack(run, (await stateAt(run, from))!.agreed!.tree, to);
+    const outcome = await commitWayBack(run, await committedAt(run, from), to);
     return "refusal" in outcome
       ? { notCommitted: outcome.refusal.message }
       : { commit: outcome.isNew ? outcome.commit : undefined };
@@ -45,6 +45,15 @@ async function commitRewind(run: Run, from: Checkpoint, to: Checkpoint): Promise
     if (!(error instanceof LongRunError)) throw error;
     return { notCommitted: error.message };
   }
+}
+
+/** The accepted work of a checkpoint, with what git itself had changed since, as by a reset. */
+async function committedAt(run: Run, checkpoint: Checkpoint): Promise<string> {
+  const [git, { tree }] = [gitOf(run), checkpoint];
+  const accepted = (await stateAt(run, checkpoint))!.agreed!.tree;
+  const uncommitted = new Set((await changesOf(git, { base: await treeOfHead(git), tree })).map(({ path }) => path));
+  const byGit = (await changesOf(git, { base: accepted, tree })).filter(({ path }) => !uncommitted.has(path));
+  return withChanges(git, accepted, byGit);
 }
 
 /**

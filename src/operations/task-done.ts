@@ -1,12 +1,14 @@
 import { LongRunError } from "../core/errors.js";
 import type { JournalEntry } from "../core/events.js";
 import { openTasks, readyTasks } from "../core/queries.js";
-import type { Task } from "../core/task.js";
+import type { Task, Work } from "../core/task.js";
 import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { liveSupervisor } from "../store/supervisor-record.js";
 import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
+import { keepAside } from "../workspace/checkpoints.js";
+import { checkoutOf } from "../workspace/run-checkout.js";
 import { assess } from "./assess.js";
 import { byHand, whereToWork } from "./by-hand.js";
 import { enter } from "./explore.js";
@@ -45,13 +47,23 @@ async function submit(run: Run, name: string, summary?: string): Promise<TaskDon
     requireReady(run, task);
     await enter(run);
     const { id } = task;
-    const submission = { outcome: "done" as const, from: run.state.agreed!.tree };
+    const submission = { outcome: "done" as const, from: run.state.agreed!.tree, work: await waitingWork(run, task) };
     await run.record({ type: "task.started", task: id }, { type: "task.submitted", task: id, submission, summary });
     await assess(run, id);
   }
   const outcome = outcomeOf(run, task.id);
   const notices = [...run.journal(from).flatMap(noticesIn), ...(outcome.accepted ? [] : whereToWork(run))];
   return { ...outcome, notices };
+}
+
+/** What a job left when its run was stopped. It is the task's work, unless there are edits by hand to take its place. */
+async function waitingWork(run: Run, { id, submission }: Task): Promise<Work | undefined> {
+  const { agreed, leftovers } = run.state;
+  const work = submission?.work;
+  if (!work || work.base === work.tree || leftovers?.task === id) return undefined;
+  if ((await checkoutOf(run).snapshot()) === agreed!.tree) return work;
+  await keepAside(run, { base: work.tree, tree: work.base }, "Its agent's work gave way to the files as they are", id);
+  return undefined;
 }
 
 function noticesIn(entry: JournalEntry): string[] {

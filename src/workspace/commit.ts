@@ -14,7 +14,7 @@ import { copyIndex, Git, headOf, withoutInherited } from "./git.js";
 import { isInGitDir } from "./refs.js";
 import { gitOf, ownerOf, userCheckout } from "./run-checkout.js";
 import { transplant } from "./transplant.js";
-import { type Change, changesOf, parseChanges, setInIndex, withChanges } from "./trees.js";
+import { type Change, changesOf, merge, parseChanges, setInIndex, treeOfHead, withChanges } from "./trees.js";
 
 /** The trailer by which a run knows its commits, even after a rebase. */
 export const RUN_TRAILER = "LongRun-Run";
@@ -35,11 +35,14 @@ const HALF_DONE = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merg
  * Commits exactly this work on the current branch, as the user and through their hooks. What else they have edited or
  * staged stays as it is. A hook's no is a refusal; trouble that no edit can mend is thrown. It can be repeated after a kill.
  */
-export async function commitWork(run: Run, work: Work, message: string): Promise<Committed | { refusal: Refusal }> {
+export async function commitWork(run: Run, given: Work, message: string): Promise<Committed | { refusal: Refusal }> {
   const [{ workspace }, git] = [run.folder, gitOf(run)];
   await requireCommittable(workspace);
   await requireIdle(workspace);
-  const before = (await headOf(git)) ?? (await git.run(["mktree"]));
+  const before = await treeOfHead(git);
+  // Work from a worktree knows nothing of what the user has committed meanwhile.
+  const merged = run.state.options.worktree ? await merge(git, before, given) : undefined;
+  const work = merged && "tree" in merged ? { base: before, tree: merged.tree } : given;
   const { taken, leftOut } = await withoutUsersEdits(run, before, work);
   const target = await withChanges(git, before, taken);
   const isNew = (await changesOf(git, { base: before, tree: target })).length > 0;
@@ -101,6 +104,7 @@ async function withoutUsersEdits(run: Run, head: string, work: Work): Promise<{ 
 
 /** The file held no edit of the user's: HEAD has only moved on since, as by an agent's own commit. */
 async function wasCommitted(run: Run, { path, blobBefore }: Change): Promise<boolean> {
+  if (run.state.options.worktree) return false;
   const since = run.state.start?.head;
   const log = ["log", "-1", "--format=%H", `--find-object=${blobBefore}`, since ? `${since}..HEAD` : "HEAD"];
   return (await gitOf(run).try([...log, "--", `:(literal)${path}`])).stdout.length > 0;

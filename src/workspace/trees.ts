@@ -80,6 +80,12 @@ export async function setInIndex(git: Git, changes: Change[], call: GitCall = {}
   await git.run(["update-index", "-z", "--index-info"], { ...call, input });
 }
 
+/** The empty tree, before the first commit. */
+export async function treeOfHead(git: Git): Promise<string> {
+  const { stdout } = await git.try(["rev-parse", "--quiet", "--verify", "HEAD^{tree}"]);
+  return stdout.toString().trim() || git.run(["mktree"]);
+}
+
 export function commitOf(git: Git, tree: string, parent: string | null, message = "LongRun"): Promise<string> {
   return git.run(["commit-tree", tree, ...(parent ? ["-p", parent] : []), "-m", message]);
 }

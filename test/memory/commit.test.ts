@@ -84,3 +84,11 @@ test("a rewind and its undoing commit only the tasks' files, and a task keeps it
   await project.longrun("rewind", saved.id);
   expect([project.git("diff", commit, "HEAD"), project.git("status", "--porcelain")]).toEqual(["", "M mine.txt"]);
 });
+
+test("after a reset, a rewind commits the work that it brings back", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b") });
+  await project.run("--tasks=tasks.json", "--commit", "--agent", project.agent(CREATE_FILE));
+  project.git("reset", "--hard", "HEAD~2");
+  await project.longrun("rewind", "a");
+  expect([project.git("show", "HEAD:a.txt"), project.git("status", "--porcelain")]).toEqual(["a", ""]);
+});

@@ -148,3 +148,17 @@ test("work that waits for the judge outlives git gc, and a rewind that is undone
   await project.longrun("rewind", saved.id);
   expect(await patch()).toContain(`+${waiting}\n`);
 });
+
+test("by hand, a stopped job's work is taken up, or else set aside by name", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b") });
+  const agent = project.agent(`${CREATE_FILE}; touch "$OUTSIDE/$LONGRUN_TASK_ID"; exec sleep 60`);
+  const running = project.run("--tasks=tasks.json", "--jobs=2", "--agent", agent);
+  await until(() => project.has("../a") && project.has("../b"));
+  await project.longrun("stop");
+  await running;
+  expect([(await project.longrun("task", "done", "a")).code, project.read("a.txt")]).toEqual([0, "a\n"]);
+  project.write({ "b.txt": "mine\n" });
+  const done = await project.longrun("task", "done", "b");
+  expect(done).toMatchObject({ code: 0, stdout: expect.stringContaining("b.txt set aside in checkpoint") });
+  expect(project.read("b.txt")).toBe("mine\n");
+});

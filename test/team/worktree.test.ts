@@ -127,3 +127,14 @@ test("by hand it says where to edit, and a blocked run's accepted work is not ar
   rmSync(dir, { recursive: true });
   expect((await project.longrun("archive")).code).toBe(0);
 });
+
+test("apply's commits keep what the user has committed meanwhile, a renaming too", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b"), "log.txt": "one\ntwo\nthree\n" });
+  await project.run("--tasks=tasks.json", "--worktree", "--commit", "--agent", project.agent(APPEND));
+  project.write({ "log.txt": "mine\none\ntwo\nthree\n" });
+  project.git("mv", "log.txt", "moved.txt");
+  project.git("commit", "--all", "--message=Mine");
+  expect((await project.longrun("apply")).code).toBe(0);
+  expect(project.git("show", "HEAD~:moved.txt")).toBe("mine\none\ntwo\nthree\na");
+  expect(project.git("status", "--porcelain")).toBe("");
+});
