@@ -156,8 +156,9 @@ function watcher(link: Link): (seen: WorkflowExecutionDescription) => Promise<vo
     const doing = refusal || `${polls} (queue ${server.queue} at ${server.address})`;
     await link.show({ where: FLEET_QUEUE, doing });
     if (waitedMs < limitMs) return;
-    const problem = `No worker has taken ${task} for ${formatDuration(limitMs)}: ${doing}`;
-    throw new Halt({ code: LOST, message: `${problem}. Start one with \`longrun fleet serve\`, then: longrun resume` });
+    const problem = `No worker has taken ${task} for ${formatDuration(limitMs)}: ${doing.replace(/\.$/, "")}`;
+    const fix = refusal ? "Put that right" : "Start one with `longrun fleet serve`";
+    throw new Halt({ code: LOST, message: `${problem}. ${fix}, then: longrun resume` });
   };
 }
 

@@ -56,6 +56,10 @@ export function treeOf(run: Run, commit: string): Promise<string> {
   return gitOf(run).run(["rev-parse", `${commit}^{tree}`]);
 }
 
+export async function workBetween(run: Run, from: string, to: string): Promise<Work> {
+  return { base: await treeOf(run, from), tree: await treeOf(run, to) };
+}
+
 /** Moves the branch and its index, keeping what the user has staged. No file is touched. */
 export async function moveHead(run: Run, from: string, to: string): Promise<void> {
   const { root, env } = run.folder.workspace;
@@ -109,7 +113,7 @@ export async function pickUp(run: Run, pr: Snapshot, knownTip?: string): Promise
   }
   if (tip === head) return false;
 
-  const theirs = { base: await treeOf(run, head), tree: await treeOf(run, tip) };
+  const theirs = await workBetween(run, head, tip);
   const now = await checkoutOf(run).snapshot();
   const together = await layOver(run, now, [theirs]);
   const after = "tree" in together ? together : await layOver(run, now, [...undoing(unpushed), theirs]);

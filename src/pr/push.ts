@@ -4,7 +4,7 @@ import { LongRunError } from "../core/errors.js";
 import { commitMessageOf } from "../core/pull-request-rules.js";
 import { runWideChecks, taskOf } from "../core/queries.js";
 import type { Work } from "../core/task.js";
-import { oneLine, someOf } from "../core/text.js";
+import { oneLine, shorten, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { commitWork, RUN_TRAILER } from "../workspace/commit.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
@@ -20,6 +20,7 @@ import {
   undoing,
 } from "./branch.js";
 import type { GitHub } from "./github/client.js";
+import { publishable } from "./github/marker.js";
 import { readPullRequest } from "./github/snapshot.js";
 import { advance, end, pullOf } from "./progress.js";
 
@@ -37,7 +38,7 @@ export async function push(run: Run, github: GitHub): Promise<void> {
   if (await pickUp(run, pr, tip)) return;
 
   const commit = await commitRound(run);
-  if (!commit) return advance(run, "", { step: "reply", unpushed: [] });
+  if (!commit) return (await isInHead(run)) ? pushed(run, head) : advance(run, "", { step: "reply", unpushed: [] });
   await requireGreen(run, commit).catch(async (error) => {
     await moveHead(run, commit, head);
     throw error;
@@ -70,31 +71,55 @@ function pushed(run: Run, commit: string): Promise<void> {
 }
 
 export async function commitOfThisRound(run: Run): Promise<string | undefined> {
+  const own = await ownCommit(run, "HEAD");
+  return own?.parent === pullOf(run).head ? own.commit : undefined;
+}
+
+/** Nothing, unless this run made it. */
+export async function ownCommit(run: Run, name: string): Promise<{ commit: string; parent: string } | undefined> {
   const format = `--format=%H%n%P%n%(trailers:key=${RUN_TRAILER},valueonly)`;
-  const [commit, parent, runId] = (await gitOf(run).run(["log", "-1", "--no-show-signature", format])).split("\n");
-  return parent === pullOf(run).head && runId === run.folder.id ? commit : undefined;
+  const shown = await gitOf(run).run(["log", "-1", "--no-show-signature", format, name, "--"]);
+  const [commit = "", parent = "", runId] = shown.split("\n");
+  return runId === run.folder.id ? { commit, parent } : undefined;
+}
+
+/** The user may have committed and pushed the round's work, as a pause asks them to. */
+async function isInHead(run: Run): Promise<boolean> {
+  const tree = await treeOf(run, pullOf(run).head);
+  const without = await layOver(run, tree, undoing(acceptedWork(run)));
+  return "tree" in without && without.tree !== tree;
 }
 
 /** Nothing, if the work changes nothing: a review is never coaxed with an empty commit. */
 async function commitRound(run: Run): Promise<string | undefined> {
-  const made = await commitWork(run, await workOfRound(run), commitMessageOf(pullOf(run), run.state.tasks));
+  const made = await commitWork(run, await workOfRound(run), await messageOfRound(run));
   if ("refusal" in made) {
     const cause = `Nothing was pushed: ${made.refusal.message} (${oneLine(made.refusal.detail, 300)})`;
-    throw new LongRunError(
-      "bad-input",
-      `${cause}. Have it mended with \`longrun task add "TITLE"\`, then: longrun resume`,
-    );
+    const fix = 'Commit and push the fixes yourself, or have it mended with `longrun task add "TITLE"`';
+    throw new LongRunError("bad-input", `${cause}. ${fix}, then: longrun resume`);
   }
   if (made.leftOut.length === 0) return made.isNew ? made.commit : undefined;
   if (made.isNew) await moveHead(run, made.commit!, pullOf(run).head);
   throw entangled(made.leftOut);
 }
 
+/** Where commits are "conventional", a hook is likely to insist on a type and on lines of at most 100 characters. */
+async function messageOfRound(run: Run): Promise<string> {
+  const message = publishable(commitMessageOf(pullOf(run), run.state.tasks), run.redact);
+  const subjects = await gitOf(run).run(["log", "-5", "--no-merges", "--no-show-signature", "--format=%s"]);
+  if (!/^(?:feat|fix|chore|docs|refactor|test)(?:\(.+\))?!?: /m.test(subjects)) return message;
+  const lines = `fix: ${message.replace(/^./, (first) => first.toLowerCase())}`.split("\n");
+  return lines.map((line) => shorten(line, 100)).join("\n");
+}
+
+function acceptedWork(run: Run): Work[] {
+  return pullOf(run).unpushed.filter(({ task }) => task === undefined || taskOf(run.state, task)?.state === "done");
+}
+
 /** The accepted work laid over the head; or, where it borders on the user's edits, as it lies among them. */
 async function workOfRound(run: Run): Promise<Work> {
-  const { head, unpushed } = pullOf(run);
-  const works = unpushed.filter(({ task }) => task === undefined || taskOf(run.state, task)?.state === "done");
-  const base = await treeOf(run, head);
+  const works = acceptedWork(run);
+  const base = await treeOf(run, pullOf(run).head);
   const alone = await layOver(run, base, works);
   if ("tree" in alone) return { base, tree: alone.tree };
   const tree = await checkoutOf(run).snapshot();

@@ -4,9 +4,10 @@ import type { Form } from "../operations/verdict.js";
 import template from "../prompts/recap.md?raw";
 import type { Run } from "../store/run.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
-import { layOver, rebase, treeOf, undoing } from "./branch.js";
+import { layOver, rebase, undoing, workBetween } from "./branch.js";
 import type { GitHub } from "./github/client.js";
 import { advance, end, pullOf } from "./progress.js";
+import { ownCommit } from "./push.js";
 import { lookAt } from "./review.js";
 import { askReader, historyOf, sentences } from "./triage.js";
 
@@ -44,11 +45,13 @@ export async function recap(run: Run, github: GitHub): Promise<void> {
   if (verdict.recap === "HAND-OFF") return end(run, pr, "hand-off", reason, seen);
 
   const drifted = rounds.filter(({ round, commit }) => commit && revert.includes(round));
-  const workOf = async (commit: string) => ({ base: await treeOf(run, `${commit}^`), tree: await treeOf(run, commit) });
-  const unpushed = undoing(await Promise.all(drifted.map(({ commit }) => workOf(commit!))));
+  const own = await Promise.all(drifted.map(({ commit }) => ownCommit(run, commit!)));
+  const unpushed = undoing(
+    await Promise.all(own.flatMap((one) => (one ? workBetween(run, one.parent, one.commit) : []))),
+  );
   const now = await checkoutOf(run).snapshot();
   const after = await layOver(run, now, unpushed);
-  if (drifted.length === 0 || "conflicts" in after)
+  if (own.length === 0 || own.includes(undefined) || "conflicts" in after)
     return end(run, pr, "hand-off", `What it wanted reverted cannot be taken out cleanly. ${reason}`, seen);
   const reverting = { rounds: drifted.map(({ round }) => round), reason };
   const message = `Recap: revert round ${reverting.rounds.join(", ")} and ship. ${reason}`;

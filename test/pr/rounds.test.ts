@@ -101,6 +101,22 @@ describe.skipIf(!hasGh("the rounds of a review"))("a round", () => {
     expect(project.git("status", "--porcelain")).toBe("");
   });
 
+  test("suits a commit hook, and claims fixes that the user had to push", async () => {
+    const reviews = [{ comments: [on("a.txt", "wrong")] }, { comments: [on("b.txt", "askew")] }, {}];
+    const { pull, project, review, resume } = await setUp({ reviews, reviewDelay: 0 });
+    writeFileSync(join(project.root, ".git/hooks/commit-msg"), `#!/bin/sh\ngrep -q '^fix: ' "$1"\n`, { mode: 0o755 });
+    const findings = [fix("wrong", "echo 1 > a.txt"), fix("askew", "echo 1 > b.txt")];
+    expect(await review({ findings })).toMatchObject({ code: 4, stdout: expect.stringContaining("fixes yourself") });
+    project.git("add", "a.txt");
+    project.git("commit", "--message", "fix: by hand");
+    project.git("push");
+    expect((await resume()).code).toBe(0);
+    expect(repliesIn(pull.threads[0])).toEqual([
+      expect.stringContaining(`Fixed in ${pull.git("rev-parse", "feature^")}`),
+    ]);
+    expect(subjectsOf(pull).slice(1)).toEqual(["fix: by hand", "fix: address the findings of review round 2"]);
+  });
+
   test("does not repeat a reply that lands after its supervisor was killed and resumed", async () => {
     const { github, pull, project, reviewer, resume } = await setUp();
     const thread = pull.addThread({ body: "Add a cache" });
