@@ -51,18 +51,16 @@ export interface OpenFinding extends Omit<Finding, "thread"> {
 export function openFindings(pr: PullRequest, trust: string[] = []): OpenFinding[] {
   const isOpen = ({ thread, answer }: Finding): boolean =>
     thread ? !thread.isResolved : !answer || answer.kind === "escalate";
-  const declined = allFindings(pr).some(({ answer }) => answer?.kind === "decline");
-  return allFindings(pr, trust)
-    .filter(isOpen)
-    .map(({ thread, ...finding }) => ({
-      ...finding,
-      isThread: thread !== null,
-      isOutdated: thread?.isOutdated ?? false,
-      earlierDecline: declined ? earlierDecline(pr, { ...finding, thread }) : null,
-      comments: (thread?.comments ?? []).map(({ id, author, body, url, createdAt }) => {
-        return { id, author: author?.login ?? null, body, url, createdAt };
-      }),
-    }));
+  const findings = allFindings(pr, trust);
+  return findings.filter(isOpen).map(({ thread, ...finding }) => ({
+    ...finding,
+    isThread: thread !== null,
+    isOutdated: thread?.isOutdated ?? false,
+    earlierDecline: earlierDecline(findings, finding),
+    comments: (thread?.comments ?? []).map(({ id, author, body, url, createdAt }) => {
+      return { id, author: author?.login ?? null, body, url, createdAt };
+    }),
+  }));
 }
 
 interface ReplyRequest {

@@ -9,7 +9,6 @@ import template from "../prompts/triage.md?raw";
 import type { Run } from "../store/run.js";
 import type { GitHub } from "./github/client.js";
 import { allFindings, awaitingAnswer, earlierDecline, type Finding, outsidersIn } from "./github/findings.js";
-import type { PullRequest as Snapshot } from "./github/snapshot.js";
 import { advance, pause, pullOf } from "./progress.js";
 import { lookAt } from "./review.js";
 
@@ -36,17 +35,17 @@ export async function triage(run: Run, github: GitHub): Promise<void> {
   const pr = await lookAt(run, github);
   if (!pr) return;
   const { trust } = run.state.options;
-  const awaiting = awaitingAnswer(pr, trust);
+  const [all, awaiting] = [allFindings(pr, trust), awaitingAnswer(pr, trust)];
   const isAbout = (one: Triaged, finding: Finding): boolean =>
     one.id === finding.id && one.lastCommentId === finding.lastCommentId;
   const known = awaiting.map(
-    (finding) => pullOf(run).triaged.find((one) => isAbout(one, finding)) ?? byRule(pr, finding, trust),
+    (finding) => pullOf(run).triaged.find((one) => isAbout(one, finding)) ?? byRule(all, finding, trust),
   );
   const decided = known.filter((one) => one !== undefined);
   const batch = awaiting.filter((_, index) => !known[index]).slice(0, BATCH);
   if (batch.length === 0) return startFixes(run, decided);
 
-  const decisions = await askReader(run, "triage", formFor(batch.length), template, materialFor(run, pr, batch));
+  const decisions = await askReader(run, "triage", formFor(batch.length), template, materialFor(run, all, batch));
   if (!decisions) return;
   const fresh = batch.map((finding, index) => {
     const { verdict: kind, reason, change, rest } = decisions.findings.find((one) => one.finding === index + 1)!;
@@ -71,14 +70,14 @@ export async function askReader<T>(
 }
 
 /** What needs no model. An outsider's words reach none, so they can steer neither a fix nor a reply. */
-function byRule(pr: Snapshot, finding: Finding, trust: string[]): Triaged | undefined {
+function byRule(all: Finding[], finding: Finding, trust: string[]): Triaged | undefined {
   if (finding.thread && !finding.owned) {
     const who = outsidersIn(finding.thread, trust).join(", ");
     const cause = `This thread on \`${placeOf(finding)}\` has a comment from ${who}, and LongRun acts only on Copilot's and trusted ones.`;
     return { ...about(finding), quote: "", kind: "escalate", reason: `${cause} That comment was not acted on.` };
   }
   // A thread in which a trusted person has taken Copilot's side is no mere repeat.
-  const earlier = (finding.thread?.comments.length ?? 1) === 1 && earlierDecline(pr, finding);
+  const earlier = (finding.thread?.comments.length ?? 1) === 1 && earlierDecline(all, finding);
   if (!earlier) return undefined;
   return { ...about(finding), kind: "decline", reason: `This was raised before, and is answered in ${earlier.url}` };
 }
@@ -94,14 +93,14 @@ function formFor(count: number): Form<{ findings: Decision[] }> {
   return { key: "findings", schema: z.object({ findings: z.array(Decision).refine(coversAll) }), worth: () => 0 };
 }
 
-function materialFor(run: Run, pr: Snapshot, batch: Finding[]): Material[] {
+function materialFor(run: Run, all: Finding[], batch: Finding[]): Material[] {
   const findings = batch.map((finding, index) => {
     const { thread, text } = finding;
     const said = thread?.comments.map(({ author, body }) => `${author?.login}: ${clip(body, 6_000)}`) ?? [text];
     const place = `${oneLine(placeOf(finding), 300)}${thread?.isOutdated ? ", which has changed since" : ""}`;
     return { heading: `Finding ${index + 1}, on ${place}`, text: clip(said.join("\n\n"), 30_000) };
   });
-  const declined = allFindings(pr, run.state.options.trust)
+  const declined = all
     .filter(({ owned, answer, path }) => owned && answer?.kind === "decline" && batch.some((one) => one.path === path))
     .slice(-20)
     .map((finding) => `- ${oneLine(`${placeOf(finding)}: ${finding.text}`, 400)} (answered in ${finding.answer?.url})`);

@@ -67,10 +67,10 @@ export function handOff(pr: PullRequest): Finding[] {
 }
 
 /** Our answer to an earlier, declined finding that says nearly the same about the same code. */
-export function earlierDecline(pr: PullRequest, finding: Finding): Answer | null {
+export function earlierDecline(all: Finding[], finding: Omit<Finding, "thread">): Answer | null {
   const isRepeated = ({ id, path, text, answer }: Finding) =>
     id !== finding.id && answer?.kind === "decline" && path === finding.path && saysTheSame(text, finding.text);
-  return allFindings(pr).find(isRepeated)?.answer ?? null;
+  return all.find(isRepeated)?.answer ?? null;
 }
 
 /** True when nobody wrote in it but Copilot, us and trusted logins. The user's own unmarked comment is a human's. */
@@ -88,6 +88,7 @@ export function lastCommentId(thread: Thread): string {
   return thread.comments.findLast((comment) => !isOurs(comment))?.id ?? thread.id;
 }
 
+/** Our latest answer to this comment, or body-only finding. */
 export function answerTo(id: string, comments: Comment[]): Answer | null {
   for (const comment of comments.toReversed()) {
     const kind = answeredBy(comment).find(([answered]) => answered === id)?.[1];

@@ -1,4 +1,5 @@
 import { ANSWER_KINDS, type AnswerKind } from "../../core/pull-request.js";
+import { shorten } from "../../core/text.js";
 import type { Comment } from "./wire.js";
 
 /** What one of our comments answers: the id of a comment or of a body-only finding, and how. */
@@ -28,5 +29,5 @@ export function publishable(text: string, redact: (text: string) => string, maxL
     .replace(/\b(?:gh[pousr]|github_pat)_\w{20,}/g, "[token]")
     .replace(/(?:@|&#0*64;|&#x0*40;|&commat;)+(?=copilot)/gi, "")
     .trim();
-  return safe.length <= maxLength ? safe : `${safe.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  return shorten(safe, maxLength);
 }

@@ -17,21 +17,23 @@ interface BodyFinding {
   text: string;
 }
 
-const FAILED = /^Copilot (?:encountered an error|was unable to|(?:wasn['’]t|was not) able to review).*/im;
+const FAILED =
+  /^(?:Copilot (?:encountered an error|was unable to|(?:wasn['’]t|was not) able to review|reviewed 0 )|- \*\*Files reviewed:\*\* 0\/).*/im;
 const FAILURES: [ReviewFailure, RegExp][] = [
   ["quota", /quota/i],
   ["too-large", /exceeds the maximum/i],
-  ["no-files", /review any files/i],
+  ["no-files", /review any files|reviewed(?::\*\*)? 0/i],
   ["error", /encountered an error/i],
 ];
 const SOME_FINDINGS =
   /^Copilot reviewed .*generated [1-9]|\*\*(?:Findings|Comments generated):\*\* *[1-9]|(?:^|>|\*\*|# )(?:[1-9]\d* open (?:finding|issue)|Open \([1-9])/im;
 const NO_FINDINGS =
-  /^(?:- )?\*\*(?:Findings:\*\* None|Comments generated:\*\* 0(?: new)?|0 open findings\*\*|No open issues\*\*) *$/im;
-const OLDER_CLEAN = /^Copilot reviewed \d+ out of \d+ changed files? .*generated no (?:new )?comments\. *$/im;
+  /^(?:- )?\*\*(?:Findings:\*\* None|Comments generated:\*\* 0(?: new)?|0 open findings\*\*|No open issues\*\*)[^\p{L}\p{N}\n]*$/imu;
+const OLDER_CLEAN = /^Copilot reviewed \d+ out of \d+ changed files? .*generated (?:no|0) (?:new )?comments\. *$/im;
 const VERDICT = /^#{2,4} (\p{Extended_Pictographic}.*)/gmu;
-/** The title of a section with a count, such as `<summary>Suppressed comments (2)`. */
-const SECTION = /(?:<summary>(?:<\w+>)*|^#{2,4} |^\*\*)([^<>()\n]{1,80}) \(([1-9]\d*)\).*?(?:<\/summary>|$)/gm;
+/** The title of a section with a count: `<summary>Suppressed comments (2)`, or `<summary>2 previously missed issues`. */
+const SECTION =
+  /(?:(?:<summary>(?:<\w+>)*|^#{2,4} |^\*\*)([^<>()\n]{1,80} \([1-9]\d*\))|<summary>(?:<\w+>)*([1-9]\d* [^<>\n]{1,80})).*?(?:<\/summary>|$)/gm;
 const BODY_ONLY = /suppressed|previously missed/i;
 const HARMLESS = /resolved since last review|files? (?:not )?reviewed|what changed/i;
 /** The Markdown parser takes quadratic time on these. */
@@ -45,14 +47,13 @@ const SLOW_AND_IRRELEVANT = ["attention", "labelStartLink", "labelStartImage"];
 export function classifyReview(rawBody: string, commentCount: number): ReviewReading {
   const body = rawBody.replace(/\r\n?/g, "\n").replace(/[\u200b\ufeff]/g, "");
   const prose = withoutQuotations(body);
-  const sections = [...prose.matchAll(SECTION)];
+  const sections = sectionsIn(prose);
   const bodyFindings: BodyFinding[] = [];
   let readUpTo = 0;
-  for (const section of sections.filter(([, title = ""]) => BODY_ONLY.test(title))) {
-    if (section.index < readUpTo) continue;
-    const start = section.index + section[0].length;
+  for (const { start, count } of sections.filter(({ title }) => BODY_ONLY.test(title))) {
+    if (start <= readUpTo) continue;
     readUpTo = start + sectionLength(prose.slice(start));
-    bodyFindings.push(...findingsIn(body.slice(start, readUpTo), prose.slice(start, readUpTo), Number(section[2])));
+    bodyFindings.push(...findingsIn(body.slice(start, readUpTo), prose.slice(start, readUpTo), count));
   }
   const reading = (verdict: ReviewReading["verdict"]): ReviewReading => ({ verdict, failure: null, bodyFindings });
 
@@ -62,8 +63,8 @@ export function classifyReview(rawBody: string, commentCount: number): ReviewRea
     return { ...reading("failed"), failure: FAILURES.find(([, says]) => says.test(failure))?.[0] ?? "other" };
   const verdicts = [...prose.matchAll(VERDICT)].map(([, heading = ""]) => heading);
   if (verdicts.some((heading) => /^(🔵|🟡)/u.test(heading))) return reading("needs-human");
-  if (sections.some(([, title = ""]) => !HARMLESS.test(title))) return reading("unknown");
-  const approves = verdicts.every((heading) => heading.startsWith("🟢")) && NO_FINDINGS.test(prose);
+  if (sections.some(({ title }) => !HARMLESS.test(title))) return reading("unknown");
+  const approves = verdicts.every((heading) => /^(🟢|✅ Ready to approve)/u.test(heading)) && NO_FINDINGS.test(prose);
   return reading((verdicts.length > 0 ? approves : OLDER_CLEAN.test(prose)) ? "clean" : "unknown");
 }
 
@@ -84,6 +85,13 @@ function withoutQuotations(body: string): string {
     if (replacement) prose = prose.slice(0, start) + replacement + prose.slice(end);
   }
   return prose.replace(/<(code|pre)\b.*?<\/\1>/gs, blank);
+}
+
+function sectionsIn(prose: string): { title: string; count: number; start: number }[] {
+  return [...prose.matchAll(SECTION)].map(({ 0: heading, 1: countLast, 2: countFirst, index }) => {
+    const title = countLast ?? countFirst ?? "";
+    return { title, count: Number(/\d+(?=\)$)|^\d+/.exec(title)?.[0]), start: index + heading.length };
+  });
 }
 
 function sectionLength(prose: string): number {

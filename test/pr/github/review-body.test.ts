@@ -21,8 +21,11 @@ const CASES = [
   ["clean", CLEAN],
   ["clean", green("**0 open findings**") + details("<strong>Resolved since last review (2)</strong>", "- One\n- Two")],
   ["clean", green("**No open issues**")],
+  ["clean", green("**No open issues** 🎉") + details("<strong>1 resolved since last review</strong>", "- One")],
   ["clean", green("It closes 2 open issues, and the bot generated 3 comments.\n\n**Findings:** None")],
   ["clean", green(details("Review details", "- **Comments generated:** 0 new"))],
+  ["clean", `### ✅ Ready to approve${details("Review details", "- **Comments generated:** 0")}`],
+  ["clean", `> [!NOTE]\n> Copilot was unable to run some tools.\n\n${CLEAN}`],
   ["findings", older("generated 1 comment")],
   ["findings", bodies.current({ open: 2 })],
   ["findings", green(details("<strong>1 open finding</strong>", "- [Close it](#discussion_r1)"))],
@@ -37,6 +40,8 @@ const CASES = [
   ["unknown", "**Findings:** None"],
   ["unknown", "### 🔴 Blocked\n\n**Findings:** None"],
   ["unknown", CLEAN + details("Smaller points (2)", "- One\n- Two")],
+  ["unknown", CLEAN + details("<strong>2 smaller points</strong>", "- One\n- Two")],
+  ["unknown", green("**No open issues** but one")],
 ];
 
 test.each(CASES)("%s: %j", (verdict, body) => {
@@ -50,6 +55,8 @@ test.each([
   ["quota", bodies.quota],
   ["too-large", bodies.tooLarge],
   ["no-files", bodies.noFiles.replace("'", "’")],
+  ["no-files", older("generated no comments").replace("3 out", "0 out")],
+  ["no-files", green(details("Review details", "- **Files reviewed:** 0/3\n- **Comments generated:** 0 new"))],
   ["other", "Copilot was unable to review this pull request for a new reason."],
 ])("a failure of kind %s", (failure, body) => {
   expect(classifyReview(body, 0)).toMatchObject({ verdict: "failed", failure });
@@ -58,19 +65,19 @@ test.each([
 test.each([
   older("generated no new comments") + details("Suppressed comments (2)", ENTRIES),
   older("generated no comments") + details("Comments suppressed due to low confidence (2)", ENTRIES),
+  older("generated no comments") + details("Suppressed comments (2)", `**Previously missed (1)**\n\n${ENTRIES}`),
   green(details("Review details", `### Suppressed comments (2)\n\n${ENTRIES}\n\n- **Comments generated:** 0 new`)),
 ])("reads suppressed comments in %j", (body) => {
   expect(classifyReview(body, 0)).toEqual({ verdict: "findings", failure: null, bodyFindings: PARSED });
 });
 
-test("reads what was previously missed, beside no findings", () => {
+test.each(["Previously missed (2)", "2 previously missed issues"])("reads %j, beside no findings", (title) => {
   const missed = [
     { path: "src/a.ts", line: 4, body: "A leak\nSee `b.ts:9`, and keep `<summary>`." },
     { path: "src/b.ts", line: 5, body: "A race" },
   ];
-  expect(
-    classifyReview(bodies.current({ missed }) + details("What changed in this PR", "Much."), 0).bodyFindings,
-  ).toEqual([
+  const body = bodies.current({ missed }).replace("Previously missed (2)", title);
+  expect(classifyReview(body + details("What changed in this PR", "Much."), 0).bodyFindings).toEqual([
     { path: "src/a.ts", line: 4, text: "A leak\n\nSee `b.ts:9`, and keep `<summary>`." },
     { path: "src/b.ts", line: 5, text: "A race" },
   ]);

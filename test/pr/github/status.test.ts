@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { awaitingAnswer, earlierDecline } from "../../../src/pr/github/findings.js";
+import { allFindings, awaitingAnswer, earlierDecline } from "../../../src/pr/github/findings.js";
 import { markerFor } from "../../../src/pr/github/marker.js";
 import { statusOf } from "../../../src/pr/github/status.js";
 import { bodies, COPILOT, faults, hasGh } from "../../support/fake-github.mjs";
@@ -160,7 +160,7 @@ describe.skipIf(!hasGh("the pull request status tests"))("the status", () => {
     ];
     pull.addReview({ comments, missed: [{ path: "src/a.js", body }] });
     const pr = await read();
-    const links = awaitingAnswer(pr).map((finding) => earlierDecline(pr, finding)?.url);
+    const links = awaitingAnswer(pr).map((finding) => earlierDecline(allFindings(pr), finding)?.url);
     expect(links).toEqual([decline.url, undefined, undefined, undefined, undefined, decline.url]);
   });
 });
