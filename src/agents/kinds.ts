@@ -17,6 +17,8 @@ export interface AgentFacts {
   };
   /** What to do when its login fails. */
   login: string;
+  /** Its own words for that, by which it is known behind a wrapper script. */
+  signedOut?: RegExp;
 }
 
 export const AGENTS: Record<AgentKind, AgentFacts> = {
@@ -26,6 +28,7 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     takesImages: true,
     program: { package: "@github/copilot", variables: ["COPILOT_BIN"] },
     login: "Sign in with `copilot login`.",
+    signedOut: /no authentication information/i,
   },
   codex: {
     takes: "optional model",
@@ -40,6 +43,7 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
       ],
     },
     login: "Sign in with `codex login`.",
+    signedOut: /token could not be refreshed/i,
   },
   claude: {
     takes: "optional model",
@@ -47,6 +51,7 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     takesImages: true,
     program: { package: "@anthropic-ai/claude-code", variables: ["CLAUDE_BIN"] },
     login: "Sign in with `claude auth login`.",
+    signedOut: /please run \/login/i,
   },
   dsh: {
     takes: "nothing",

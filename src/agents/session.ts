@@ -119,7 +119,9 @@ async function failureOf(error: ProviderError, kind: AgentKind, request: Session
   if (failure.class === "missing") return { ...failure, fix: howToInstall(kind, request.env) };
   if (failure.class !== "auth") return failure;
   // A command that wraps a known CLI fails in that CLI's words.
-  const { command = "" } = parseAgent(request.agent);
-  const wrapped = (["copilot", "codex", "claude"] as const).find((name) => command.includes(name));
-  return { ...failure, fix: AGENTS[wrapped ?? kind].login };
+  const { command } = parseAgent(request.agent);
+  const wrapped = Object.entries(AGENTS).find(
+    ([name, { signedOut }]) => command && signedOut && (command.includes(name) || signedOut.test(error.message)),
+  );
+  return { ...failure, fix: (wrapped?.[1] ?? AGENTS[kind]).login };
 }

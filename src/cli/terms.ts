@@ -6,7 +6,7 @@ import { plainLine } from "../views/plain.js";
 
 /** The first lines of a run: what checks it, and who works on it. */
 export function termsLines(state: RunState, mission: string): string[] {
-  const { agents, planner, judge, assistant, checks } = state.options;
+  const { agents, planner, judge, assistant, checks, temporal, remote } = state.options;
   const commands = runWideChecks(state).map(({ name }) => plainLine(name, 200));
   const origin =
     checks.length > 0 ? "" : ` (the repository's ${commands.length > 1 ? "own commands" : "test command"})`;
@@ -19,6 +19,7 @@ export function termsLines(state: RunState, mission: string): string[] {
   return [
     `Checks:    ${commands.length > 0 ? commands.join("; ") + origin : "no test command was found; name one with --check"}`,
     `Agent:     ${plainLine([workers, model, ...others].filter(Boolean).join("; "))}`,
+    ...(temporal ? [`Fleet:     ${plainLine(`${temporal}, through ${remote}`)}`] : []),
     ...(state.options.pr
       ? [`PR:        ${plainLine(state.pullRequest?.url ?? "to be opened, from a new branch")}`]
       : []),

@@ -9,7 +9,7 @@ import { Profile } from "../core/options.js";
 import { liveNotes } from "../core/queries.js";
 import type { Run } from "../store/run.js";
 import { isInside } from "../system/files.js";
-import { describeNote } from "../prompts/brief.js";
+import { describeNote, missionIn } from "../prompts/brief.js";
 import template from "../prompts/planner.md?raw";
 import { clip, LANGUAGE_NAMES, render } from "../prompts/render.js";
 import { tasksFromValue } from "../task-files/read.js";
@@ -54,16 +54,13 @@ export function planIn(reply: string, root: string): Plan {
 }
 
 function promptFor(run: Run): string {
-  const { state, mission, folder } = run;
+  const { state } = run;
   const { options, naming, start, planning } = state;
-  const isCut = Buffer.byteLength(mission) > MISSION_BYTES;
   const checks = (start?.checks ?? []).map((result) =>
     result.passed ? `\`${result.name}\` passes` : `Red already: ${describeFailure(result)}`,
   );
   return render(template, {
-    mission: isCut
-      ? `${clip(mission, MISSION_BYTES)}\n(Read the rest first: ${join(folder.dir, "mission.md")})`
-      : mission,
+    mission: missionIn(run, MISSION_BYTES),
     project: `${describeProject(checkoutOf(run).dir)}.${options.profile ? ` The profile is ${options.profile}.` : ""}`,
     checks: [...checks, ...state.deliverables.map((path) => `Must exist at the end: ${path}`)],
     notes: [

@@ -24,7 +24,7 @@ interface Part extends Section {
 
 /** All that a fresh worker is told. It stays within 8 KB however long the run, and says what it left out. */
 export function briefFor(run: Run, task: Task): string {
-  const { state, mission, folder } = run;
+  const { state, folder } = run;
   const { done, total } = progressOf(state);
   const leftOut: string[] = [];
   const within = (lines: string[], bytes: number, name: string): string[] => {
@@ -50,11 +50,7 @@ export function briefFor(run: Run, task: Task): string {
       summary: state.naming.summary,
     },
   };
-  const missionIn = (bytes: number): string =>
-    Buffer.byteLength(mission) <= bytes
-      ? mission
-      : `${clip(mission, bytes)}\n(Read the rest first: ${join(folder.dir, "mission.md")})`;
-  const frame = render(template, { ...view, mission: missionIn(MISSION_OPENING_BYTES) });
+  const frame = render(template, { ...view, mission: missionIn(run, MISSION_OPENING_BYTES) });
   let room = BRIEF_BYTES - Buffer.byteLength(frame) - LEFT_OUT_BYTES - Buffer.byteLength(folder.dir);
   const fit = (all: Part[]): boolean =>
     all.reduce((sum, { heading, lines }) => sum + sizeOf(heading, lines), 0) <= room;
@@ -74,8 +70,14 @@ export function briefFor(run: Run, task: Task): string {
     ...view,
     sections,
     leftOut: omitted,
-    mission: missionIn(MISSION_OPENING_BYTES + Math.max(0, room)),
+    mission: missionIn(run, MISSION_OPENING_BYTES + Math.max(0, room)),
   });
+}
+
+/** A long mission goes by its opening, and the path of the rest. */
+export function missionIn({ mission, folder }: Run, bytes: number): string {
+  if (Buffer.byteLength(mission) <= bytes) return mission;
+  return `${clip(mission, bytes)}\n(Read the rest first: ${join(folder.dir, "mission.md")})`;
 }
 
 export function describeNote({ id, text, why, result, lesson, forbid, protect }: Note, most = 600): string {

@@ -15,6 +15,7 @@ describe("cmd:", () => {
     ],
     ["echo 'Rate limit: try again in 2 hours' >&2; exit 1", failed("limit", { resetAt: "2026-04-18T12:00:00.000Z" })],
     ["echo 'Rate limit' >&2; seq 100 >&2; exit 1", failed("unknown")],
+    ["echo 'Please run /login' >&2; exit 1", failed("auth", { fix: "Sign in with `claude auth login`." })],
     ["echo 'Not logged in' >&2; exit 1 # codex", failed("auth", { fix: "Sign in with `codex login`." })],
     ["./no-such-agent", failed("missing")],
     ["exit 127", failed("unknown")],

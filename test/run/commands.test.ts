@@ -146,3 +146,9 @@ test("a task cannot be taken up before what it depends on", async () => {
     stderr: expect.stringContaining("t1"),
   });
 });
+
+test("the terms of a run name its fleet", async () => {
+  const fleet = ["--temporal", "build:7233", "--remote", "/srv/code.git"];
+  const { stdout } = await testProject({}, { git: false }).longrun("Mend it", "--dry-run", ...fleet);
+  expect(stdout).toMatch(/^Fleet: +build:7233, through \/srv\/code.git$/m);
+});
