@@ -40,12 +40,15 @@ const NOTHING: Usage = { sessions: 0, timeMs: 0, credits: null, costUsd: null, t
 export function sessionsIn(journal: JournalEntry[]): HeldSession[] {
   const sessions: HeldSession[] = [];
   const latest = (role: Role, task?: string) => sessions.findLast((one) => one.role === role && one.task === task);
+  const shared = new Set<HeldSession | undefined>();
   for (const entry of journal) {
     if (entry.type === "session.started") {
       const { seq, role, task, where } = entry;
       sessions.push({ seq, role, task, where, who: nameOf(entry), usage: { ...NOTHING, sessions: 1 } });
     } else if (entry.type === "session.placed") {
       Object.assign(latest("worker", entry.task) ?? {}, { where: entry.where });
+    } else if (entry.type === "session.moved") {
+      shared.add(sessions.findLast(({ role }) => role === "worker"));
     } else if (entry.type === "session.ended") {
       const { role, task, ending, spend, timeMs } = entry;
       const trouble = ending.kind === "failed" ? shorten(ending.failure.message, 200) : ending.kind;
@@ -53,7 +56,8 @@ export function sessionsIn(journal: JournalEntry[]): HeldSession[] {
       Object.assign(latest(role, task) ?? {}, { usage }, ending.kind !== "finished" && { trouble });
     }
   }
-  return sessions;
+  // A session that went from task to task is not the first one's to pay for.
+  return sessions.map((session) => (shared.has(session) ? { ...session, task: undefined } : session));
 }
 
 export function spendingBy(sessions: HeldSession[], keyOf: (session: HeldSession) => string): [string, Usage][] {
@@ -79,7 +83,7 @@ export function refusalsIn(journal: JournalEntry[]): Refused[] {
 export function spansIn(journal: JournalEntry[], until?: number): Span[] {
   const spans: Span[] = [];
   const working = new Set<string>();
-  let [halted, waitingFor, checking]: [Span["kind"]?, string?, string?] = [];
+  let [halted, waitingFor, checking, movedTo]: [Span["kind"]?, string?, string?, string?] = [];
   for (const [index, entry] of journal.entries()) {
     const task = ("task" in entry && entry.task) || "";
     if (entry.type !== "remark.made" && entry.type !== "run.steered") waitingFor = undefined;
@@ -87,8 +91,14 @@ export function spansIn(journal: JournalEntry[], until?: number): Span[] {
       case "session.started":
       case "session.ended":
         if (entry.role !== "worker" && entry.role !== "planner") break;
-        working[entry.type === "session.started" ? "add" : "delete"](task);
-        checking = task;
+        checking = movedTo ?? task;
+        working[entry.type === "session.started" ? "add" : "delete"](checking);
+        movedTo = undefined;
+        break;
+      case "session.moved":
+        working.clear();
+        if (!entry.asks) working.add(task);
+        checking = movedTo = task;
         break;
       case "run.waiting":
         waitingFor = entry.why;
@@ -98,6 +108,7 @@ export function spansIn(journal: JournalEntry[], until?: number): Span[] {
       case "run.blocked":
       case "run.completed":
         working.clear();
+        movedTo = undefined;
         halted = entry.type === "run.resumed" ? undefined : "paused";
         if (entry.type === "run.paused" && entry.reason.code === "hosted") halted = "working";
         break;

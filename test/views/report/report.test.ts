@@ -83,6 +83,24 @@ test("the time in which a supervisor was dead is no work", async () => {
   expect((await made.report()).spans.at(-1)).toMatchObject({ kind: "paused", ms: 600 * MINUTE_MS });
 });
 
+test("one session for all tasks is not charged to the first, and its checks are no work", async () => {
+  const made = await sample({ tasks: ["a", "b"].map((id) => ({ id, title: id })) });
+  await made.begin("a");
+  await made.after(2, { type: "session.moved", task: "a", asks: true });
+  await made.after(1, { type: "session.moved", task: "b", asks: false });
+  const ending = { ending: { kind: "finished" }, spend: {}, timeMs: 360_000 };
+  await made.after(3, { type: "session.ended", role: "worker", task: "a", agent: "claude", ...ending });
+  await made.after(4, { type: "run.paused", reason: { code: "stopped", message: "Stopped" } });
+  const { spans, spending } = await made.report();
+  expect(spans.slice(1).map(({ kind, label, ms }) => `${kind} ${label} ${ms / 60_000}`)).toEqual([
+    "working a 2",
+    "checking a 1",
+    "working b 3",
+    "checking b 4",
+  ]);
+  expect(spending[0][1].slice(0, 3)).toEqual(["worker", "1", "6m"]);
+});
+
 test("a forced run does not pass for a verified one", async () => {
   const made = await sample();
   await made.accept("model", { "model.js": "one\n" });
