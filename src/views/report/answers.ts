@@ -45,7 +45,9 @@ export function answersOf(state: RunState, now: number, say: Say): Answer[] {
     {
       question: say("needsMe"),
       answer: say(isNeeded ? "yes" : "no"),
-      details: [say(isNeeded ? "seeBelow" : isComplete ? "toReview" : "goesOn")],
+      details: [
+        say(isNeeded ? "seeBelow" : isComplete ? "toReview" : state.state === "running" ? "goesOn" : "goesOnByHand"),
+      ],
       tone: isNeeded ? "bad" : undefined,
     },
   ];
@@ -60,7 +62,7 @@ export function needsOf(state: RunState, say: Say): Need[] {
     text: say("labelled", id, question),
     command: `longrun steer --run ${run} --task ${quote([id])} "${say("yourAnswer")}"`,
   }));
-  if (!state.reason) return questions;
+  if (!state.reason || state.reason.code === "hosted") return questions;
   // That reason only repeats the first question.
   if (state.reason.code !== "task-blocked") return [...questions, { text: state.reason.message }];
   return [...questions, { text: say("thenResume"), command: `longrun resume ${run}` }];
@@ -82,7 +84,9 @@ function trustIn(state: RunState, say: Say): Omit<Answer, "question"> {
 
 /** Money if an agent named any, then credits, then time. */
 function costOf(state: RunState, now: number, say: Say): Omit<Answer, "question"> {
-  const { costUsd, credits, timeMs } = state.usage;
+  const { costUsd, credits, timeMs, sessions } = state.usage;
+  // The session that carries a run by hand tells LongRun nothing of its spending.
+  if (sessions === 0) return { answer: "–", details: [say("noSessions")] };
   const figure = costUsd !== null ? "costUsd" : credits !== null ? "credits" : "timeMs";
   const spent = amount(figure, costUsd ?? credits ?? timeMs + runningSince(state, now));
   const parts = spendingOf(state, say, now).split(say("comma"));

@@ -20,6 +20,8 @@ const WORDS = {
   checksPending: ["final checks not run", "最终检查未运行"],
   toReview: ["The work is ready for review.", "成果可供审阅。"],
   goesOn: ["It goes on by itself.", "它会自行继续。"],
+  goesOnByHand: ["It is carried on by hand, or in an open session.", "它由人工或已打开的会话推进。"],
+  noSessions: ["LongRun has started no agent", "LongRun 未启动智能体"],
   seeBelow: ["See just below.", "见下方。"],
   needsYou: ["It needs you", "需要你处理"],
   yourAnswer: ["YOUR ANSWER", "你的答复"],

@@ -101,6 +101,13 @@ test("one session for all tasks is not charged to the first, and its checks are 
   expect(spending[0][1].slice(0, 3)).toEqual(["worker", "1", "6m"]);
 });
 
+test("a run that is carried on by hand asks for no decision, and names no cost", async () => {
+  const made = await sample({ tasks: [{ id: "a", title: "Search" }] });
+  await made.after(1, { type: "run.paused", reason: { code: "hosted", message: "By hand" } });
+  const { needs, answers } = await made.report();
+  expect([needs, answers[2].answer, answers[3].answer]).toEqual([[], "–", "No"]);
+});
+
 test("a forced run does not pass for a verified one", async () => {
   const made = await sample();
   await made.accept("model", { "model.js": "one\n" });
