@@ -25,7 +25,13 @@ export const Receipt = z.object({
   changes: z.array(z.object({ path: z.string(), before: Form, after: Form, original: z.string().optional() })),
   /** `null` is a check that was not run. With `late`, `before` is from the middle of the run. */
   checks: z.array(Check.extend({ before: Outcome, after: Outcome, late: z.boolean(), tolerated: z.boolean() })),
-  yardstick: z.object({ edited: z.array(z.string()), allowed: z.array(z.string()), added: z.array(z.string()) }),
+  yardstick: z.object({
+    /** The tests, and what defines the checks, at the start. */
+    files: z.array(z.string()).optional(),
+    edited: z.array(z.string()),
+    allowed: z.array(z.string()),
+    added: z.array(z.string()),
+  }),
   tasks: z.array(z.object({ id: z.string(), title: z.string(), evidence: Evidence.nullable() })),
   openTasks: z.array(z.string()),
   taskFile: z.string().nullable(),

@@ -63,7 +63,7 @@ export async function repeatReceipt(
       if (!receipt.setup) await lendUnsaved(source, copy, (name) => INSTALLED.test(name));
       return standIn(workspaceAt(dir, { ...env, LONGRUN_STATE_DIR: `${dir}-state` }), receipt, trees.start, signal);
     };
-    const checks = receipt.checks.filter((check) => isRepeatable(check, root));
+    const checks = await repeatable(receipt.checks, source);
     const before = await runChecks(await runIn(dirs.before, trees.start), trees.start, checks, green(checks, "before"));
     const run = await runIn(dirs.after, trees.found);
     const plain = await runChecks(run, trees.found, checks, green(checks, "after"));
@@ -206,8 +206,14 @@ function green(checks: Receipt["checks"], side: "before" | "after"): CheckResult
   return asPassed(checks.filter((check) => check[side]?.passed));
 }
 
-function isRepeatable({ kind, name }: Check, root: string): boolean {
-  return kind === "command" || (isInside(root, resolve(root, name)) && !name.startsWith(".longrun/"));
+/** A file that is outside the workspace, or that git ignores, is in no copy. */
+async function repeatable(checks: Receipt["checks"], { git, dir }: Checkout): Promise<Receipt["checks"]> {
+  const isInCode = async (name: string): Promise<boolean> =>
+    isInside(dir, resolve(dir, name)) &&
+    !name.startsWith(".longrun/") &&
+    (await git.try(["check-ignore", "--quiet", "--", name])).exitCode !== 0;
+  const keeps = await Promise.all(checks.map(async ({ kind, name }) => kind === "command" || isInCode(name)));
+  return checks.filter((_, index) => keeps[index]);
 }
 
 function changeTo(path: string, form: string): Change {

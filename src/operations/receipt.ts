@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { originalsOf } from "../checks/originals.js";
+import { isRunnerConfig, isTestFile } from "../checks/yardstick/paths.js";
+import { follow } from "../checks/yardstick/reach.js";
 import type { CheckResult } from "../core/check.js";
 import { LongRunError, messageOf } from "../core/errors.js";
 import { distinctChecks, openTasks, ownChecks, requiredTasks, resultOf, runWideChecks } from "../core/queries.js";
@@ -9,8 +11,9 @@ import { Receipt } from "../core/receipt.js";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import { readText } from "../system/text.js";
+import type { Git } from "../workspace/git.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
-import { type Change, changesOf } from "../workspace/trees.js";
+import { type Change, changesOf, readFileAt } from "../workspace/trees.js";
 
 const EMBEDDED_BYTES = 5_000_000;
 
@@ -24,11 +27,12 @@ export async function writeReceipt(run: Run): Promise<void> {
   const tree = (last?.kind === "final" ? last.tree : state.verification.tree) ?? (await checkoutOf(run).snapshot());
   const checks = checksOf(state);
   const commands = checks.flatMap(({ kind, name }) => (kind === "command" ? name : []));
-  const [changes, uncommitted, allowed, originals] = await Promise.all([
+  const [changes, uncommitted, allowed, originals, files] = await Promise.all([
     changesOf(git, { base, tree }),
     head ? changesOf(git, { base: head, tree: base }) : [],
     changesOf(git, { base, tree: state.agreed.yardstick.original }),
     originalsOf(git, { base: state.agreed.yardstick.original, tree }, commands),
+    yardstickIn(git, base, commands),
   ]);
   const isUncommitted = new Set(uncommitted.map(({ path }) => path));
   const nowhereElse = changes.filter(({ path, status }) => status !== "added" && (!head || isUncommitted.has(path)));
@@ -49,7 +53,7 @@ export async function writeReceipt(run: Run): Promise<void> {
       original: contents.get(change.blobBefore),
     })),
     checks,
-    yardstick: { edited: originals.edited, allowed: allowed.map(({ path }) => path), added: originals.newTests },
+    yardstick: { files, edited: originals.edited, allowed: allowed.map(({ path }) => path), added: originals.newTests },
     tasks: requiredTasks(state).map(({ id, title, evidence = null }) => ({ id, title, evidence })),
     openTasks: openTasks(state).map(({ id }) => id),
     taskFile: state.options.tasks ?? null,
@@ -100,6 +104,14 @@ function checksOf(state: RunState): Receipt["checks"] {
     const before = outcome(atStart ?? resultOf(late, check));
     return { ...check, before, after: outcome(after), late: !atStart && !!before, tolerated: !!after?.tolerated };
   });
+}
+
+async function yardstickIn(git: Git, tree: string, commands: string[]): Promise<string[]> {
+  const { files, parts } = await follow(commands, ["."], async (_, path) =>
+    (await readFileAt(git, tree, path))?.toString(),
+  );
+  const paths = (await git.run(["ls-tree", "-r", "-z", "--name-only", tree])).split("\0");
+  return paths.filter((path) => isTestFile(path) || isRunnerConfig(path) || files.has(path) || parts.has(path));
 }
 
 /** By blob id, as far as there is room. A file that holds a secret is left out. */

@@ -36,6 +36,7 @@ test("a reviewer repeats red to green in a clone, which stays as it was", async 
     tree: project.git("rev-parse", "HEAD^{tree}"),
     start: { commit: start },
     forced: false,
+    yardstick: { files: ["package.json", "test/calc.test.js"], edited: [] },
     checks: [{ name: "npm test", before: { passed: false }, after: { passed: true } }],
   });
 
@@ -88,4 +89,12 @@ test("the receipt carries files that were uncommitted at the start", async () =>
   await project.run("Fix add", "--no-plan", "--agent", project.agent(FIX));
   const { code, stdout } = await review(project).repeat();
   expect([code, stdout]).toEqual([0, expect.stringContaining("Uncommitted when the run began: calc.js")]);
+});
+
+test("a deliverable that git ignores is named as not repeated, and does not fail the receipt", async () => {
+  const project = testProject({ ".gitignore": "out\n" });
+  const agent = project.agent("mkdir out; echo 1 > out/app; echo 1 > a.txt");
+  await project.run("Build", "--no-plan", "--check", "test -f a.txt", "--deliverable", "out/app", "--agent", agent);
+  const { code, stdout } = await review(project).repeat();
+  expect([code, stdout]).toEqual([0, expect.stringContaining("`out/app` is outside the code, and was not repeated")]);
 });
