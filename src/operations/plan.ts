@@ -11,7 +11,7 @@ import type { Run } from "../store/run.js";
 import { isInside } from "../system/files.js";
 import { describeNote, missionIn } from "../prompts/brief.js";
 import template from "../prompts/planner.md?raw";
-import { clip, LANGUAGE_NAMES, render } from "../prompts/render.js";
+import { LANGUAGE_NAMES, render } from "../prompts/render.js";
 import { tasksFromValue } from "../task-files/read.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
 import { ask } from "./ask.js";
