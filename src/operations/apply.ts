@@ -8,6 +8,7 @@ import type { Workspace } from "../store/workspace.js";
 import { bytesIfThere, filesIn, isInside } from "../system/files.js";
 import type { Checkout } from "../workspace/checkout.js";
 import { requireCommittable, requireIdle } from "../workspace/commit.js";
+import { overIgnored } from "../workspace/ignored.js";
 import { gitOf, ownWorktree, RUN_WORKTREE, removeRunWorktree, userCheckout } from "../workspace/run-checkout.js";
 import { changesOf, merge } from "../workspace/trees.js";
 import { atWork } from "./by-hand.js";
@@ -59,11 +60,8 @@ async function bringIn(run: Run): Promise<Pick<Applied, "files" | "conflicts">> 
   if ("conflicts" in merged) return { files: [], conflicts: merged.conflicts };
 
   const changes = await changesOf(gitOf(run), { base: now, tree: merged.tree });
-  // Git has not seen an ignored file, and would write over it.
-  const inTheWay = changes.filter(
-    ({ status, path }) => status === "added" && existsSync(join(user.dir, path)) && !isFolder(join(user.dir, path)),
-  );
-  if (inTheWay.length > 0) return { files: [], conflicts: inTheWay.map(({ path }) => path) };
+  const barred = overIgnored(user, changes);
+  if (barred.length > 0) return { files: [], conflicts: barred };
   await user.move({ base: now, tree: merged.tree });
   if (!run.folder.archived) await run.record({ type: "tree.applied", tree });
   const ignored = state === "complete" ? await leaveWorktree(run) : [];
@@ -103,7 +101,7 @@ async function ignoredDeliverables({ state }: Run, worktree: Checkout): Promise<
   return state.deliverables
     .map((path) => resolve(worktree.dir, path))
     .filter(existsSync)
-    .flatMap((path) => (isFolder(path) ? filesIn(path) : path))
+    .flatMap((path) => (statSync(path).isDirectory() ? filesIn(path) : path))
     .filter((file) => unsaved.some((path) => isInside(path, file)))
     .map((file) => relative(worktree.dir, file));
 }
@@ -111,8 +109,4 @@ async function ignoredDeliverables({ state }: Run, worktree: Checkout): Promise<
 function acceptedTree({ state, checkpoints, agreed }: RunState): string {
   const final = state === "complete" ? checkpoints.findLast(({ kind }) => kind === "final") : undefined;
   return (final ?? agreed!).tree;
-}
-
-function isFolder(path: string): boolean {
-  return statSync(path).isDirectory();
 }

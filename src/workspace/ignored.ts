@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Work } from "../core/task.js";
+import { filesIn } from "../system/files.js";
 import type { Checkout } from "./checkout.js";
 import { privateGit } from "./git.js";
 import { type Change, changesOf, readFileAt, withChanges } from "./trees.js";
@@ -11,13 +12,29 @@ const IGNORE_FILE = /(^|\/)\.gitignore$/;
 /** A move from the last snapshot that overwrites no file which is ignored now, and deletes none which will be then. */
 export async function sparingIgnored(checkout: Checkout, move: Work): Promise<Work> {
   const changes = await changesOf(checkout.git, move);
-  // What is on the disk and not in the snapshot is ignored.
-  const isUnsaved = ({ status, path }: Change): boolean => status === "added" && isFile(join(checkout.dir, path));
   const deleted = changes.filter(({ status }) => status === "deleted").map(({ path }) => path);
   const rulesDiffer = changes.some(({ path }) => IGNORE_FILE.test(path));
   const ignoredThen = new Set(rulesDiffer ? await ignoredIn(checkout, move.tree, deleted) : []);
-  const made = changes.filter((change) => !isUnsaved(change) && !ignoredThen.has(change.path));
+  const wanted = changes.filter(({ path }) => !ignoredThen.has(path));
+  const barred = new Set(overIgnored(checkout, wanted));
+  const made = wanted.filter(({ path }) => !barred.has(path));
   return made.length === changes.length ? move : { ...move, tree: await withChanges(checkout.git, move.base, made) };
+}
+
+/** The files that these changes to the last snapshot add where an ignored one is, which git would destroy to make room. */
+export function overIgnored({ dir }: Checkout, changes: Change[]): string[] {
+  const deleted = new Set(changes.flatMap(({ status, path }) => (status === "deleted" ? join(dir, path) : [])));
+  // What is in the way on the disk, and is not deleted from the snapshot, was never in it.
+  const isBarred = (path: string): boolean => {
+    let place = dir;
+    for (const name of path.split("/")) {
+      place = join(place, name);
+      const stats = lstatSync(place, { throwIfNoEntry: false });
+      if (!stats?.isDirectory()) return stats !== undefined && !deleted.has(place);
+    }
+    return filesIn(place).some((file) => !deleted.has(file));
+  };
+  return changes.flatMap(({ status, path }) => (status === "added" && isBarred(path) ? path : []));
 }
 
 async function ignoredIn({ git, gitDir, env }: Checkout, tree: string, paths: string[]): Promise<string[]> {
@@ -39,8 +56,4 @@ async function ignoredIn({ git, gitDir, env }: Checkout, tree: string, paths: st
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && !lstatSync(path).isDirectory();
 }

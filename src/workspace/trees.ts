@@ -116,5 +116,7 @@ export async function merge(
   ]);
   const [merged, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
   if (exitCode > 1 || !merged) throw new Error(`git merge-tree failed (it needs git 2.38 or later): ${stderr.trim()}`);
-  return exitCode === 0 ? { tree: merged } : { conflicts };
+  // A file that meets a folder of the same name is listed with its side's commit.
+  const named = conflicts.map((path) => path.replace(new RegExp(`~(${sides.join("|")})$`), ""));
+  return exitCode === 0 ? { tree: merged } : { conflicts: named };
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { testProject } from "../support/test-project.js";
@@ -91,4 +91,13 @@ test("reconcile reopens exactly the tasks whose work is gone, and work that come
 
   project.git("reset", "--hard", "HEAD~2");
   expect(await afterReconcile()).toBe("d");
+});
+
+test("a rewind destroys no ignored file to make room, where a file has become a folder or a folder a file", async () => {
+  const project = testProject({ one: "file", "two/a": "file", "three/a": "file" }, { git: false });
+  await project.longrun("init", "Goal");
+  for (const name of ["one", "two", "three"]) rmSync(join(project.root, name), { recursive: true });
+  project.write({ ".gitignore": "*.log\n/two\n", "one/x.log": "mine", two: "mine", three: "saved" });
+  expect((await project.longrun("rewind", "c1")).code).toBe(0);
+  expect(["one/x.log", "two", "three/a"].map(project.read)).toEqual(["mine", "mine", "file"]);
 });

@@ -62,6 +62,11 @@ test("apply spares a file that git ignores, and has no use without --worktree", 
   project.write({ ".gitignore": "a.txt\n", "a.txt": "mine\n" });
   expect(await project.longrun("apply")).toMatchObject({ code: 1, stdout: expect.stringContaining("in a.txt") });
   expect(project.read("a.txt")).toBe("mine\n");
+  rmSync(join(project.root, "a.txt"));
+  for (const rule of ["a.txt\n", ""]) {
+    project.write({ ".gitignore": rule, "a.txt/inside": "mine\n" });
+    expect((await project.longrun("apply", "--json")).json().conflicts).toEqual(["a.txt"]);
+  }
 
   await project.run("Write it", "--no-plan", "--agent", agent);
   expect(await project.longrun("apply")).toMatchObject({ code: 2, stderr: expect.stringContaining("no --worktree") });
