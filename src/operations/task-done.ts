@@ -72,24 +72,25 @@ function noticesIn(entry: JournalEntry): string[] {
   return entry.type === "remark.made" ? [entry.remark.message] : [];
 }
 
-/** Asking again while the checks run waits for the same answer. */
+/** Asking again while the checks run waits for the same answer. A question about another task waits its turn. */
 async function askSupervisor(run: Run, name: string, summary?: string): Promise<TaskDone> {
   const asked = (): Task | undefined => run.state.tasks.find(({ session }) => session?.asks);
-  const answered = async (): Promise<void> => {
-    while (asked() && (await liveSupervisor(run.folder.workspace))) {
+  const isWatched = async (): Promise<boolean> => Boolean(await liveSupervisor(run.folder.workspace));
+  const { id } = findTask(run, name);
+  let hasTurn = false;
+  do {
+    await run.update(() => {
+      const task = findTask(run, id);
+      hasTurn = (asked() ?? task).id === id;
+      if (asked() || task.state === "done" || task.state === "blocked") return [];
+      requireReady(run, task);
+      return [{ type: "session.moved", task: id, asks: true, summary }];
+    });
+    while (asked() && (await isWatched())) {
       await systemClock.sleep(50);
       await run.refresh();
     }
-  };
-  const { id } = findTask(run, name);
-  if (asked()?.id !== id) await answered();
-  await run.update(() => {
-    const task = findTask(run, id);
-    if (asked() || task.state === "done" || task.state === "blocked") return [];
-    requireReady(run, task);
-    return [{ type: "session.moved", task: id, asks: true, summary }];
-  });
-  await answered();
+  } while (!hasTurn && (await isWatched()));
   return outcomeOf(run, id);
 }
 

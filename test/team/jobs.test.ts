@@ -162,3 +162,11 @@ test("by hand, a stopped job's work is taken up, or else set aside by name", asy
   expect(done).toMatchObject({ code: 0, stdout: expect.stringContaining("b.txt set aside in checkpoint") });
   expect(project.read("b.txt")).toBe("mine\n");
 });
+
+test("one session may ask about several tasks at once, and each is checked", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b", "c") });
+  const agent = project.agent(`for id in a b c; do echo $id > $id.txt; done
+    for id in a b c; do (longrun task done $id; echo $? >> "$OUTSIDE/exits") & done; wait`);
+  expect((await project.run("--tasks=tasks.json", "--single-session", "--agent", agent)).code).toBe(0);
+  expect(project.read("../exits")).toBe("0\n0\n0\n");
+});
