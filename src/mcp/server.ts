@@ -2,8 +2,9 @@ import { fileURLToPath } from "node:url";
 import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { version } from "../../package.json";
-import { plain } from "../views/plain.js";
 import { messageOf } from "../core/errors.js";
+import { runFolders } from "../store/run-folder.js";
+import { plain } from "../views/plain.js";
 import type { Projects } from "./project.js";
 import { ROLE_TOOLS } from "./role-tools.js";
 import { RUN_TOOLS } from "./run-tools.js";
@@ -28,7 +29,9 @@ export function makeServer(projects: Projects, slowCalls: SlowCalls): McpServer 
       const target = { ...(await projects.find(dir, () => rootsOf(server))), run: run?.trim() || undefined };
       const work = (): Promise<CallToolResult> => resultOf(() => tool.call(target, args));
       if (!tool.slow) return work();
-      const key = JSON.stringify([name, target.workspace.root, target.run, tool.slow(args)]);
+      // A result that nobody fetched must not answer for a later run.
+      const latest = name === "begin" ? undefined : runFolders(target.workspace).at(-1)?.id;
+      const key = JSON.stringify([name, target.workspace.root, target.run ?? latest, tool.slow(args)]);
       return slowCalls.answer(name, key, work, waiterFor(context));
     });
   }

@@ -111,6 +111,20 @@ test("a call that the host cancels goes on", async () => {
   expect(checks()).toHaveLength(1);
 });
 
+test("a result that was never fetched does not answer for a later run", async () => {
+  const { project, letGo, host } = await atSlowCheck(["--wait", "1ms"]);
+  await host.call("task_done", { task: "a" });
+  letGo();
+  await until(async () => (await project.longrun("finalize")).code === 0);
+  await project.longrun("init", "Another");
+
+  const answer = await until(async () => {
+    const { text } = await host.call("task_done", { task: "a" });
+    return !text.startsWith("No result yet") && text;
+  });
+  expect(answer).toMatch(/^No task is called "a"/);
+});
+
 test.each(["end of input", "SIGTERM", "SIGKILL"])(
   "%s in mid-check leaves no process, and loses nothing",
   async (how) => {
