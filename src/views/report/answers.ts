@@ -28,6 +28,16 @@ export function toneOf({ state, verification, recoveryState }: RunState): Tone {
   return state === "blocked" ? "bad" : "waiting";
 }
 
+/** All is checked, and the run goes on for its pull request. */
+export function isInReview(state: RunState): boolean {
+  return (
+    state.state === "running" &&
+    !!state.options.pr &&
+    state.verification.state === "passed" &&
+    openTasks(state).length === 0
+  );
+}
+
 /** Is it done, can I trust it, what did it cost, and does it need me? */
 export function answersOf(state: RunState, now: number, say: Say): Answer[] {
   const { done, total } = progressOf(state);
@@ -38,7 +48,7 @@ export function answersOf(state: RunState, now: number, say: Say): Answer[] {
     {
       question: say("isItDone"),
       answer: total > 0 ? say("tasksOf", done, total) : say("noTasks"),
-      details: [isComplete ? left : say("labelled", say("next"), nextStep(state, say))],
+      details: [isComplete || isInReview(state) ? left : say("labelled", say("next"), nextStep(state, say))],
     },
     { question: say("canITrust"), ...trustIn(state, say) },
     { question: say("whatCost"), ...costOf(state, now, say) },

@@ -1,6 +1,6 @@
 import type { Check, CheckResult } from "../../core/check.js";
 import type { Language } from "../../core/options.js";
-import { openTasks, ownChecks, resultOf } from "../../core/queries.js";
+import { ownChecks, resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Evidence, Task, Usage } from "../../core/task.js";
 import { localTime } from "../../core/time.js";
@@ -8,7 +8,7 @@ import type { Run } from "../../store/run.js";
 import { currentActions } from "../activity.js";
 import { placeOf, verdictOf } from "../facts.js";
 import { plain } from "../plain.js";
-import { type Answer, amount, answersOf, type Need, needsOf, type Tone, toneOf } from "./answers.js";
+import { type Answer, amount, answersOf, isInReview, type Need, needsOf, type Tone, toneOf } from "./answers.js";
 import { type Diff, diffsOf } from "./diffs.js";
 import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, spansIn, spendingBy } from "./history.js";
 import { reportWords, type Say } from "./words.js";
@@ -77,8 +77,7 @@ export async function reportOf(run: Run, state: RunState, { diffs = true } = {})
   const { waitUntil, waitingFor } = state.recoveryState;
   const isLive = state.state === "running";
 
-  const isInReview = isLive && state.options.pr && verification.state === "passed" && openTasks(state).length === 0;
-  const verdict = isInReview ? say("inReview") : verdictOf(state, say);
+  const verdict = isInReview(state) ? say("inReview") : verdictOf(state, say);
   const results = { passed: "passed", failed: "checkFailed", pending: "notRun", unverified: "unverified" } as const;
   const entries = [...(state.start?.checks ?? []), ...state.tasks.flatMap((task) => task.entry ?? [])];
   const report: Report = {

@@ -108,6 +108,15 @@ test("a run that is carried on by hand asks for no decision, and names no cost",
   expect([needs, answers[2].answer, answers[3].answer]).toEqual([[], "–", "No"]);
 });
 
+test("a run in review names no next step", async () => {
+  const made = await sample({ tasks: [{ id: "a", title: "Search" }], options: { pr: true } });
+  await made.attempt("a", 1);
+  await made.accept("a", { "a.js": "a" });
+  const { verification } = made.run.state;
+  const report = await reportOf(made.run, { ...made.run.state, verification: { ...verification, state: "passed" } });
+  expect([report.verdict, report.answers[0].details]).toEqual(["Checked, and in review", ["nothing left to do"]]);
+});
+
 test("a forced run does not pass for a verified one", async () => {
   const made = await sample();
   await made.accept("model", { "model.js": "one\n" });
