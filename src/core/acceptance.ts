@@ -1,5 +1,6 @@
 import type { CheckResult } from "./check.js";
-import { resultOf } from "./queries.js";
+import { openTasks, resultOf } from "./queries.js";
+import type { RunState } from "./state.js";
 import type { Refusal, Submission, Task } from "./task.js";
 import { oneLine, someOf } from "./text.js";
 
@@ -38,6 +39,18 @@ export function isWorthChecking(task: Task, { outcome }: Submission): boolean {
 /** The checks that would prove the task, by turning green. */
 export function redAtEntry(task: Task): CheckResult[] {
   return (task.entry ?? []).filter((result) => result.kind === "command" && !result.passed);
+}
+
+/** Open tasks whose work may be there already. A check that several share can speak only for the first. */
+export function mayBeDone(state: RunState, hasMoved = true): string[] {
+  const claimed = new Set(state.tasks.flatMap((task) => (task.state === "done" ? task.checks : [])));
+  const hasOwnRedCheck = (task: Task): boolean => {
+    const unclaimed = redAtEntry(task).filter(({ name }) => !claimed.has(name));
+    for (const { name } of unclaimed) claimed.add(name);
+    return unclaimed.length > 0 || Boolean(task.entry?.some((result) => result.kind !== "command" && !result.passed));
+  };
+  // On unchanged files, only what was tried and failed can have been mended, by something outside them.
+  return openTasks(state).flatMap((task) => ((hasMoved || task.attempts > 0) && hasOwnRedCheck(task) ? task.id : []));
 }
 
 export function describeFailure(result: CheckResult, tests: string[] = result.failed): string {

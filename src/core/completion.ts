@@ -53,15 +53,20 @@ export function isPastDeadline({ mode, options }: RunState, now: number): boolea
   return mode === "watch-until-deadline" && now >= Date.parse(options.until ?? "");
 }
 
-/** On each beat of a watch, an open task's checks say whether it needs a session. At the deadline, green is done. */
+/** On each beat of a watch, an open task's checks say whether it needs a session. */
 function watched(state: RunState, now: number): RunState {
   const tasks = openTasks(state).map((task) => task.id);
   const fresh = entered(state, { tasks, checks: state.verification.checks });
-  if (!isPastDeadline(state, now)) return fresh;
-  const isSettled = (task: Task): boolean => tasks.includes(task.id) && isQuiet(task) && !task.submission?.awaits;
+  return isPastDeadline(state, now) ? withWatchOver(fresh) : fresh;
+}
+
+/** When a watch ends, what is green is done, with no session. */
+export function withWatchOver(state: RunState): RunState {
+  if (state.mode !== "watch-until-deadline") return state;
+  const green = new Set(openTasks(state).filter((task) => isQuiet(task) && !task.submission?.awaits));
   const settle = (task: Task): Task =>
-    isSettled(task) ? { ...task, state: "done", evidence: "unverified", submission: undefined } : task;
-  return { ...fresh, tasks: fresh.tasks.map(settle) };
+    green.has(task) ? { ...task, state: "done", evidence: "unverified", submission: undefined } : task;
+  return { ...state, tasks: state.tasks.map(settle) };
 }
 
 /** A watched task whose checks are all green. */

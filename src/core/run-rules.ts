@@ -1,10 +1,10 @@
-import { verificationOf, withRepairs, withReviewRepairs } from "./completion.js";
+import { verificationOf, withRepairs, withReviewRepairs, withWatchOver } from "./completion.js";
 import type { LifeEvent } from "./events.js";
 import { NOT_VERIFIED, namingFor, newTask } from "./new-run.js";
 import { deliverableChecks, openTasks, runWideChecks, taskOf } from "./queries.js";
 import type { Reason, RunState } from "./state.js";
 import type { Task } from "./task.js";
-import { withAllowance } from "./task-rules.js";
+import { withAllowance, withAnswer } from "./task-rules.js";
 
 type Of<Type> = Extract<LifeEvent, { type: Type }>;
 
@@ -52,7 +52,11 @@ export function applyToRun(state: RunState, event: LifeEvent, at: string): RunSt
       return { ...halted(state, "blocked", event.reason), phase: "finalize" };
     case "run.completed": {
       const verification = { ...state.verification, forced: event.forced };
-      return { ...halted(state, "complete", null), phase: "finalize", verification };
+      return {
+        ...halted(event.forced ? state : withWatchOver(state), "complete", null),
+        phase: "finalize",
+        verification,
+      };
     }
   }
 }
@@ -159,10 +163,8 @@ function steered(state: RunState, { text, task: id, now }: Of<"run.steered">): R
     if (now && task.session) return { ...task, session: { ...task.session, restart: true } };
     return question ? { ...withAllowance(task), handover: `It was blocked, and has been answered: ${question}` } : task;
   };
-  const after = { ...state, steering: [...state.steering, { text, task: id }], tasks: state.tasks.map(steer) };
-  if (!question || state.state !== "blocked") return after;
-  const reason = { code: "answered", message: `Task ${id} has its answer. Continue with: longrun resume` } as const;
-  return { ...after, state: "paused", reason };
+  const steering = [...state.steering, { text, task: id }];
+  return { ...(id === undefined ? state : withAnswer(state, id)), steering, tasks: state.tasks.map(steer) };
 }
 
 function rewound(state: RunState, { checkpoint, saved, move }: Of<"run.rewound">): RunState {

@@ -1,7 +1,8 @@
-import { redAtEntry } from "./acceptance.js";
+import { mayBeDone, redAtEntry } from "./acceptance.js";
 import type { TaskEvent } from "./events.js";
+import { turnFor } from "./limits.js";
 import { NOT_VERIFIED, newTask } from "./new-run.js";
-import { deliverableChecks, ownChecks, runWideChecks, taskOf } from "./queries.js";
+import { deliverableChecks, ownChecks, readyTasks, runWideChecks, taskOf } from "./queries.js";
 import { addNote, addRemark } from "./records.js";
 import type { RunState } from "./state.js";
 import type { Task } from "./task.js";
@@ -19,9 +20,9 @@ export function applyToTasks(state: RunState, event: TaskEvent, at: string): Run
     case "tasks.entered":
       return entered(state, event);
     case "task.edited":
-      return edited(state, event);
+      return edited(withAnswer(state, event.task), event);
     case "task.dropped":
-      return dropped(state, event.task);
+      return dropped(withAnswer(state, event.task), event.task);
     case "task.started":
       return withTask(state, event.task, (task) => ({ ...withAllowance(task), state: "active" }));
     case "task.submitted":
@@ -31,7 +32,7 @@ export function applyToTasks(state: RunState, event: TaskEvent, at: string): Run
       return { ...state, leftovers: { task, base, tree } };
     }
     case "task.accepted":
-      return withRechecks(accepted(state, event));
+      return withLastLook(withRechecks(accepted(state, event)), Date.parse(at));
     case "task.refused":
       return refused(state, event, at);
     case "task.continued":
@@ -65,6 +66,13 @@ export function withAllowance(task: Task): Task {
   const refusal = task.refusal && { ...task.refusal, repeats: 0 };
   const counters = { retries: 0, iterations: 0, reopenings: 0, failedWork: undefined };
   return { ...task, ...counters, state: "pending", question: undefined, refusal };
+}
+
+/** A run that stopped for a blocked task has its decision once that task is answered, edited or dropped. */
+export function withAnswer(state: RunState, id: string): RunState {
+  if (state.state !== "blocked" || taskOf(state, id)?.state !== "blocked") return state;
+  const reason = { code: "answered", message: `Task ${id} has its answer. Continue with: longrun resume` } as const;
+  return { ...state, state: "paused", reason };
 }
 
 /** What was verified no longer stands, and a complete run with an open task is no longer complete. */
@@ -160,6 +168,14 @@ function withRechecks(state: RunState): RunState {
   if (!state.tasks.some(mayBeWhole)) return state;
   const flagged = (task: Task): Task => (mayBeWhole(task) ? { ...task, submission: { outcome: "recheck" } } : task);
   return { ...state, tasks: state.tasks.map(flagged) };
+}
+
+/** Before a limit or a budget holds the run up: the session that has just ended may have done the next task too. */
+function withLastLook(state: RunState, now: number): RunState {
+  if (state.state !== "running" || turnFor(state, "worker", now).type === "go") return state;
+  const next = readyTasks(state).find((task) => !task.session && !task.submission);
+  if (!next || !mayBeDone(state).includes(next.id)) return state;
+  return withTask(state, next.id, () => ({ submission: { outcome: "recheck" } }));
 }
 
 function accepted(state: RunState, event: Of<"task.accepted">): RunState {

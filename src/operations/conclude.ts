@@ -6,7 +6,7 @@ import { saveCheckpoint } from "../workspace/checkpoints.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
 import { changesOf } from "../workspace/trees.js";
 import { harvest } from "./harvest.js";
-import { unmarkOpenTasks } from "./marks.js";
+import { markDone, unmarkOpenTasks } from "./marks.js";
 
 export type Ending = Extract<RunEvent, { type: "run.completed" | "run.blocked" }>;
 
@@ -14,7 +14,7 @@ export type Ending = Extract<RunEvent, { type: "run.completed" | "run.blocked" }
 export async function conclude(run: Run, ending: Ending): Promise<void> {
   await unmarkOpenTasks(run);
   await harvest(run);
-  const tree = await checkoutOf(run).snapshot();
+  const tree = await markWatched(run, ending, await checkoutOf(run).snapshot());
   const events = [
     ...(await lostEdits(run, tree)),
     ...(await closedBoxes(run)),
@@ -23,6 +23,16 @@ export async function conclude(run: Run, ending: Ending): Promise<void> {
   ];
   const message = ending.type === "run.completed" ? "Complete" : "Blocked";
   await saveCheckpoint(run, { kind: "final", message, tree }, events);
+}
+
+/** A task that a watch found green was never accepted, so it gets its mark in the user's file now. */
+async function markWatched(run: Run, ending: Ending, tree: string): Promise<string> {
+  const green = run.preview([ending]).tasks.filter(({ evidence, work }) => evidence === "unverified" && !work);
+  let marked = tree;
+  for (const task of green) marked = await markDone(run, task, marked);
+  if (marked !== tree && run.state.verification.tree === tree)
+    await run.record({ type: "run.verified", tree: marked, checks: run.state.verification.checks, act: false });
+  return marked;
 }
 
 /** An agent's `git reset` or `git clean` can take what the user had not committed. The first checkpoint has it. */

@@ -1,4 +1,4 @@
-import { describeFailure } from "../core/acceptance.js";
+import { describeFailure, mayBeDone } from "../core/acceptance.js";
 import { isRed } from "../core/completion.js";
 import { LongRunError } from "../core/errors.js";
 import { openTasks } from "../core/queries.js";
@@ -9,7 +9,7 @@ import { assess } from "./assess.js";
 import { byHand } from "./by-hand.js";
 import { conclude } from "./conclude.js";
 import { refuseAgents } from "./open.js";
-import { mayBeDone, reconcile } from "./reconcile.js";
+import { reconcile } from "./reconcile.js";
 import { checkAfresh } from "./verify.js";
 
 export interface Finalizing {

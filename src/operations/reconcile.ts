@@ -1,10 +1,9 @@
 import { asPassed, runChecks } from "../checks/run-checks.js";
 import { type Fate, fateOfDoneWork, isWhollyUndone } from "../checks/undone.js";
-import { describeFailure, redAtEntry } from "../core/acceptance.js";
+import { describeFailure, mayBeDone } from "../core/acceptance.js";
 import type { CheckResult } from "../core/check.js";
 import type { RunEvent } from "../core/events.js";
-import { openTasks, ownChecks, resultOf, runWideChecks } from "../core/queries.js";
-import type { RunState } from "../core/state.js";
+import { ownChecks, resultOf, runWideChecks } from "../core/queries.js";
 import type { Task } from "../core/task.js";
 import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
@@ -55,18 +54,6 @@ export async function reconcile(run: Run, scope: "touched" | "all" | "always"): 
     await run.record({ type: "run.reconciled", tree, recheck });
   }
   return reopenings;
-}
-
-/** Open tasks whose work may be there already. A check that several share can speak only for the first. */
-export function mayBeDone(state: RunState, hasMoved = true): string[] {
-  const claimed = new Set(state.tasks.flatMap((task) => (task.state === "done" ? task.checks : [])));
-  const hasOwnRedCheck = (task: Task): boolean => {
-    const unclaimed = redAtEntry(task).filter(({ name }) => !claimed.has(name));
-    for (const { name } of unclaimed) claimed.add(name);
-    return unclaimed.length > 0 || Boolean(task.entry?.some((result) => result.kind !== "command" && !result.passed));
-  };
-  // On unchanged files, only what was tried and failed can have been mended, by something outside them.
-  return openTasks(state).flatMap((task) => ((hasMoved || task.attempts > 0) && hasOwnRedCheck(task) ? task.id : []));
 }
 
 function reopening(task: Task, results: CheckResult[], fate: Fate | undefined): Reopening | undefined {

@@ -5,7 +5,7 @@ import { asPassed, runChecks } from "../checks/run-checks.js";
 import { compareWithYardstick, guarded } from "../checks/test-guard.js";
 import { withoutVanished } from "../checks/vanished.js";
 import type { CheckResult } from "../core/check.js";
-import { verificationOf } from "../core/completion.js";
+import { verificationOf, withWatchOver } from "../core/completion.js";
 import { deliverableChecks, openTasks, ownChecks, requiredTasks, runWideChecks } from "../core/queries.js";
 import type { RunState, Verification } from "../core/state.js";
 import { someOf } from "../core/text.js";
@@ -80,5 +80,5 @@ async function checkEverything(run: Run): Promise<{ tree: string; checks: CheckR
 
 function openWork(state: RunState): string[] {
   const lacksPlan = !state.planning.done && state.tasks.length === 0 && state.reason?.code !== "hosted";
-  return lacksPlan ? ["the plan"] : openTasks(state).map((task) => task.id);
+  return lacksPlan ? ["the plan"] : openTasks(withWatchOver(state)).map((task) => task.id);
 }

@@ -1,6 +1,6 @@
 // The supervisor's operations without their I/O: each action gets any outcome that it could have, by the dice.
 // A tree is a sorted list of words. A check passes if its name is one of them, and the suite fails for each "!word".
-import { isWorthChecking, refusalFor } from "../../src/core/acceptance.js";
+import { isWorthChecking, mayBeDone, refusalFor } from "../../src/core/acceptance.js";
 import { apply } from "../../src/core/apply.js";
 import { isPastDeadline } from "../../src/core/completion.js";
 import { isProviderFailure, turnFor } from "../../src/core/limits.js";
@@ -8,7 +8,6 @@ import { newRun } from "../../src/core/new-run.js";
 import * as ask from "../../src/core/queries.js";
 import { AgentFailure } from "../../src/core/session.js";
 import { iso } from "../../src/core/time.js";
-import { mayBeDone } from "../../src/operations/reconcile.js";
 
 export const START = Date.parse("2026-03-01T09:00:00Z");
 export const MINUTE = 60_000;

@@ -85,3 +85,10 @@ test("bad terms exit 2 with an example, and start nothing", async () => {
   expect((await project.run("Go", "--max-credits", "50")).stderr).toContain("with a provider of your own");
   expect(project.has(".longrun")).toBe(false);
 });
+
+test("a budget does not hold up a task that the last session has done as well", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b", "c") });
+  const agent = project.agent("for id in a b c; do echo x > $id.txt; done");
+  expect((await project.run("--tasks", "tasks.json", "--agent", agent, "--max-sessions", "1")).code).toBe(0);
+  expect(project.state().tasks.map(({ attempts }) => attempts)).toEqual([1, 0, 0]);
+});

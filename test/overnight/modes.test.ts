@@ -95,3 +95,13 @@ test("the deadline ends a session in flight, and a later one lets the watch go o
   night.moveTo(70 * MINUTE);
   expect((await again.ended).state).toBe("complete");
 });
+
+test("a watch that is finalized early counts what is green as done, and marks it", async () => {
+  const project = testProject({ "tasks.md": "- [ ] Keep it green\n  - check: `true`\n" });
+  await project.longrun("--tasks", "tasks.md", "--agent", "cmd:true", "--mode", WATCH.mode, "--until", "1h");
+  await until(() => project.state().recoveryState.waitUntil);
+  await project.longrun("stop");
+  expect((await project.longrun("finalize")).code).toBe(0);
+  expect(project.state()).toMatchObject({ completedWorkstreams: ["t1"], usage: { sessions: 0 } });
+  expect(project.read("tasks.md")).toContain("[x]");
+});

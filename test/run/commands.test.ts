@@ -152,3 +152,9 @@ test("the terms of a run name its fleet", async () => {
   const { stdout } = await testProject({}, { git: false }).longrun("Mend it", "--dry-run", ...fleet);
   expect(stdout).toMatch(/^Fleet: +build:7233, through \/srv\/code.git$/m);
 });
+
+test("a run is no longer blocked by a task that was dropped", async () => {
+  const project = await blockedRun();
+  await project.longrun("task", "drop", project.state().tasks.find(({ state }) => state === "blocked").id);
+  expect(project.state()).toMatchObject({ state: "paused", reason: { code: "answered" } });
+});
