@@ -35,15 +35,15 @@ const HALF_DONE = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merg
  * Commits exactly this work on the current branch, as the user and through their hooks. What else they have edited or
  * staged stays as it is. A hook's no is a refusal; trouble that no edit can mend is thrown. It can be repeated after a kill.
  */
-export async function commitWork(run: Run, given: Work, message: string): Promise<Committed | { refusal: Refusal }> {
+export async function commitWork(run: Run, work: Work, message: string): Promise<Committed | { refusal: Refusal }> {
   const [{ workspace }, git] = [run.folder, gitOf(run)];
   await requireCommittable(workspace);
   await requireIdle(workspace);
   const before = await treeOfHead(git);
   // Work from a worktree knows nothing of what the user has committed meanwhile.
-  const merged = run.state.options.worktree ? await merge(git, before, given) : undefined;
-  const work = merged && "tree" in merged ? { base: before, tree: merged.tree } : given;
-  const { taken, leftOut } = await withoutUsersEdits(run, before, work);
+  const merged = run.state.options.worktree ? await merge(git, before, work) : undefined;
+  const onHead = merged && "tree" in merged ? { base: before, tree: merged.tree } : work;
+  const { taken, leftOut } = await withoutUsersEdits(run, before, onHead);
   const target = await withChanges(git, before, taken);
   const isNew = (await changesOf(git, { base: before, tree: target })).length > 0;
   const refusal =
