@@ -6,7 +6,7 @@ const SOURCE = `
   export * as z from "zod";
   export { GROUPS, PR_FLAG, REVIEW_FLAGS } from "./src/cli/setting-flags.ts";
   export { Receipt } from "./src/core/receipt.ts";
-  export { flagOf, Settings } from "./src/core/settings.ts";
+  export { Config, flagOf, Settings } from "./src/core/settings.ts";
   export { RunState } from "./src/core/state.ts";
   export { NativeTaskFile } from "./src/task-files/schema.ts";`;
 
@@ -14,12 +14,12 @@ export async function writeSchemas() {
   const stdin = { contents: SOURCE, resolveDir: "." };
   const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
   const source = await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString("base64")}`);
-  const { z, Settings, NativeTaskFile, RunState, Receipt } = source;
+  const { z, Config, NativeTaskFile, RunState, Receipt } = source;
   // As input, an object is open to the fields that a later version adds. Draft 7 is the one that every editor knows.
   const schemaOf = (title, form) => ({ title, ...z.toJSONSchema(form, { io: "input", target: "draft-7" }) });
   const own = { $schema: z.string().optional() };
   const schemas = {
-    config: withFlags(schemaOf("longrun.config.json", Settings.extend(own)), source),
+    config: withFlags(schemaOf("longrun.config.json", Config.extend(own)), source),
     tasks: schemaOf("A LongRun task file", NativeTaskFile.extend(own)),
     status: schemaOf("A LongRun run's status.json", RunState),
     receipt: schemaOf("A LongRun run's receipt.json", Receipt.extend({ digest: z.string() })),

@@ -7,7 +7,7 @@ import { isIsolated, openTasks, readyTasks } from "./queries.js";
 import type { Role } from "./session.js";
 import type { Reason, RunState } from "./state.js";
 import type { Task } from "./task.js";
-import { oneLine, someOf } from "./text.js";
+import { oneLine, someOf, withFullStop } from "./text.js";
 import { iso } from "./time.js";
 
 export type Action =
@@ -153,5 +153,5 @@ function block(code: Reason["code"], message: string): Action {
 }
 
 function sentence(text: string): string {
-  return oneLine(text, 1_000).replace(/(?<![.?!。？！…])$/, ".");
+  return withFullStop(oneLine(text, 1_000));
 }

@@ -3,7 +3,7 @@ import type { Options } from "./options.js";
 import { ANSWER_KINDS, type AnswerKind, type Outcome, type PullRequest, type Triaged } from "./pull-request.js";
 import type { Task } from "./task.js";
 import type { TaskSpec } from "./task-spec.js";
-import { oneLine, someOf } from "./text.js";
+import { oneLine, someOf, withFullStop } from "./text.js";
 
 // The policy of the review loop: what a finding becomes, what its reply says, and when the loop ends.
 
@@ -57,7 +57,8 @@ export function replyTo(
   checks: string[],
 ): { kind: AnswerKind; text: string } {
   const { kind, reason, rest } = finding;
-  const say = (...sentences: (string | undefined | false)[]): string => sentences.filter(Boolean).join(" ");
+  const say = (...sentences: (string | undefined | false)[]): string =>
+    sentences.flatMap((one) => (one ? withFullStop(one) : [])).join(" ");
   const leftOpen = "Left open for a person to decide.";
   if (kind === "decline") return { kind, text: say("Not changed.", reason) };
   if (kind === "escalate") return { kind, text: say(reason, leftOpen) };

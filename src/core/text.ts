@@ -9,6 +9,10 @@ export function oneLine(text: string, most: number): string {
   return shorten(opening.replace(/\s+/g, " ").trim(), most);
 }
 
+export function withFullStop(text: string): string {
+  return text.trimEnd().replace(/(?<![.?!。？！…])$/, ".");
+}
+
 /** `a, b, c and 4 more`. */
 export function someOf(names: string[], most = 3): string {
   const shown = names.slice(0, most).join(", ");

@@ -59,3 +59,8 @@ test.each([
   const proof = { headOid: "a", reviewedOid: "a", reviewedAt: "noon", ci: { state, failing: [] }, handOff: [] };
   expect(outcomeOf("converged", proof)).toMatchObject({ ready, blocks });
 });
+
+test("a reply ends each of its sentences", () => {
+  const { text } = replyTo({ ...finding("escalate"), reason: "It is not a bug" }, undefined, undefined, []);
+  expect(text).toBe("It is not a bug. Left open for a person to decide.");
+});

@@ -46,6 +46,8 @@ export function realAgentEnv(urls, folder = tmpdir()) {
   const root = mkdtempSync(join(folder, "agent-env-"));
   const [home, bin, temp] = ["home", "bin", "tmp"].map((name) => mkdirSync(join(root, name), { recursive: true }));
   const env = { PATH: `${bin}:/usr/bin:/bin`, HOME: home, TMPDIR: temp, XDG_CACHE_HOME: CACHE };
+  // The doctor asks the system's `gh` for its version.
+  Object.assign(env, { GH_NO_UPDATE_NOTIFIER: "1", GH_TELEMETRY: "false", DO_NOT_TRACK: "1" });
   // Node's own folder stays off the PATH, since globally installed agents live there too.
   symlinkSync(process.execPath, join(bin, "node"));
   const npm = join(dirname(process.execPath), "npm");
