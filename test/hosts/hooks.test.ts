@@ -84,7 +84,7 @@ test("another session is left alone until it works on the run", async () => {
     await other("post-tool", bash(command, { error: "Exit code 2" }));
   const answers = await Promise.all([other("stop"), other("session-start"), other("pre-tool", bash("git push"))]);
   expect(answers).toEqual([undefined, undefined, undefined]);
-  expect(project.has(`.longrun/runs/${project.state().runId}/hook-events.jsonl`)).toBe(false);
+  expect(project.read(`.longrun/runs/${project.state().runId}/hook-events.jsonl`)).toBe("");
   await other("post-tool", { tool_name: "mcp__longrun__task_done", tool_input: { task: "one" } });
   expect([(await other("stop")).decision, await hook("stop")]).toEqual(["block", undefined]);
 });
