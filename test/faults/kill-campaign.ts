@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -8,7 +9,7 @@ export class Campaign {
   /** The state after the last command. */
   status;
   story = [];
-  #left = { locks: [], pids: [] };
+  #left = { locks: [], pids: [], halfMade: [] };
   #entries = 0;
 
   constructor(
@@ -67,18 +68,28 @@ export class Campaign {
     const journal = this.status ? project.journal() : [];
     expect(journal.map(({ seq }) => seq)).toEqual(journal.map((_, index) => index + 1));
     expect(journal.length).toBeGreaterThanOrEqual(Math.max(this.#entries, this.status?.journal.entries ?? 0));
-    expect(project.git("fsck", "--no-dangling")).toBe("");
+    const complaints = fsckComplaints(project);
+    // `git worktree add` is not atomic, so like a lock, what it leaves when it is killed waits for the next command.
+    const halfMade = complaints.filter((line) => /worktrees\/job-\d+\/(HEAD|commondir)/.test(line));
+    expect(complaints).toEqual(halfMade);
 
     // A command that was killed before it got to work cannot have tidied up.
     const gotToWork = journal.slice(this.#entries).some(({ type }) => /^(session|checkpoint)\./.test(type));
-    const left = { locks: gitLocks(project), pids: processesOf(project) };
-    for (const kind of ["locks", "pids"]) {
+    const left = { locks: gitLocks(project), pids: processesOf(project), halfMade };
+    for (const kind of ["locks", "pids", "halfMade"]) {
       const overdue = left[kind].filter((one) => !isKilled || (gotToWork && this.#left[kind].includes(one)));
       expect(overdue, kind).toEqual([]);
     }
     if (!isKilled) expect(spareWorktrees(project)).toEqual([]);
     [this.#left, this.#entries] = [left, journal.length];
   }
+}
+
+function fsckComplaints({ root, env }) {
+  const { status, stdout, stderr } = spawnSync("git", ["fsck", "--no-dangling"], { cwd: root, env, encoding: "utf8" });
+  const lines = `${stdout}${stderr}`.split("\n").filter(Boolean);
+  expect(status === 0 || lines.length > 0).toBe(true);
+  return lines;
 }
 
 /** In `longrun/` the kernel holds the locks, and the files stay. */

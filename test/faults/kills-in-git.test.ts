@@ -56,3 +56,18 @@ test("a folder that is no repository survives a kill while it gets its git direc
   await killedInGit(project, start(), ":init*", lock);
   expect((await project.longrun(...start())).code).toBe(0);
 });
+
+test.each([
+  ["a HEAD that points at nothing", "echo ../.. > commondir"],
+  ["an empty commondir", "touch commondir"],
+])("a worktree that a killed git left with %s is cleared", async (_, lastStep) => {
+  const { project, start } = twoTasks();
+  const folder = 'for word; do case "$word" in */job-1) folder=$word;; esac; done';
+  const files = `echo "$folder/.git" > gitdir; echo "gitdir: $PWD" > "$folder/.git"; echo ${"0".repeat(40)} > HEAD`;
+  const record = `${folder}; mkdir -p .git/worktrees/job-1; cd .git/worktrees/job-1; touch locked; ${files}; ${lastStep}`;
+  await killedInGit(project, start("", "--jobs", "2"), '*"worktree add"*job-1*', record);
+  expect(() => project.git("fsck")).toThrow("worktrees/job-1");
+
+  expect((await project.longrun(...RESUME)).code).toBe(0);
+  expect([project.git("fsck", "--no-dangling"), project.has(".git/worktrees/job-1")]).toEqual(["", false]);
+});
