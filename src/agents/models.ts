@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../system/files.js";
 import { type Call, withCopilotServer } from "./copilot-server.js";
 import { Fields } from "./json-lines.js";
 import { parseJson } from "./reply.js";
@@ -75,7 +75,7 @@ async function accountModels(call: Call, query: ModelQuery): Promise<string[]> {
   const ids = usable.flatMap((model) => model.text("id") ?? []);
   if (ids.length === 0) return cached;
   await mkdir(dirname(file), { recursive: true })
-    .then(() => writeFileAtomic(file, JSON.stringify({ fetchedAt: now, models: ids.map((id) => ({ id })) })))
+    .then(() => replaceFile(file, JSON.stringify({ fetchedAt: now, models: ids.map((id) => ({ id })) })))
     // A home that cannot be written costs only a fetch next time.
     .catch(() => {});
   return ids;

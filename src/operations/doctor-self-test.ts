@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../core/errors.js";
+import { replaceFile } from "../system/files.js";
 import { isLocked, tryLock } from "../system/lock.js";
 import type { Finding, Probe } from "./doctor-probe.js";
 
@@ -42,10 +42,10 @@ function locking(file: string): string {
 }
 
 function atomicWrites(file: string): string {
-  writeFileAtomic.sync(file, "old");
+  replaceFile(file, "old");
   const reader = openSync(file, "r");
   try {
-    writeFileAtomic.sync(file, "new");
+    replaceFile(file, "new");
     if (readFileSync(reader, "utf8") !== "old") throw new Error("a file changed under its reader");
     if (readFileSync(file, "utf8") !== "new") throw new Error("a write was lost");
     return "a file is replaced whole";

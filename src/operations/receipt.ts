@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { originalsOf } from "../checks/originals.js";
 import { isRunnerConfig, isTestFile } from "../checks/yardstick/paths.js";
 import { follow } from "../checks/yardstick/reach.js";
@@ -10,6 +9,7 @@ import { distinctChecks, openTasks, ownChecks, requiredTasks, resultOf, runWideC
 import { Receipt } from "../core/receipt.js";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
+import { replaceFile } from "../system/files.js";
 import { readText } from "../system/text.js";
 import type { Git } from "../workspace/git.js";
 import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
@@ -61,7 +61,7 @@ export async function writeReceipt(run: Run): Promise<void> {
     checkTimeoutMs: state.options.checkTimeout,
   } satisfies Receipt);
   const text = `${JSON.stringify({ ...body, digest: digestOf(body) }, null, 2)}\n`;
-  writeFileAtomic.sync(join(run.folder.dir, "receipt.json"), text, { fsync: false });
+  replaceFile(join(run.folder.dir, "receipt.json"), text);
 }
 
 export function readReceipt(file: string): Receipt {

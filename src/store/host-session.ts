@@ -1,6 +1,6 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readIfThere } from "../system/files.js";
+import { readIfThere, replaceFile } from "../system/files.js";
 import { homeOf } from "./workspace.js";
 
 /** An open session of Copilot, Claude Code or Codex. */
@@ -30,8 +30,7 @@ export function readPointer(session: HostSession): SessionPointer | undefined {
 export function writePointer(session: HostSession, pointer: SessionPointer): void {
   const path = pathOf(session);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, JSON.stringify(pointer));
-  renameSync(`${path}.${process.pid}`, path);
+  replaceFile(path, JSON.stringify(pointer));
 }
 
 export function dropPointer(session: HostSession): void {

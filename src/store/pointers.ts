@@ -1,8 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { RunState } from "../core/state.js";
-import { readIfThere } from "../system/files.js";
+import { readIfThere, replaceFile } from "../system/files.js";
 import { copiesDir, findRun, type RunFolder } from "./run-folder.js";
 import { makeFolder } from "./workspace.js";
 
@@ -29,5 +28,5 @@ export function markActive({ workspace, id }: RunFolder, { state }: RunState): v
 }
 
 function point(path: string, id: string): void {
-  if (readIfThere(path) !== `${id}\n`) writeFileAtomic.sync(path, `${id}\n`, { fsync: false });
+  if (readIfThere(path) !== `${id}\n`) replaceFile(path, `${id}\n`);
 }

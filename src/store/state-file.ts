@@ -1,10 +1,9 @@
 import { appendFileSync, closeSync, cpSync, existsSync, fsyncSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { LongRunError } from "../core/errors.js";
 import { FORMAT_VERSION } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import { readIfThere } from "../system/files.js";
+import { readIfThere, replaceFile } from "../system/files.js";
 import { parseJson, type RunFolder } from "./run-folder.js";
 import { makeFolder } from "./workspace.js";
 
@@ -27,7 +26,7 @@ export function serialize(state: RunState): string {
 
 /** Once this returns, the change has happened, whatever becomes of the process or the power. */
 export function writeCopy({ copyDir }: RunFolder, text: string): void {
-  writeFileAtomic.sync(join(copyDir, "status.json"), text);
+  replaceFile(join(copyDir, "status.json"), text, { flush: true });
   const folder = openSync(copyDir, "r");
   try {
     fsyncSync(folder);
@@ -38,7 +37,7 @@ export function writeCopy({ copyDir }: RunFolder, text: string): void {
 
 /** Not synced: a torn file is restored from the copy. */
 export function writeStatus({ dir }: RunFolder, text: string): void {
-  writeFileAtomic.sync(join(dir, "status.json"), text, { fsync: false });
+  replaceFile(join(dir, "status.json"), text);
 }
 
 /** What people and agents write in the run folder. The copy of each is only for when it has been cleaned away. */

@@ -1,7 +1,7 @@
 import { closeSync, rmSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { LongRunError } from "../core/errors.js";
 import { systemClock } from "../system/clock.js";
+import { replaceFile } from "../system/files.js";
 import { tryLock } from "../system/lock.js";
 import { peekState, runFolder } from "./run-folder.js";
 import { liveSupervisor, type Supervisor, supervisorFiles } from "./supervisor-record.js";
@@ -26,7 +26,7 @@ export class SupervisorLock {
   }
 
   announce({ pid, runId }: Supervisor): void {
-    writeFileAtomic.sync(supervisorFiles(this.workspace).record, `${pid} ${runId}\n`, { fsync: false });
+    replaceFile(supervisorFiles(this.workspace).record, `${pid} ${runId}\n`);
   }
 
   release(): void {

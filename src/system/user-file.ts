@@ -5,8 +5,8 @@ import { namesIn } from "./files.js";
 const UNFINISHED = /^\.longrun-\d+\.tmp$/;
 
 /**
- * Replaces a file at one stroke, through its link and with its mode. The temporary file has a name of ours, unlike
- * write-file-atomic's, so that `sweep` can tell what a kill left from a user's `settings.json.20260101`.
+ * Replaces a file at one stroke, through its link and with its mode. The temporary file has a name of ours,
+ * so that `sweep` can tell what a kill left from a user's `settings.json.20260101`.
  */
 export function replaceUserFile(path: string, text: string | Buffer, modeIfNew?: number): void {
   const target = targetOf(path);

@@ -5,13 +5,13 @@ import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import { peekState } from "../store/run-folder.js";
 import { isInPlace, makeFolder } from "../store/workspace.js";
-import { readIfThere } from "../system/files.js";
+import { readIfThere, replaceFile } from "../system/files.js";
 import { tryLock } from "../system/lock.js";
 import { board } from "./board.js";
 import { completion } from "./documents/completion.js";
 import { changelog, decisions, diary, project } from "./documents/memory.js";
 import { finalSummary, overview, sourceAppendix, workPlan } from "./documents/reader.js";
-import { isTheirs, recordsDir, replaceFile, withdrawView, writeView } from "./view-file.js";
+import { isTheirs, recordsDir, withdrawView, writeView } from "./view-file.js";
 import { type Say, wordsIn } from "./words.js";
 
 const LOCK_TRIES = 1_000;

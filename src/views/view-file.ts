@@ -1,9 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { appendFileSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Run } from "../store/run.js";
-import { readIfThere } from "../system/files.js";
+import { readIfThere, replaceFile } from "../system/files.js";
 import { BOARD_END, opensBoard, unframed } from "./board.js";
 import { blocks, code } from "./markdown.js";
 import { wordsIn } from "./words.js";
@@ -45,11 +44,6 @@ export function withdrawView(run: Run, name: string, notice: string): void {
 export function isTheirs(run: Run, name: string): boolean {
   const found = readIfThere(pathsOf(run, name).path);
   return found !== undefined && found.trim() !== "" && !found.includes(YOURS);
-}
-
-/** Not synced: a view can always be rebuilt. */
-export function replaceFile(path: string, text: string): void {
-  writeFileAtomic.sync(path, text, { fsync: false });
 }
 
 export function recordsDir(run: Run): string {

@@ -1,10 +1,10 @@
 import { execFile, execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { processesOf } from "../support/killer.mjs";
 import { LONGRUN } from "../support/project.mjs";
-import { until } from "../support/test-project.js";
+import { fileTasks, testProject, until } from "../support/test-project.js";
 import { expectComplete, gateIn, succeeds, twoTasks } from "./places-setup.js";
 
 const RESUME = ["resume", "--foreground"];
@@ -114,4 +114,15 @@ test.for(["--jobs=1", "--jobs=2", "--worktree"])("a workspace that is moved unde
   await expectComplete(project, resumed, cwd);
   expect(readFileSync(join(cwd, "b.txt"), "utf8")).toBe("b\n");
   expect(project.git("-C", cwd, "worktree", "list").split("\n")).toHaveLength(1);
+});
+
+test.runIf(process.platform === "linux")("a state that can be written only in part is not written at all", async () => {
+  const project = testProject({ "tasks.json": fileTasks(...Array.from({ length: 20 }, (_, n) => `t${n}`)) });
+  await project.longrun("init", "Count", "--tasks", "tasks.json");
+  const before = project.state();
+  const [journal, state] = ["journal.jsonl", "status.json"].map((name) => statSync(join(project.runDir(), name)).size);
+  expect(journal + 500).toBeLessThan(state);
+  const cut = await through(["prlimit", `--fsize=${state - 100}`], project, ["note", "progress", "One step"]);
+  expect(cut.code).not.toBe(0);
+  expect((await project.longrun("status", "--json")).json()).toMatchObject(before);
 });
