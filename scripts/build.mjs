@@ -55,7 +55,6 @@ const bundles = await Promise.all([
     logOverride: { "require-resolve-not-external": "silent" },
     // What the bundled CommonJS packages expect to find.
     mainFields: ["module", "main"],
-    define: { __filename: "import.meta.filename" },
   }),
   // A worker hands this file to Temporal, which runs it in a sandbox without Node.
   build({ ...shared, entryPoints: ["src/fleet/workflow.ts"], outfile: "dist/fleet-workflow.mjs", external: peers }),

@@ -1,4 +1,4 @@
-// `npm run bench -- fleet`, or this file alone after a build. Needs `temporal` on the PATH, or TEMPORAL_BIN.
+// `npm run bench -- fleet`. Needs `temporal` on the PATH, or TEMPORAL_BIN.
 import { makeFleet, startTemporal } from "../../test/support/fleet.mjs";
 import { gaps, inProject, median, ratio, runToEnd, taskFile } from "./measure.mjs";
 
@@ -52,11 +52,4 @@ function acceptingMs(journal) {
     if (type === "task.accepted" || type === "session.started") freeSince = now;
   }
   return median(costs);
-}
-
-if (process.argv[1] === import.meta.filename) {
-  for (const { name, value, target, holds } of await fleet()) {
-    console.log(`${holds ? "ok    " : "MISSED"}  ${name}  ${target}  ${value}`);
-    if (!holds) process.exitCode = 1;
-  }
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { shortDigest } from "../system/digest.js";
 import { replaceFile } from "../system/files.js";
 import { type Call, withCopilotServer } from "./copilot-server.js";
 import { Fields } from "./json-lines.js";
@@ -84,8 +84,5 @@ async function accountModels(call: Call, query: ModelQuery): Promise<string[]> {
 /** A login by token may have no name, and is then known by the token. */
 function accountOf(status: Fields, env: NodeJS.ProcessEnv): string {
   const who = status.text("login") ?? (env.COPILOT_GITHUB_TOKEN || env.GH_TOKEN || env.GITHUB_TOKEN);
-  return createHash("sha256")
-    .update(`${status.text("host")} ${who}`)
-    .digest("hex")
-    .slice(0, 16);
+  return shortDigest(`${status.text("host")} ${who}`);
 }

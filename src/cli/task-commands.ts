@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { EXIT, LongRunError } from "../core/errors.js";
+import { wasGreenAtEntry } from "../core/queries.js";
 import type { Task } from "../core/task.js";
 import type { TaskDone } from "../operations/task-done.js";
 import { readStatus } from "../operations/status.js";
@@ -37,8 +38,7 @@ export function addTaskCommands(program: Command): void {
           id: flags.id,
           ...(await wordingOf(words.join(" "), flags)),
         });
-        const isGreen =
-          added.entry !== undefined && added.entry.length > 0 && added.entry.every((result) => result.passed);
+        const isGreen = wasGreenAtEntry(added);
         return told("Added", added, ...(isGreen ? ["Its checks pass already, so they will not prove it."] : []));
       }),
     );

@@ -85,6 +85,11 @@ export function isHalfRewound({ moving, state, options }: RunState): boolean {
   return moving !== null && state === "paused" && !options.worktree;
 }
 
+/** It has checks, and none of them can prove it. */
+export function wasGreenAtEntry({ entry = [] }: Task): boolean {
+  return entry.length > 0 && entry.every((result) => result.passed);
+}
+
 /** Work that breaks such a note is refused. */
 export function binds({ forbid, protect }: Pick<Note, "forbid" | "protect">): boolean {
   return Boolean(forbid?.length || protect?.length);

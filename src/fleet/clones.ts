@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { closeSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { shortDigest } from "../system/digest.js";
 import { namesIn } from "../system/files.js";
 import { tryLock, withLock } from "../system/lock.js";
 import { endProcessesOf } from "../system/process.js";
@@ -30,7 +30,7 @@ export class Clones {
     readonly dir: string,
     readonly env: NodeJS.ProcessEnv,
   ) {
-    this.owner = digest(dir);
+    this.owner = shortDigest(dir);
   }
 
   /** Takes the first folder that no living worker has, and ends whatever the dead ones left running. */
@@ -42,7 +42,7 @@ export class Clones {
       const dir = join(home, "fleet", `worker-${number}`);
       const lock = tryLock(join(dir, "lock"));
       if (lock === undefined) continue;
-      await endProcessesOf(digest(dir));
+      await endProcessesOf(shortDigest(dir));
       if (mine) closeSync(lock);
       mine ??= new Clones(dir, env);
     }
@@ -50,7 +50,7 @@ export class Clones {
   }
 
   of(url: string): Clone {
-    if (!this.#clones.has(url)) this.#clones.set(url, new Clone(join(this.dir, digest(url)), url, this.env));
+    if (!this.#clones.has(url)) this.#clones.set(url, new Clone(join(this.dir, shortDigest(url)), url, this.env));
     return this.#clones.get(url)!;
   }
 }
@@ -106,8 +106,4 @@ export class Clone {
     await git.try(["-c", "gc.auto=2000", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"]);
     this.#isOpen = true;
   }
-}
-
-function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { FLEET_QUEUE, taskOf } from "../core/queries.js";
 import type { Session, Task } from "../core/task.js";
 import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
 import { Halt } from "../supervisor/halt.js";
+import { shortDigest } from "../system/digest.js";
 import { ownerOf } from "../workspace/run-checkout.js";
 import { causeOf, type Server } from "./server.js";
 
@@ -13,8 +13,8 @@ const TRY_EVERY_MS = 1_000;
 
 /** Names an attempt by what the state holds, so that a later supervisor finds it again. */
 export function workflowIdOf(run: Run, { id, attempts, session }: Task): string {
-  const digest = createHash("sha256").update(`${id} ${attempts} ${session?.startedAt}`).digest("hex");
-  return `longrun-${ownerOf(run)}-${digest.slice(0, 12)}`;
+  const digest = shortDigest(`${id} ${attempts} ${session?.startedAt}`, 12);
+  return `longrun-${ownerOf(run)}-${digest}`;
 }
 
 /** How long a fleet that does not work is waited for: all the steps of `--backoff`. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { agentsFor } from "../core/limits.js";
-import { openTasks, readyTasks, runWideChecks } from "../core/queries.js";
+import { openTasks, readyTasks, runWideChecks, wasGreenAtEntry } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { checkpoint } from "../operations/checkpoint.js";
 import { contextOf } from "../operations/context.js";
@@ -82,7 +82,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
     slow: byArguments,
     async call({ workspace, run }, given) {
       const task = await addTask(workspace, run, given);
-      const isGreen = task.entry?.length && task.entry.every((result) => result.passed);
+      const isGreen = wasGreenAtEntry(task);
       return [`Added ${taskName(task)}`, ...(isGreen ? ["Its checks pass already, so they will not prove it."] : [])];
     },
   }),

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { closeSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { holdSession, LOG_FILE, nextSessionFolder, orderFor, siteFor } from "../attempts/session.js";
@@ -9,6 +8,7 @@ import type { Role } from "../core/session.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
+import { shortDigest } from "../system/digest.js";
 import { tryLock } from "../system/lock.js";
 import { setAside } from "../workspace/checkpoints.js";
 import { checkoutOf } from "../workspace/run-checkout.js";
@@ -88,10 +88,7 @@ export async function oneAtATime<T>(
 ): Promise<T> {
   if (accountOf(agent) !== "codex") return work();
   mkdirSync(home, { recursive: true });
-  const login = createHash("sha256")
-    .update(resolve(env.CODEX_HOME || join(env.HOME ?? "", ".codex")))
-    .digest("hex")
-    .slice(0, 16);
+  const login = shortDigest(resolve(env.CODEX_HOME || join(env.HOME ?? "", ".codex")));
   for (; ; await systemClock.sleep(100, signal)) {
     signal.throwIfAborted();
     const lock = tryLock(join(home, "locks", `codex-${login}.lock`));

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../core/errors.js";
+import { shortDigest } from "../system/digest.js";
 import { namesIn, readIfThere } from "../system/files.js";
 import { type Workspace, workspaceAt } from "./workspace.js";
 
@@ -10,7 +10,7 @@ export function rememberWorkspace({ home, root, stateDir }: Workspace): void {
   const entry = `${stateDir}\0${root}`;
   try {
     mkdirSync(join(home, "workspaces"), { recursive: true });
-    writeFileSync(join(home, "workspaces", createHash("sha256").update(entry).digest("hex").slice(0, 16)), entry);
+    writeFileSync(join(home, "workspaces", shortDigest(entry)), entry);
   } catch (error) {
     if (!codeOf(error)) throw error;
   }

@@ -90,7 +90,7 @@ export function spendOf(spend: Spend, say: Say): string[] {
   return figures.flatMap((figure) => (spend[figure] === null ? [] : say(figure, amount(figure, spend[figure]))));
 }
 
-function amount(figure: keyof Usage, value: number): string {
+export function amount(figure: keyof Usage, value: number): string {
   if (figure === "timeMs") return formatDuration(value);
   // A small cost must not be rounded to nothing.
   const rounded = value > 0 && value < 0.01 ? value.toPrecision(1) : value.toFixed(2);

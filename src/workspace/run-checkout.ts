@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
+import { shortDigest } from "../system/digest.js";
 import { namesIn } from "../system/files.js";
 import { Checkout } from "./checkout.js";
 import { Git } from "./git.js";
@@ -47,7 +47,7 @@ export function gitOf(run: Run): Git {
 
 /** Marks the run's processes, and names the folder of its worktrees. It stays the same when the workspace is moved. */
 export function ownerOf({ state }: Run): string {
-  return createHash("sha256").update(`${state.runId} ${state.createdAt}`).digest("hex").slice(0, 16);
+  return shortDigest(`${state.runId} ${state.createdAt}`);
 }
 
 export function worktreePath(run: Run, name: string): string {

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { AnswerKind } from "../../core/pull-request.js";
+import { shortDigest } from "../../system/digest.js";
 import { answeredBy } from "./marker.js";
 import { isCopilot, type PullRequest, type Thread } from "./snapshot.js";
 import type { Author, Comment } from "./wire.js";
@@ -42,7 +42,7 @@ export function allFindings(pr: PullRequest, trust: readonly string[] = []): Fin
   }));
   const inBodies = pr.copilotReviews.flatMap((review) =>
     review.bodyFindings.map((finding, index) => {
-      const id = `body-${createHash("sha256").update(`${review.id} ${index}`).digest("hex").slice(0, 12)}`;
+      const id = `body-${shortDigest(`${review.id} ${index}`, 12)}`;
       const answer = answerTo(id, pr.comments);
       return { id, url: review.url, ...finding, thread: null, lastCommentId: review.id, owned: true, answer };
     }),

@@ -2,9 +2,7 @@ import { quote } from "shell-quote";
 import { runningSince } from "../../core/budget.js";
 import { openTasks, progressOf, requiredTasks } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
-import type { Usage } from "../../core/task.js";
-import { formatDuration } from "../../core/time.js";
-import { evidenceCounts, nextStep, spendingOf } from "../facts.js";
+import { amount, evidenceCounts, nextStep, spendingOf } from "../facts.js";
 import type { Say } from "./words.js";
 
 /** How a result looks. Each has its own sign, as well as its colour. */
@@ -104,12 +102,4 @@ function costOf(state: RunState, now: number, say: Say): Omit<Answer, "question"
     answer: figure === "credits" ? say(figure, spent) : spent,
     details: parts.filter((part) => part && part !== say(figure, spent)),
   };
-}
-
-export function amount(figure: keyof Usage, value: number): string {
-  if (figure === "timeMs") return formatDuration(value);
-  // A small cost must not be rounded to nothing.
-  const rounded = value > 0 && value < 0.01 ? value.toPrecision(1) : value.toFixed(2);
-  if (figure === "costUsd") return `$${rounded}`;
-  return figure === "credits" ? String(Number(rounded)) : String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
