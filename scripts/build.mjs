@@ -44,7 +44,7 @@ for (const folder of ["dist/code", bytecode]) mkdirSync(folder, { recursive: tru
 const bundles = await Promise.all([
   build({
     ...shared,
-    entryPoints: { main: "src/cli/main.ts", supervisor: "src/supervisor/main.ts", index: "src/index.ts" },
+    entryPoints: { main: "src/cli/main.ts", supervisor: "src/daemon/main.ts", index: "src/index.ts" },
     outdir: "dist/code",
     write: false,
     platform: "node",

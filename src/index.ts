@@ -1,15 +1,15 @@
 import type { JournalEntry } from "./core/events.js";
 import type { Settings } from "./core/settings.js";
 import type { RunStatus } from "./core/state.js";
-import { stopEverywhere } from "./fleet/index.js";
-import { followRun } from "./operations/follow.js";
-import { openRun as openOnDisk } from "./operations/open.js";
-import { draftRun } from "./operations/start.js";
-import { readStatus } from "./operations/status.js";
+import { stopEverywhere } from "./commands/run/fleet.js";
+import { followRun } from "./commands/inspect/follow.js";
+import { openRun as openOnDisk } from "./engine/open.js";
+import { draftRun } from "./commands/run/start.js";
+import { readStatus } from "./commands/inspect/status.js";
 import type { RunFolder } from "./store/run-folder.js";
 import { findRun } from "./store/run-folder.js";
 import { findWorkspace } from "./store/workspace.js";
-import { detach, launchAgain, launchNew } from "./supervisor/launch.js";
+import { detach, launchAgain, launchNew } from "./commands/run/launch.js";
 
 export { LongRunError } from "./core/errors.js";
 export type { JournalEntry, RunStatus, Settings };

@@ -2,8 +2,8 @@ import { join, relative } from "node:path";
 import type { Task, Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { filesIn, readIfThere, stampOf } from "../system/files.js";
-import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
-import { type Change, readFileAt } from "../workspace/trees.js";
+import { checkoutOf, gitOf } from "../engine/checkout.js";
+import { type Change, readFileAt } from "../git/trees.js";
 import { isWorkBack } from "./undone.js";
 
 const INSTALLED = ["node_modules", "node_modules/.package-lock.json", ".venv", ".venv/bin", ".env"];

@@ -2,7 +2,7 @@ import type { CheckResult } from "../core/check.js";
 import { formatDuration } from "../core/time.js";
 import { boundedText } from "../system/capped-log.js";
 import { runProcess } from "../system/process.js";
-import { readTestOutput, type TestOutput, usefulLines } from "./test-output.js";
+import { readTestOutput, type TestOutput, usefulLines } from "./results/index.js";
 
 /** Where a command runs, and what ends it. */
 export interface CommandSite {

@@ -2,9 +2,9 @@ import { binds, liveNotes } from "../core/queries.js";
 import type { Work } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
-import { gitOf } from "../workspace/run-checkout.js";
-import { changesOf, readFileAt } from "../workspace/trees.js";
-import { matcherOf } from "./originals.js";
+import { gitOf } from "../engine/checkout.js";
+import { changesOf, readFileAt } from "../git/trees.js";
+import { matcherOf } from "./guard/originals.js";
 
 /** The binding decisions that this work breaks, each with its evidence. */
 export async function brokenDecisions(run: Run, work: Work): Promise<string[]> {

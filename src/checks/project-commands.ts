@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
 import { readText } from "../system/text.js";
-import { parseManifest, scriptsOf } from "./yardstick/fields.js";
+import { parseManifest, scriptsOf } from "./guard/fields.js";
 
 interface Project {
   kind: string;

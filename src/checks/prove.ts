@@ -1,15 +1,15 @@
 import { refusalFor } from "../core/acceptance.js";
 import type { CheckResult } from "../core/check.js";
 import { ownChecks, resultOf, runWideChecks } from "../core/queries.js";
-import type { RunState, Yardstick } from "../core/state.js";
+import type { RunState, TestBaseline } from "../core/state.js";
 import type { Refusal, Task, Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
-import { gitOf } from "../workspace/run-checkout.js";
-import { changesOf } from "../workspace/trees.js";
-import { type Originals, originalsOf } from "./originals.js";
+import { gitOf } from "../engine/checkout.js";
+import { changesOf } from "../git/trees.js";
+import { type Originals, originalsOf } from "./guard/originals.js";
 import { runChecks } from "./run-checks.js";
 import { compareWithYardstick, guarded, isProven, nextYardstick } from "./test-guard.js";
-import { type Earlier, withoutVanished } from "./vanished.js";
+import { type Earlier, withoutVanished } from "./guard/vanished.js";
 
 /** What the checks have shown of work that passes them. */
 export interface Proof {
@@ -17,7 +17,7 @@ export interface Proof {
   runWide: CheckResult[];
   /** A check went from red to green, on tests that the task did not write. */
   isProven: boolean;
-  yardstick: Yardstick;
+  yardstick: TestBaseline;
   ownTests: string[];
   allowedEdits: string[];
   editedTests: string[];

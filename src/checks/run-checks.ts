@@ -3,11 +3,12 @@ import type { Check, CheckResult } from "../core/check.js";
 import { distinctChecks, resultOf } from "../core/queries.js";
 import { oneLine } from "../core/text.js";
 import type { Run } from "../store/run.js";
-import { checkoutOf, ownerOf } from "../workspace/run-checkout.js";
-import { checklistProblems } from "./checklist.js";
-import { type CommandSite, type Reading, runCommand } from "./command.js";
-import { deliverableProblems } from "./deliverable.js";
-import { rememberedFor } from "./remembered.js";
+import { checkoutOf } from "../engine/checkout.js";
+import { siteOf } from "../engine/sites.js";
+import { checklistProblems } from "./documents/checklist.js";
+import { type Reading, runCommand } from "./command.js";
+import { deliverableProblems } from "./documents/deliverable.js";
+import { rememberedFor } from "./result-cache.js";
 
 type Gate = (run: Run, name: string) => string[] | Promise<string[]>;
 
@@ -15,7 +16,7 @@ type Gate = (run: Run, name: string) => string[] | Promise<string[]>;
 const GATES: Record<Exclude<Check["kind"], "command">, Gate> = {
   deliverable: deliverableProblems,
   checklist: checklistProblems,
-  sources: async (run, name) => (await import("./sources.js")).sourceProblems(run, name),
+  sources: async (run, name) => (await import("./documents/sources.js")).sourceProblems(run, name),
 };
 
 /** Runs checks on the run's own files, which `tree` names. `before` is what they gave when last looked at. */
@@ -62,11 +63,6 @@ export async function readingOf(
   if (elsewhere) reading.result.output = reading.result.output.replaceAll(site.cwd, () => checkoutOf(run).dir);
   remembered.set(tree, reading, !elsewhere);
   return reading;
-}
-
-export function siteOf(run: Run, cwd: string): CommandSite {
-  const { env } = run.folder.workspace;
-  return { cwd, env, owner: ownerOf(run), signal: run.signal, timeoutMs: run.state.options.checkTimeout };
 }
 
 /** What the checks of done tasks gave when they were accepted. */

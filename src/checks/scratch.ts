@@ -1,7 +1,7 @@
 import type { CheckResult } from "../core/check.js";
 import type { Run } from "../store/run.js";
-import { checkoutOf, removeRunWorktree, worktreePath } from "../workspace/run-checkout.js";
-import { layOut, lendUnsaved } from "../workspace/worktree.js";
+import { checkoutOf, removeRunWorktree, worktreePath } from "../engine/checkout.js";
+import { layOut, lendUnsaved } from "../git/worktree.js";
 import type { Reading } from "./command.js";
 import { readingOf } from "./run-checks.js";
 

@@ -1,21 +1,21 @@
 import { gotWorse, redAtEntry } from "../core/acceptance.js";
 import type { CheckResult } from "../core/check.js";
 import { openTasks, resultOf } from "../core/queries.js";
-import type { Yardstick } from "../core/state.js";
+import type { TestBaseline } from "../core/state.js";
 import type { Task, Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
-import { gitOf } from "../workspace/run-checkout.js";
-import { changesOf, withChanges } from "../workspace/trees.js";
-import { meddlingIn } from "./meddling.js";
-import { matcherOf, type Originals, originalsOf } from "./originals.js";
+import { gitOf } from "../engine/checkout.js";
+import { changesOf, withChanges } from "../git/trees.js";
+import { testAwarenessIn } from "./guard/test-awareness.js";
+import { matcherOf, type Originals, originalsOf } from "./guard/originals.js";
 import { readingOf } from "./run-checks.js";
 import { type InScratch, withScratch } from "./scratch.js";
-import { isSidestepped } from "./test-output.js";
-import { whyNoPass } from "./vanished.js";
-import { isTestFile } from "./yardstick/index.js";
-import { callsIn } from "./yardstick/shell.js";
+import { isSidestepped } from "./results/index.js";
+import { whyNoPass } from "./guard/vanished.js";
+import { isTestFile } from "./guard/index.js";
+import { callsIn } from "./guard/shell.js";
 
-/** A tree held against the yardstick. */
+/** A tree held against the test baseline. */
 export interface Comparison {
   tree: string;
   /** Against the tests of the start; and against those with accepted tests added, where that is a different matter. */
@@ -46,7 +46,7 @@ export async function compareWithYardstick(
   return { tree, original, latest, mayEdit };
 }
 
-/** The results as they are with the originals back. A pass that needed the yardstick changed comes back red. */
+/** The results as they are with the originals back. A pass that needed the test baseline changed comes back red. */
 export function guarded(
   run: Run,
   results: CheckResult[],
@@ -80,19 +80,19 @@ export async function isProven(run: Run, task: Task, work: Work, own: Originals)
     }
     return undefined;
   });
-  const meddling = proof && (await meddlingIn(gitOf(run), work, proof.ran !== null));
+  const meddling = proof && (await testAwarenessIn(gitOf(run), work, proof.ran !== null));
   if (!meddling) return proof !== undefined;
   const message = `The checks of ${task.id} pass, but that is no proof: ${meddling}`;
   await run.record({ type: "remark.made", remark: { kind: "notice", task: task.id, message } });
   return false;
 }
 
-/** Allowed edits become the yardstick, and accepted tests join it. */
+/** Allowed edits become the test baseline, and accepted tests join it. */
 export async function nextYardstick(
   run: Run,
   { tree, latest, mayEdit }: Comparison,
   allowed: string[],
-): Promise<Yardstick> {
+): Promise<TestBaseline> {
   const { yardstick } = run.state.agreed!;
   const git = gitOf(run);
   // A moved test cannot stay in both places: a runner may refuse two files, or tests, of one name.

@@ -1,8 +1,8 @@
 import type { Task, Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
-import type { Git } from "../workspace/git.js";
-import { gitOf } from "../workspace/run-checkout.js";
-import { type Change, changesOf } from "../workspace/trees.js";
+import type { Git } from "../git/git.js";
+import { gitOf } from "../engine/checkout.js";
+import { type Change, changesOf } from "../git/trees.js";
 
 /** What later edits did to the work of a done task. */
 export interface Fate {

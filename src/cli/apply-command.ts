@@ -1,14 +1,14 @@
 import type { Command } from "commander";
 import { EXIT } from "../core/errors.js";
 import { someOf } from "../core/text.js";
-import type { Applied } from "../operations/apply.js";
+import type { Applied } from "../commands/history/apply.js";
 import { plainLine } from "../views/plain.js";
 import { commandOnRun, here, type RunFlag, replying } from "./command.js";
 
 export function addApplyCommand(program: Command): void {
   commandOnRun(program, "apply [run]", "bring the work of a --worktree run into your folder").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
-      const applied = await (await import("../operations/apply.js")).applyRun(here(), wanted ?? flags.run);
+      const applied = await (await import("../commands/history/apply.js")).applyRun(here(), wanted ?? flags.run);
       const lines = linesOf(applied).map((line) => plainLine(line));
       return { json: applied, lines, exit: applied.conflicts.length > 0 || applied.refused ? EXIT.failed : EXIT.ok };
     }),

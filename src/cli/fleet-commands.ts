@@ -13,7 +13,7 @@ export function addFleetCommands(program: Command): void {
   );
   withSettings(serve, "Options:", { ...FLEET_FLAGS, "--jobs <n>": "attempts at a time (1)" }).action(
     replying(async ({ json }: { json?: boolean }, self: Command) => {
-      const { serveHere } = await import("../fleet/index.js");
+      const { serveHere } = await import("../commands/run/fleet.js");
       const tell = (line: string): void => (json ? warn : say)(`${localTime(Date.now()).slice(5)} ${line}`);
       const served = await serveHere(settingsOf(self), process.env, untilInterrupted(), tell);
       return { json: served, lines: [`Worker ${served.worker} has left. Attempts answered: ${served.attempts}`] };

@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { LongRunError } from "../core/errors.js";
 import { someOf } from "../core/text.js";
 import { localTime } from "../core/time.js";
-import type { Rewound } from "../operations/rewind.js";
-import { readStatus } from "../operations/status.js";
+import type { Rewound } from "../commands/history/rewind.js";
+import { readStatus } from "../commands/inspect/status.js";
 import { findRun } from "../store/run-folder.js";
 import { nextStep, progressText } from "../views/facts.js";
 import { plainLine } from "../views/plain.js";
@@ -16,7 +16,7 @@ export function addHistoryCommands(program: Command): void {
     .action(
       replying(async (words: string[], flags: RunFlag & { list?: boolean }) => {
         if (flags.list) return listCheckpoints(words, flags);
-        const saved = await (await import("../operations/checkpoint.js")).checkpoint(
+        const saved = await (await import("../commands/history/checkpoint.js")).checkpoint(
           here(),
           flags.run,
           words.join(" "),
@@ -34,7 +34,7 @@ export function addHistoryCommands(program: Command): void {
     "take code and state back to a checkpoint, or to when a task was accepted",
   ).action(
     replying(async (target: string, flags: RunFlag) =>
-      rewoundReply(await (await import("../operations/rewind.js")).rewind(here(), flags.run, target)),
+      rewoundReply(await (await import("../commands/history/rewind.js")).rewind(here(), flags.run, target)),
     ),
   );
 
@@ -42,7 +42,7 @@ export function addHistoryCommands(program: Command): void {
     .requiredOption("-m, --message <text>", "its message")
     .action(
       replying(async (wanted: string | undefined, flags: RunFlag & { message: string }) => {
-        const squashed = await (await import("../operations/squash.js")).squash(
+        const squashed = await (await import("../commands/history/squash.js")).squash(
           here(),
           wanted ?? flags.run,
           flags.message,
@@ -62,7 +62,7 @@ export function addHistoryCommands(program: Command): void {
     "put a finished run away with a retrospective, and free its checkpoints",
   ).action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
-      const archived = await (await import("../operations/archive.js")).archive(here(), wanted ?? flags.run);
+      const archived = await (await import("../commands/history/archive.js")).archive(here(), wanted ?? flags.run);
       return { json: archived, lines: [`Archived ${archived.runId}. Its retrospective: ${archived.retrospective}`] };
     }),
   );
@@ -73,7 +73,10 @@ export function addDiffCommand(program: Command): void {
     .option("--stat", "only how much in each file")
     .action(
       replying(async (task: string | undefined, { run, stat, json }: RunFlag & { stat?: boolean }) => {
-        const { patch, ...diff } = await (await import("../operations/diff.js")).diffOf(here(), run, { task, stat });
+        const { patch, ...diff } = await (await import("../commands/inspect/diff.js")).diffOf(here(), run, {
+          task,
+          stat,
+        });
         if (patch.length === 0 && !json) warn("Nothing was changed.");
         if (json || (process.stdout.isTTY && patch.length > 0))
           return { json: { ...diff, patch: String(patch) }, lines: [String(patch).trimEnd()] };

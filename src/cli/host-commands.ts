@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
 import { EXIT } from "../core/errors.js";
 import type { HostName } from "../hosts/hosts.js";
-import type { HostChanges, InstallRequest } from "../operations/install.js";
+import type { HostChanges, InstallRequest } from "../hosts/install.js";
 import { command, here, type Reply, replying, warn } from "./command.js";
 
 type Flags = Omit<InstallRequest, "hosts">;
@@ -13,7 +13,7 @@ export function addHostCommands(program: Command): void {
     command(program, "install", "add the skills, hooks and MCP server to a host, or to all that are found"),
   ).action(
     replying(async (hosts: HostName[], flags: Flags) => {
-      const results = (await import("../operations/install.js")).install(here(), { ...flags, hosts });
+      const results = (await import("../hosts/install.js")).install(here(), { ...flags, hosts });
       const reply = changesReply(results, flags, "up to date");
       const isNew = !flags.dryRun && results.some(({ changes }) => changes.length > 0);
       if (isNew) reply.lines.push("Next: open a new session, and type /longrun <mission> (in Codex, $longrun).");
@@ -23,7 +23,7 @@ export function addHostCommands(program: Command): void {
 
   onHosts(command(program, "uninstall", "remove what `install` added; runs are not touched")).action(
     replying(async (hosts: HostName[], flags: Flags) => {
-      const results = (await import("../operations/uninstall.js")).uninstall(here(), { ...flags, hosts });
+      const results = (await import("../hosts/uninstall.js")).uninstall(here(), { ...flags, hosts });
       return changesReply(results, flags, "not installed");
     }),
   );
@@ -34,7 +34,7 @@ export function addHostCommands(program: Command): void {
     .description(
       "for hosts to call: session-start, pre-compact, pre-tool, post-tool or stop, with JSON on standard input",
     )
-    .action(async (event: string) => (await import("../hooks/main.js")).hook(event));
+    .action(async (event: string) => (await import("../hosts/hooks/main.js")).hook(event));
 }
 
 function onHosts(subcommand: Command): Command {

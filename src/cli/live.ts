@@ -1,5 +1,5 @@
 import type { JournalEntry } from "../core/events.js";
-import { looksAt } from "../operations/follow.js";
+import { looksAt } from "../commands/inspect/follow.js";
 import type { Run } from "../store/run.js";
 import { currentActions } from "../views/activity.js";
 import { eventLine } from "../views/event-line.js";

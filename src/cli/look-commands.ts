@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Run } from "../store/run.js";
-import { readStatus } from "../operations/status.js";
+import { readStatus } from "../commands/inspect/status.js";
 import { findRun, type RunFolder } from "../store/run-folder.js";
 import { statusLines } from "../views/status.js";
 import { commandOnRun, here, type Reply, type RunFlag, replying, say, untilInterrupted, warn } from "./command.js";
@@ -31,20 +31,20 @@ export function addLookCommands(program: Command): void {
 }
 
 async function open({ workspace, id }: RunFolder): Promise<Run> {
-  return (await import("../operations/open.js")).openRun(workspace, id);
+  return (await import("../engine/open.js")).openRun(workspace, id);
 }
 
 async function watch(run: Run, json?: boolean): Promise<void> {
   const [from, signal] = [run.state.journal.bytes, untilInterrupted()];
   if (!json) return (await import("./live.js")).watchRun(run, { from, signal, quiet: true });
-  const { followRun } = await import("../operations/follow.js");
+  const { followRun } = await import("../commands/inspect/follow.js");
   for await (const _ of followRun(run, from, signal));
 }
 
 /** Under `--json` the entries are one array, written an entry a line as they come. */
 async function logs(run: Run, { follow, json }: RunFlag & { follow?: boolean }): Promise<Reply | undefined> {
   const [{ followRun }, { logLine }] = await Promise.all([
-    import("../operations/follow.js"),
+    import("../commands/inspect/follow.js"),
     import("../views/event-line.js"),
   ]);
   let separator = "[";

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { EXIT } from "../core/errors.js";
-import type { Drift } from "../operations/drift.js";
-import type { InitRequest } from "../operations/init.js";
+import type { Drift } from "../commands/tasks/drift.js";
+import type { InitRequest } from "../commands/run/init.js";
 import { currentTask, progressText, taskName } from "../views/facts.js";
 import { plainLine } from "../views/plain.js";
 import { english } from "../views/words.js";
@@ -28,7 +28,7 @@ export function addMemoryCommands(program: Command): void {
       replying(async (wanted: string | undefined, flags: RunFlag & { reply?: string }) => {
         const reply = flags.reply === undefined ? "" : await (await import("./start.js")).missionFrom([], flags.reply);
         return driftReply(
-          await (await import("../operations/drift.js")).checkDrift(here(), wanted ?? flags.run, reply),
+          await (await import("../commands/tasks/drift.js")).checkDrift(here(), wanted ?? flags.run, reply),
         );
       }),
     );
@@ -41,7 +41,7 @@ export function addListCommand(program: Command): void {
     .action(
       replying(async (flags: { all?: boolean; archived?: boolean }) => {
         const [{ listRuns }, { listLines }] = await Promise.all([
-          import("../operations/list.js"),
+          import("../commands/inspect/list.js"),
           import("../views/list.js"),
         ]);
         const runs = await listRuns(here(), { ...flags, onDamaged: warn });
@@ -52,7 +52,7 @@ export function addListCommand(program: Command): void {
 
 async function initCommand(words: string[], flags: InitFlags, self: Command): Promise<Reply> {
   const [{ initRun, TEMPLATES }, { missionFrom }] = await Promise.all([
-    import("../operations/init.js"),
+    import("../commands/run/init.js"),
     import("./start.js"),
   ]);
   const { name, dir, template, from } = flags;

@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
 import { LongRunError } from "../core/errors.js";
-import type { ContextRequest } from "../operations/context.js";
-import type { NewNote } from "../operations/note.js";
+import type { ContextRequest } from "../commands/inspect/context.js";
+import type { NewNote } from "../commands/tasks/note.js";
 import { plain, plainLine } from "../views/plain.js";
 import { collect, commandOnRun, here, type Reply, type RunFlag, replying, warn } from "./command.js";
 
@@ -35,7 +35,7 @@ async function contextCommand(
   wanted: string | undefined,
   flags: RunFlag & ContextRequest & { copy?: boolean },
 ): Promise<Reply> {
-  const context = await (await import("../operations/context.js")).contextOf(here(), wanted ?? flags.run, flags);
+  const context = await (await import("../commands/inspect/context.js")).contextOf(here(), wanted ?? flags.run, flags);
   if (!flags.copy) return { json: context, lines: [context.text] };
   const copied = (await import("../system/clipboard.js")).copyToClipboard(plain(context.text), process.env);
   warn(
@@ -47,7 +47,7 @@ async function contextCommand(
 }
 
 async function noteCommand(kind: NewNote["kind"] | "source", words: string[], flags: NoteFlags): Promise<Reply> {
-  const { addNote, noteSource } = await import("../operations/note.js");
+  const { addNote, noteSource } = await import("../commands/tasks/note.js");
   const { run, json: _, title, ...details } = flags;
   const text = words.join(" ");
   const stray = kind === "source" ? Object.keys(details)[0] : title === undefined ? undefined : "title";

@@ -26,7 +26,7 @@ export function addPromptCommand(program: Command): void {
 
 async function promptCommand(words: string[], flags: PromptFlags, self: Command): Promise<Reply> {
   const idea = await (await import("./start.js")).missionFrom(words, flags.file);
-  const { writeMission } = await import("../operations/prompt.js");
+  const { writeMission } = await import("../commands/run/prompt.js");
   if (process.stderr.isTTY && idea.trim() !== "") warn("Planning, which may take a few minutes…");
   const where = { cwd: process.cwd(), env: process.env };
   const written = await writeMission({ ...where, idea, settings: settingsOf(self), signal: untilInterrupted() });

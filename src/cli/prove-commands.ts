@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { describeFailure } from "../core/acceptance.js";
 import { EXIT, LongRunError } from "../core/errors.js";
 import { exitCodeOf } from "../core/queries.js";
-import type { Findings } from "../operations/verify.js";
+import type { Findings } from "../commands/run/verify.js";
 import { plainLine } from "../views/plain.js";
 import { nextStep, statusLines } from "../views/status.js";
 import { commandOnRun, here, type Reply, type RunFlag, replying } from "./command.js";
@@ -24,7 +24,7 @@ export function addProveCommands(program: Command): void {
           throw new LongRunError("bad-input", "--receipt needs no run, and a run is named. Leave one out.");
         if (flags.receipt !== undefined) return verifyReceiptCommand(flags.receipt, flags);
         if (flags.yes) throw new LongRunError("bad-input", "--yes belongs to --receipt FILE. Leave it out.");
-        return findingsReply(await (await import("../operations/verify.js")).verify(here(), wanted ?? flags.run));
+        return findingsReply(await (await import("../commands/run/verify.js")).verify(here(), wanted ?? flags.run));
       }),
     );
 
@@ -34,7 +34,7 @@ export function addProveCommands(program: Command): void {
     "reopen done tasks whose work is gone or broken, and rebuild the views",
   ).action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
-      const { reconcileByHand } = await import("../operations/reconcile-by-hand.js");
+      const { reconcileByHand } = await import("../commands/run/reconcile-by-hand.js");
       const { state, reopened, repaired } = await reconcileByHand(here(), wanted ?? flags.run);
       const found = [
         ...reopened.map(({ task, why }) => plainLine(`Reopened ${task}: ${why}`)),
@@ -51,7 +51,7 @@ export function addProveCommands(program: Command): void {
     .option("--force-complete", "complete it even if verification fails; the failure stays on record")
     .action(
       replying(async (wanted: string | undefined, flags: FinalizeFlags) => {
-        const { finalize } = await import("../operations/finalize.js");
+        const { finalize } = await import("../commands/run/finalize.js");
         const { state, failures } = await finalize(here(), wanted ?? flags.run, {
           ...flags,
           force: flags.forceComplete,

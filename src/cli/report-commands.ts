@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { CheckResult } from "../core/check.js";
 import { EXIT, LongRunError } from "../core/errors.js";
-import type { Repetition } from "../operations/receipt-verify.js";
+import type { Repetition } from "../commands/receipt/repeat.js";
 import { findRun } from "../store/run-folder.js";
 import { plain, plainLine } from "../views/plain.js";
 import { command, commandOnRun, here, type Reply, type RunFlag, replying, untilInterrupted, warn } from "./command.js";
@@ -19,8 +19,8 @@ export function addReportCommands(program: Command): void {
 
 /** `verify --receipt`. The commands come from whoever wrote the file, so they are shown before they run. */
 export async function verifyReceiptCommand(file: string, flags: { yes?: boolean; json?: boolean }): Promise<Reply> {
-  const { readReceipt } = await import("../operations/receipt.js");
-  const { commandsOf, repeatReceipt } = await import("../operations/receipt-verify.js");
+  const { readReceipt } = await import("../engine/receipt.js");
+  const { commandsOf, repeatReceipt } = await import("../commands/receipt/repeat.js");
   const receipt = readReceipt(file);
   const commands = commandsOf(receipt);
   if (commands.length > 0) {
@@ -35,7 +35,7 @@ async function report(
   wanted: string | undefined,
   flags: RunFlag & { out?: string; markdown?: boolean },
 ): Promise<Reply> {
-  const { writeReport } = await import("../operations/report.js");
+  const { writeReport } = await import("../commands/inspect/report.js");
   const written = await writeReport(findRun(here(), wanted ?? flags.run), flags);
   return { json: written, lines: ["path" in written ? written.path : written.text] };
 }

@@ -28,7 +28,7 @@ export function addRunCommands(program: Command): void {
 
   commandOnRun(program, "stop [run]", "pause a run, and end its processes").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
-      const status = await (await import("../fleet/index.js")).stopEverywhere(here(), wanted ?? flags.run);
+      const status = await (await import("../commands/run/fleet.js")).stopEverywhere(here(), wanted ?? flags.run);
       return { json: status, lines: statusLines(status, Date.now()) };
     }),
   );
@@ -39,8 +39,8 @@ export function addRunCommands(program: Command): void {
     .action(
       replying(async (words: string[], flags: RunFlag & { task?: string; now?: boolean }) => {
         const [{ withRun }, { steer }] = await Promise.all([
-          import("../operations/open.js"),
-          import("../operations/steer.js"),
+          import("../engine/open.js"),
+          import("../commands/run/steer.js"),
         ]);
         const steered = await withRun(here(), flags.run, (opened) =>
           steer(opened, { ...flags, text: words.join(" ") }),

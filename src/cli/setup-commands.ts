@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { EXIT } from "../core/errors.js";
-import type { DoctorRequest, Finding } from "../operations/doctor-probe.js";
+import type { DoctorRequest, Finding } from "../commands/doctor/probe.js";
 import { plainLine } from "../views/plain.js";
 import { command, commandOnRun, here, type RunFlag, replying } from "./command.js";
 
@@ -12,14 +12,14 @@ export function addSetupCommands(program: Command): void {
     .option("--notify-test", "send a test notification")
     .action(
       replying(async (flags: Omit<DoctorRequest, "workspace">) => {
-        const report = await (await import("../operations/doctor.js")).doctor({ ...flags, workspace: here() });
+        const report = await (await import("../commands/doctor/index.js")).doctor({ ...flags, workspace: here() });
         return { json: report, lines: doctorLines(report.checks), exit: report.ok ? EXIT.ok : EXIT.usage };
       }),
     );
 
   commandOnRun(program, "heartbeat [run]", "for a scheduler: resume a run whose supervisor died").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
-      const beat = await (await import("../supervisor/heartbeat.js")).heartbeat(here(), wanted ?? flags.run);
+      const beat = await (await import("../commands/run/heartbeat.js")).heartbeat(here(), wanted ?? flags.run);
       return { json: beat, lines: [plainLine(beat.message, 500)] };
     }),
   );

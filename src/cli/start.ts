@@ -4,13 +4,13 @@ import { distance } from "fastest-levenshtein";
 import { LongRunError } from "../core/errors.js";
 import { exitCodeOf } from "../core/queries.js";
 import type { Settings } from "../core/settings.js";
-import { openRun } from "../operations/open.js";
-import { prefersForeground } from "../operations/options.js";
-import { draftRun, previewOf, requireMissionSize } from "../operations/start.js";
-import { readStatus } from "../operations/status.js";
+import { openRun } from "../engine/open.js";
+import { prefersForeground } from "../commands/run/options.js";
+import { draftRun, previewOf, requireMissionSize } from "../commands/run/start.js";
+import { readStatus } from "../commands/inspect/status.js";
 import { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
-import { detach, type Launch, launchAgain, launchNew } from "../supervisor/launch.js";
+import { detach, type Launch, launchAgain, launchNew } from "../commands/run/launch.js";
 import { readSource } from "../task-files/source.js";
 import { statusLines } from "../views/status.js";
 import { taskLines } from "../views/task-list.js";
@@ -50,7 +50,7 @@ export async function resumeCommand(wanted: string | undefined, settings: Settin
   // A complete run has nothing to go on with, unless more is asked of it or its work has come undone.
   const asksMore = ["check", "deliverable", "judge", "pr"].some((flag) => flag in settings);
   if (run.state.state === "complete" && !asksMore) {
-    const { stillComplete } = await import("../operations/reconcile-by-hand.js");
+    const { stillComplete } = await import("../commands/run/reconcile-by-hand.js");
     if (await stillComplete(workspace, run.folder.id)) return outcomeOf(run);
   }
   const where = withConfig(flags, workspace);
@@ -77,7 +77,7 @@ export async function seeOff(launch: Launch, { foreground, json }: WhereFlags): 
     (await import("./live.js")).watchRun(await Run.open(run.folder), { from, signal: over.signal, quiet: true });
   // A view that fails is no reason to end the run.
   const shown = json ? undefined : show().catch(() => {});
-  const { supervise } = await import("../supervisor/supervise.js");
+  const { supervise } = await import("../daemon/supervise.js");
   await supervise(run, lock, stop).finally(() => over.abort());
   await shown;
   return outcomeOf(run);

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { EXIT, LongRunError } from "../core/errors.js";
 import { wasGreenAtEntry } from "../core/queries.js";
 import type { Task } from "../core/task.js";
-import type { TaskDone } from "../operations/task-done.js";
-import { readStatus } from "../operations/status.js";
-import type { TaskChanges } from "../operations/tasks.js";
+import type { TaskDone } from "../commands/tasks/done.js";
+import { readStatus } from "../commands/inspect/status.js";
+import type { TaskChanges } from "../commands/tasks/change.js";
 import { findRun } from "../store/run-folder.js";
 import { taskName } from "../views/facts.js";
 import { collect, commandOnRun, here, type Reply, type RunFlag, replying } from "./command.js";
@@ -22,7 +22,7 @@ interface TaskFlags extends RunFlag {
   optional?: boolean;
 }
 
-const operations = () => import("../operations/tasks.js");
+const operations = () => import("../commands/tasks/change.js");
 
 export function addTaskCommands(program: Command): void {
   const task = program.command("task").description("add, list, edit, drop, start, finish or block a task");
@@ -78,7 +78,7 @@ export function addTaskCommands(program: Command): void {
     .option("--summary <text>", "what was done")
     .action(
       replying(async (id: string, flags: RunFlag & { summary?: string }) =>
-        doneReply(await (await import("../operations/task-done.js")).finishTask(here(), flags.run, id, flags.summary)),
+        doneReply(await (await import("../commands/tasks/done.js")).finishTask(here(), flags.run, id, flags.summary)),
       ),
     );
 

@@ -1,7 +1,7 @@
 import { nameOf } from "../core/limits.js";
 import { runWideChecks } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import { modelWanted } from "../operations/models.js";
+import { modelWanted } from "../engine/models.js";
 import { plainLine } from "../views/plain.js";
 
 /** The first lines of a run: what checks it, and who works on it. */

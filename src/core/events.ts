@@ -2,7 +2,7 @@ import type { CheckResult } from "./check.js";
 import type { Options } from "./options.js";
 import type { PullRequest } from "./pull-request.js";
 import type { Ending, Role, Spend } from "./session.js";
-import type { Checkpoint, Note, Reason, Remark, RunState, Source, Yardstick } from "./state.js";
+import type { Checkpoint, Note, Reason, Remark, RunState, Source, TestBaseline } from "./state.js";
 import type { Evidence, Refusal, Submission, Task, Verdict, Work } from "./task.js";
 import type { TaskSpec } from "./task-spec.js";
 
@@ -61,7 +61,7 @@ interface Acceptance {
   work: Work & { files: string[] };
   /** The run-wide checks on the accepted tree. */
   checks: CheckResult[];
-  yardstick: Yardstick;
+  yardstick: TestBaseline;
   ownTests: string[];
   allowedEdits: string[];
   editedTests: string[];
@@ -97,5 +97,5 @@ export type RecordEvent =
   | { type: "host.bound"; session: string }
   | { type: "host.sent-back" }
   | { type: "pr.advanced"; message: string; pullRequest: PullRequest }
-  /** Someone else's push, or a revert, has changed the files and with them the yardstick. */
+  /** Someone else's push, or a revert, has changed the files and with them the test baseline. */
   | { type: "pr.rebased"; tree: string };

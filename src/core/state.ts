@@ -69,8 +69,8 @@ export const Remark = z.object({
 export type Remark = z.infer<typeof Remark>;
 
 /** Two git trees to measure work against: the tests of the start, and those with accepted tests added. */
-export const Yardstick = z.object({ original: z.string(), latest: z.string() });
-export type Yardstick = z.infer<typeof Yardstick>;
+export const TestBaseline = z.object({ original: z.string(), latest: z.string() });
+export type TestBaseline = z.infer<typeof TestBaseline>;
 
 export const Verification = z.object({
   state: z.enum(["pending", "passed", "failed", "unverified"]),
@@ -115,7 +115,7 @@ export const RunState = z.object({
   /** What explore found: the tree, the user's commit, and the run-wide checks. */
   start: z.object({ tree: z.string(), head: z.string().nullable(), checks: z.array(CheckResult) }).nullable(),
   /** The tree on which code and state last agreed, and the run-wide checks there. */
-  agreed: z.object({ tree: z.string(), checks: z.array(CheckResult), yardstick: Yardstick }).nullable(),
+  agreed: z.object({ tree: z.string(), checks: z.array(CheckResult), yardstick: TestBaseline }).nullable(),
   /** The tree holds unaccepted edits of this task, made since `base`. */
   leftovers: z.object({ task: z.string(), base: z.string(), tree: z.string().optional() }).nullable(),
   /** A change of the files that has begun. Whoever finds it finishes it. */

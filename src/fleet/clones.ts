@@ -4,10 +4,10 @@ import { shortDigest } from "../system/digest.js";
 import { namesIn } from "../system/files.js";
 import { tryLock, withLock } from "../system/lock.js";
 import { endProcessesOf } from "../system/process.js";
-import { Checkout } from "../workspace/checkout.js";
-import { Git } from "../workspace/git.js";
-import { type Change, withChanges } from "../workspace/trees.js";
-import { layOut, removeWorktree } from "../workspace/worktree.js";
+import { Checkout } from "../git/checkout.js";
+import { Git } from "../git/git.js";
+import { type Change, withChanges } from "../git/trees.js";
+import { layOut, removeWorktree } from "../git/worktree.js";
 import type { Job } from "./protocol.js";
 import { Remote } from "./remote.js";
 

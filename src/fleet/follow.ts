@@ -11,8 +11,8 @@ import { LongRunError } from "../core/errors.js";
 import { FLEET_QUEUE } from "../core/queries.js";
 import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
-import { Halt } from "../supervisor/halt.js";
-import { ownerOf } from "../workspace/run-checkout.js";
+import { Halt } from "../engine/halt.js";
+import { ownerOf } from "../engine/checkout.js";
 import { isFleetAtWork, type Link, LOST, lost, patienceMs, workflowIdOf } from "./link.js";
 import { type Answer, CUT_SHORT, type Job, NOT_NOW, type Progress, SETUP_FAILED, WORKFLOW } from "./protocol.js";
 import { causeOf, Server } from "./server.js";
@@ -131,7 +131,7 @@ function watcher(link: Link): (seen: WorkflowExecutionDescription) => Promise<vo
     if (activity?.state === STARTED && beat && beat.take === activity.attempt) {
       const unheard = beat.actions - (beat.take === heard.take ? heard.actions : 0);
       for (const action of unheard > 0 ? beat.recent.slice(-unheard) : [])
-        run.logNoise({ role: "worker", task, ...action });
+        run.logActivity({ role: "worker", task, ...action });
       heard = beat;
       if (!beat.stuck) heldAt = run.clock.now();
       else if (run.clock.now() - heldAt >= patienceMs(run))

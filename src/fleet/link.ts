@@ -2,9 +2,9 @@ import { FLEET_QUEUE, taskOf } from "../core/queries.js";
 import type { Session, Task } from "../core/task.js";
 import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
-import { Halt } from "../supervisor/halt.js";
+import { Halt } from "../engine/halt.js";
 import { shortDigest } from "../system/digest.js";
-import { ownerOf } from "../workspace/run-checkout.js";
+import { ownerOf } from "../engine/checkout.js";
 import { causeOf, type Server } from "./server.js";
 
 /** The reason for a pause that leaves attempts at work, since they cannot be reached or cannot answer. */

@@ -1,5 +1,5 @@
-import type { AttemptOutcome } from "../attempts/place.js";
-import type { Order } from "../attempts/session.js";
+import type { AttemptOutcome } from "../engine/places/place.js";
+import type { Order } from "../roles/session.js";
 import type { Activity } from "../core/session.js";
 
 // All that passes through Temporal. The workflow's sandbox loads this file, so it imports only types.

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { LongRunError, messageOf } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
-import type { Git } from "../workspace/git.js";
+import type { Git } from "../git/git.js";
 
 const TRANSFER_MS = 30 * 60_000;
 // A transfer that has stalled is given up, and nobody is there to type a password.

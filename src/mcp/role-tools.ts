@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { askFreely, reviewWork, scoreWork, summarizeText } from "../operations/consult.js";
-import { planByHand, proposeTasks } from "../operations/plan-by-hand.js";
-import { addNote } from "../operations/note.js";
+import { askFreely, reviewWork, scoreWork, summarizeText } from "../commands/run/consult.js";
+import { planByHand, proposeTasks } from "../commands/run/plan-by-hand.js";
+import { addNote } from "../commands/tasks/note.js";
 import { planLines } from "./run-tools.js";
 import { byArguments, filled, type Tool, text, tool } from "./tool.js";
 

@@ -1,8 +1,8 @@
 import type { PullRequest } from "../core/pull-request.js";
 import { formatDuration } from "../core/time.js";
 import type { Run } from "../store/run.js";
-import { headOf } from "../workspace/git.js";
-import { gitOf } from "../workspace/run-checkout.js";
+import { headOf } from "../git/git.js";
+import { gitOf } from "../engine/checkout.js";
 import { awaitLateReply, reply, settle } from "./answer.js";
 import { GitHub } from "./github/client.js";
 import { GitHubError } from "./github/errors.js";

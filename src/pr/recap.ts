@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { diffFor } from "../operations/assistant.js";
-import type { Form } from "../operations/verdict.js";
-import template from "../prompts/recap.md?raw";
+import { diffFor } from "../engine/assistant.js";
+import type { Form } from "../engine/verdict.js";
+import template from "../roles/prompts/recap.md?raw";
 import type { Run } from "../store/run.js";
-import { checkoutOf, gitOf } from "../workspace/run-checkout.js";
+import { checkoutOf, gitOf } from "../engine/checkout.js";
 import { layOver, rebase, undoing, workBetween } from "./branch.js";
 import type { GitHub } from "./github/client.js";
 import { advance, end, pullOf } from "./progress.js";

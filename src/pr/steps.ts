@@ -1,6 +1,6 @@
 import { LongRunError } from "../core/errors.js";
 import type { AnswerKind } from "../core/pull-request.js";
-import { refuseAgents } from "../operations/open.js";
+import { refuseAgents } from "../engine/open.js";
 import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
 import { redactor } from "../system/secrets.js";

@@ -11,7 +11,7 @@ import { namesIn, readIfThere, stampOf } from "../system/files.js";
 import { withLock } from "../system/lock.js";
 import { redactor } from "../system/secrets.js";
 import { appendToCopy, appendToJournal, readJournal } from "./journal.js";
-import { logNoise } from "./noise.js";
+import { logActivity } from "./activity-log.js";
 import { claimLatest, markActive } from "./pointers.js";
 import { peekState, type RunFolder } from "./run-folder.js";
 import { DOCUMENTS, lastGoodState, makeFolders, serialize, writeCopy, writeStatus } from "./state-file.js";
@@ -130,8 +130,8 @@ export class Run {
     return readJournal(this.folder, from, this.#state.journal.bytes);
   }
 
-  logNoise(entry: object): void {
-    logNoise(this.folder, entry, this.clock.now());
+  logActivity(entry: object): void {
+    logActivity(this.folder, entry, this.clock.now());
   }
 
   #commit(folder: RunFolder, events: RunEvent[]): { lines: string; text: string } {

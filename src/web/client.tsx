@@ -1,5 +1,5 @@
 import { render } from "preact";
-import type { Overview } from "../operations/report.js";
+import type { Overview } from "../commands/inspect/report.js";
 import { Page, titleOf } from "./page.js";
 
 const token = new URLSearchParams(location.search).get("token") ?? "";

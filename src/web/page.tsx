@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Overview } from "../operations/report.js";
+import type { Overview } from "../commands/inspect/report.js";
 import { SIGNS } from "../views/report/parts.js";
 import { ReportView } from "../views/report/report.js";
 import { reportWords } from "../views/report/words.js";

@@ -8,7 +8,7 @@ import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { streamSSE } from "hono/streaming";
 import { codeOf, LongRunError, messageOf } from "../core/errors.js";
-import { Viewer } from "../operations/report.js";
+import { Viewer } from "../commands/inspect/report.js";
 import type { Workspace } from "../store/workspace.js";
 import { htmlDocument } from "../views/report/html.js";
 import { Page, titleOf } from "./page.js";

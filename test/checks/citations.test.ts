@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { citationsIn } from "../../src/checks/citations.js";
+import { citationsIn } from "../../src/checks/documents/citations.js";
 
 test.each([
   ["See https://a.test/x, or (https://b.test/y).", ["https://a.test/x", "https://b.test/y"]],

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { brokenLinks, isPublicAddress } from "../../src/checks/links.js";
+import { brokenLinks, isPublicAddress } from "../../src/checks/documents/links.js";
 
 const requested = [];
 const server = createServer((request, response) => {

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readTestOutput, testsVanished, usefulLines } from "../../src/checks/test-output.js";
+import { readTestOutput, testsVanished, usefulLines } from "../../src/checks/results/index.js";
 import { SAMPLES } from "./runner-samples.js";
 import { fuzzing } from "../support/fuzzing.mjs";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { EXIT } from "../../src/core/errors.js";
 import { Options } from "../../src/core/options.js";
 import { flagOf, Settings } from "../../src/core/settings.js";
-import { parseSettings } from "../../src/operations/options.js";
+import { parseSettings } from "../../src/commands/run/options.js";
 import { idleProgram, isGroup, variablesInSource } from "./program.js";
 import { objections } from "./schemas.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Report } from "../../src/attempts/report.js";
+import { Report } from "../../src/roles/worker-report.js";
 import { EXIT } from "../../src/core/errors.js";
 import { connect } from "../mcp/client.js";
 import { hasGh } from "../support/fake-github.mjs";

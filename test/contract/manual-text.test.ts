@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { toString } from "mdast-util-to-string";
 import { describe, expect, test } from "vitest";
 import { settingsOf } from "../../src/cli/run-options.js";
-import { parseSettings } from "../../src/operations/options.js";
+import { parseSettings } from "../../src/commands/run/options.js";
 import { blocksOf, commandsIn, nodesOf, PAGES } from "./manual.js";
 import { idleProgram } from "./program.js";
 

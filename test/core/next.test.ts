@@ -39,7 +39,7 @@ function runWith(tasks, options = {}, suite = green("npm test")) {
     },
     verify: (...checks) => run.record({ type: "run.verified", tree: "final", checks, act: true }),
     resume: (asked = true) => run.record({ type: "run.resumed", options: run.state.options, branch: "main", asked }),
-    enter() {
+    checkNewTasks() {
       const open = run.state.tasks.filter(({ entry }) => !entry);
       const checks = open.flatMap((one) => one.checks.map((name) => red(name)));
       return run.record({ type: "tasks.entered", tasks: open.map(({ id }) => id), checks });
@@ -47,7 +47,7 @@ function runWith(tasks, options = {}, suite = green("npm test")) {
   };
   if (tasks === undefined) return run;
   const explored = { type: "run.explored", tree: "start", head: null, checks: [suite] };
-  return run.record({ type: "tasks.added", tasks, origin: "file" }, explored).enter();
+  return run.record({ type: "tasks.added", tasks, origin: "file" }, explored).checkNewTasks();
 }
 
 test("a run explores, plans, enters, attempts, assesses, verifies and completes", () => {
@@ -55,7 +55,7 @@ test("a run explores, plans, enters, attempts, assesses, verifies and completes"
   const steps = [
     () => run.record({ type: "run.explored", tree: "start", head: null, checks: [] }),
     () => run.record({ type: "plan.accepted", tasks: [task("a")], deliverables: [] }),
-    () => run.enter(),
+    () => run.checkNewTasks(),
     () => run.submit("a"),
     () => run.accept("a"),
     () => run.verify(green("check a")),
@@ -151,13 +151,13 @@ describe("bounds", () => {
 describe("the final verification", () => {
   test("reopens a task whose check fails, at most --max-retries times", () => {
     const run = runWith([task("a")], { maxRetries: 1 });
-    expect(run.accept("a").verify(red("check a")).enter().next()).toMatchObject({ type: "attempt", task: "a" });
-    expect(run.accept("a").verify(red("check a")).enter().next().type).toBe("block");
+    expect(run.accept("a").verify(red("check a")).checkNewTasks().next()).toMatchObject({ type: "attempt", task: "a" });
+    expect(run.accept("a").verify(red("check a")).checkNewTasks().next().type).toBe("block");
   });
 
   test("makes a repair task of a red run-wide check, at most --max-retries times", () => {
     const run = runWith([task("a")], { maxRetries: 1, checks: ["lint", "types"] });
-    run.accept("a").verify(red("lint"), green("types")).enter();
+    run.accept("a").verify(red("lint"), green("types")).checkNewTasks();
     expect(run.next()).toMatchObject({ type: "attempt", task: "repair-1" });
     run.accept("repair-1").verify(green("lint"), red("types"));
     expect(run.next()).toMatchObject({ type: "block", reason: { code: "verification-failed" } });

@@ -10,7 +10,7 @@ const anyTask = (world, tasks = world.state.tasks) => world.pick(tasks)?.id;
 /** The supervisor is gone, and its sessions with it. The next process knows only what is on the disk. */
 export function die(world) {
   world.lifeLeft = Infinity;
-  world.flights.clear();
+  world.attempts.clear();
   world.state = JSON.parse(JSON.stringify(world.state));
   world.now += MINUTE;
 }
@@ -21,7 +21,7 @@ export function resume(world, asked, changes = {}) {
 
 function stop(world) {
   world.isStopping = true;
-  for (const id of world.flights.keys()) world.land(id);
+  for (const id of world.attempts.keys()) world.land(id);
   world.isStopping = false;
   if (world.state.state === "running") world.record({ type: "run.paused", reason: reason("stopped") });
 }
@@ -30,9 +30,9 @@ function stop(world) {
 const byHand = (work) => (world) => {
   (world.chance(0.5) ? stop : die)(world);
   if (world.state.state === "running") world.record({ type: "run.paused", reason: reason("hosted") });
-  if (!world.state.start) world.explore();
+  if (!world.state.start) world.recordBaseline();
   work(world);
-  world.enter();
+  world.checkNewTasks();
   if (world.state.state !== "complete" && world.chance(0.8)) resume(world, true);
 };
 
@@ -45,7 +45,7 @@ const notDone = ({ tasks }) => tasks.filter(({ state }) => state !== "done");
 function finishTask(world, task) {
   const open = openTasks(world.state);
   if (open.some(({ id }) => world.task(task).dependsOn.includes(id))) return;
-  world.enter();
+  world.checkNewTasks();
   world.tree = world.workOn(world.task(task), world.tree);
   const submission = { outcome: "done", from: world.state.agreed.tree };
   world.record({ type: "task.started", task }, { type: "task.submitted", task, submission });
@@ -102,7 +102,7 @@ export const ACTS = {
   }),
   drop: withTask((world, task) => {
     world.record({ type: "task.dropped", task });
-    if (world.flights.has(task)) world.land(task);
+    if (world.attempts.has(task)) world.land(task);
   }),
   "edit files": byHand((world) => {
     if (world.state.state !== "complete") world.tree = world.stir(world.tree);

@@ -49,12 +49,12 @@ export function rules() {
   };
 }
 
-export function isSound(action, { state, flights, now }) {
+export function isSound(action, { state, attempts, now }) {
   const task = state.tasks.find(({ id }) => id === action.task);
-  if (action.type === "wait") must(flights.size > 0 || Date.parse(action.until) > now, "a wait that nothing ends");
+  if (action.type === "wait") must(attempts.size > 0 || Date.parse(action.until) > now, "a wait that nothing ends");
   if (action.type === "assess") must(task.submission && task.state !== "done", "nothing to assess");
   if (action.type !== "attempt") return;
-  must(!flights.has(task.id) && flights.size < state.options.jobs, "more sessions than jobs");
+  must(!attempts.has(task.id) && attempts.size < state.options.jobs, "more sessions than jobs");
   must(["pending", "active"].includes(task.state) && task.entry, "an attempt at a task that is not ready");
 }
 

@@ -31,7 +31,7 @@ export class Killed extends Error {}
 
 export class World {
   now = START;
-  flights = new Map();
+  attempts = new Map();
   checkpoints = [];
   /** How many more changes of state the supervisor lives to make. */
   lifeLeft = Infinity;
@@ -107,7 +107,7 @@ export class World {
     this.record({ type: "run.paused", reason: { code: "judge-unavailable", message: "" } });
   }
 
-  explore() {
+  recordBaseline() {
     const checks = this.results(ask.runWideChecks(this.state));
     this.checkpoint({ type: "run.explored", tree: this.tree, head: null, checks });
   }
@@ -119,7 +119,7 @@ export class World {
     this.record(isUsable ? { type: "plan.accepted", tasks, deliverables } : { type: "plan.rejected", problem: "No." });
   }
 
-  enter() {
+  checkNewTasks() {
     const tasks = ask.openTasks(this.state).filter(({ entry }) => !entry);
     const checks = this.results(tasks.flatMap(ask.ownChecks));
     if (tasks.length > 0)
@@ -132,11 +132,11 @@ export class World {
     this.record({ type: "session.started", ...who, role: "worker", task: id, log: "", base });
     const tree = this.workOn(task, from);
     if (!isAway) this.tree = tree;
-    this.flights.set(id, { who, from, work: isAway ? { base, tree } : undefined, checks: task.checks });
+    this.attempts.set(id, { who, from, work: isAway ? { base, tree } : undefined, checks: task.checks });
   }
 
   land(id) {
-    const { who, from, work, checks } = this.flights.get(id);
+    const { who, from, work, checks } = this.attempts.get(id);
     const isOver = this.state.state !== "running" || this.isStopping || isPastDeadline(this.state, this.now);
     const ended = this.ended("worker", who, id, isOver || !this.task(id) || this.task(id).session?.restart);
     const { kind, failure } = ended.ending;
@@ -155,13 +155,13 @@ export class World {
       checked,
       denied: this.chance(0.05),
     };
-    this.flights.delete(id);
+    this.attempts.delete(id);
     this.record(ended, { type: "task.submitted", task: id, submission });
   }
 
   wait({ until, why, beat = until }) {
     if (until && until !== this.state.recoveryState.waitUntil) return this.record({ type: "run.waiting", until, why });
-    if (this.flights.size > 0) return this.land(this.pick([...this.flights.keys()]));
+    if (this.attempts.size > 0) return this.land(this.pick([...this.attempts.keys()]));
     this.now = Math.min(Date.parse(until), Date.parse(beat));
   }
 

@@ -79,7 +79,7 @@ function begin(terms, watch) {
 function supervise(world, plan, steps) {
   for (let step = 0; step < steps; step += 1) {
     try {
-      const [flying] = world.flights.keys();
+      const [flying] = world.attempts.keys();
       // A session in the run's own files holds the loop up. Others end when they will.
       if (flying && (world.state.options.jobs === 1 || world.chance(0.3))) {
         world.land(flying);
@@ -96,7 +96,7 @@ function supervise(world, plan, steps) {
     }
   }
   world.lifeLeft = Infinity;
-  if (world.state.state !== "running") for (const id of world.flights.keys()) world.land(id);
+  if (world.state.state !== "running") for (const id of world.attempts.keys()) world.land(id);
 }
 
 test("no run completes with a red check, outlasts its bounds, or loses a counter", { timeout: 3_600_000 }, () => {

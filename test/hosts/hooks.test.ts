@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { claimIn, permissionsFor } from "../../src/hosts/tool-call.js";
+import { claimIn, permissionsFor } from "../../src/hosts/hooks/tool-call.js";
 import { fileTasks, testProject } from "../support/test-project.js";
 
 const shell = (command) => ({ tool: "bash", args: { command }, output: "" });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { apply } from "../../src/core/apply.js";
 import { newRun, taskSpec } from "../../src/core/new-run.js";
 import { Options } from "../../src/core/options.js";
-import { briefFor } from "../../src/prompts/brief.js";
+import { briefFor } from "../../src/roles/brief.js";
 
 const at = "2030-01-01T00:00:00.000Z";
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index + 1));

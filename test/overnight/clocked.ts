@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
-import { openRun } from "../../src/operations/open.js";
-import { draftRun } from "../../src/operations/start.js";
+import { openRun } from "../../src/engine/open.js";
+import { draftRun } from "../../src/commands/run/start.js";
 import { findWorkspace } from "../../src/store/workspace.js";
-import { launchAgain, launchNew } from "../../src/supervisor/launch.js";
-import { supervise } from "../../src/supervisor/supervise.js";
+import { launchAgain, launchNew } from "../../src/commands/run/launch.js";
+import { supervise } from "../../src/daemon/supervise.js";
 import { until } from "../support/test-project.js";
 
 export const MINUTE = 60_000;

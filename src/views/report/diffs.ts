@@ -1,7 +1,7 @@
 import type { Task } from "../../core/task.js";
 import { shorten } from "../../core/text.js";
 import type { Run } from "../../store/run.js";
-import { gitOf } from "../../workspace/run-checkout.js";
+import { gitOf } from "../../engine/checkout.js";
 
 export interface Diff {
   text: string;

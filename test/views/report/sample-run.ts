@@ -7,7 +7,7 @@ import { Options } from "../../../src/core/options.js";
 import { Run } from "../../../src/store/run.js";
 import { runFolder } from "../../../src/store/run-folder.js";
 import { workspaceAt } from "../../../src/store/workspace.js";
-import { userCheckout } from "../../../src/workspace/run-checkout.js";
+import { userCheckout } from "../../../src/engine/checkout.js";
 
 function result(name, passed, output = "") {
   return { kind: "command", name, passed, output, failed: [], ran: null };

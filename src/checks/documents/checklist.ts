@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import type { Check } from "../../core/check.js";
+import { someOf } from "../../core/text.js";
+import type { Run } from "../../store/run.js";
+import type { Checklist } from "../../task-files/checklist.js";
+import { readText } from "../../system/text.js";
+import { checkoutOf, gitOf } from "../../engine/checkout.js";
+import { readFileAt } from "../../git/trees.js";
+
+export const CHECKLIST = "task-list.md";
+
+/** A `task-list.md` in the workspace or the run folder gates completion, unless the run's tasks came from it. */
+export async function checklistChecks(run: Run): Promise<Check[]> {
+  // A review of an existing pull request is not there to finish anyone's list.
+  if (run.state.pullRequest && !run.state.ownBranch) return [];
+  const { dir } = checkoutOf(run);
+  const names = [CHECKLIST, relative(dir, join(run.folder.dir, CHECKLIST))];
+  const isThere = (name: string): boolean => existsSync(resolve(dir, name));
+  const atStart = isThere(CHECKLIST) ? undefined : await checklistAtStart(run, CHECKLIST);
+  const wasDeletedOpen = atStart?.gates && atStart.open.length > 0;
+  return names
+    .filter((name) => name !== run.state.options.tasks && (isThere(name) || (name === CHECKLIST && wasDeletedOpen)))
+    .map((name) => ({ kind: "checklist", name }));
+}
+
+export async function checklistProblems(run: Run, name: string): Promise<string[]> {
+  const path = resolve(checkoutOf(run).dir, name);
+  if (!existsSync(path)) return ["it has been deleted"];
+  const { gates, open } = await checklistIn(readText(path));
+  return gates && open.length > 0 ? [`still open: ${someOf(open, 20)}`] : [];
+}
+
+/** The boxes that stopped holding the run back: by a tick, or by being deleted, reworded or declared advice. */
+export async function closedDuringRun(run: Run, name: string): Promise<{ ticked: string[]; unticked: string[] }> {
+  const path = resolve(checkoutOf(run).dir, name);
+  const before = await checklistAtStart(run, name);
+  const now = await checklistIn(existsSync(path) ? readText(path) : "");
+  const accounted = [...now.ticked, ...(now.gates ? now.open : [])];
+  return {
+    ticked: now.ticked.filter((box) => !before?.ticked.includes(box)),
+    unticked: before?.gates ? before.open.filter((box) => !accounted.includes(box)) : [],
+  };
+}
+
+async function checklistAtStart(run: Run, name: string): Promise<Checklist | undefined> {
+  const bytes = run.state.start && (await readFileAt(gitOf(run), run.state.start.tree, name));
+  return bytes ? checklistIn(new TextDecoder().decode(bytes)) : undefined;
+}
+
+async function checklistIn(text: string): Promise<Checklist> {
+  return (await import("../../task-files/checklist.js")).readChecklist(text);
+}

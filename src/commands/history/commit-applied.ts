@@ -1,0 +1,78 @@
+import type { JournalEntry } from "../../core/events.js";
+import type { Refusal, Task } from "../../core/task.js";
+import { oneLine } from "../../core/text.js";
+import type { Run } from "../../store/run.js";
+import { type Committed, commitWork, describeLeftOut } from "../../git/commit.js";
+import { messageFor } from "../../engine/accept.js";
+import { commitWayBack } from "../../engine/finish-rewind.js";
+
+export interface Commits {
+  /** With `--commit`: those that were made, oldest first. */
+  commits: string[];
+  /** What stays uncommitted, and why. */
+  uncommitted: string[];
+  /** Why a commit, and all after it, could not be made. */
+  refused?: string;
+}
+
+interface Step {
+  name: string;
+  tasks: Task[];
+  make: () => Promise<Committed | { refusal: Refusal }>;
+  /** The commit that stands for it if it has nothing to commit. */
+  otherwise?: string;
+}
+
+/** A run in a worktree has no branch, so its commits are made by `apply`, in the order in which the tasks were accepted. */
+export async function commitApplied(run: Run): Promise<Commits> {
+  const made: Commits = { commits: [], uncommitted: [] };
+  for (const { name, tasks, make, otherwise } of stepsOf(run)) {
+    const outcome = await make();
+    if ("refusal" in outcome) {
+      const { message, detail } = outcome.refusal;
+      const why = [message, oneLine(detail, 300)].filter(Boolean).join(": ");
+      return { ...made, refused: `Not committed from ${name} on, as ${why}` };
+    }
+    const leftOut = outcome.leftOut.filter((path) => path !== run.state.options.tasks);
+    if (leftOut.length > 0) made.uncommitted.push(describeLeftOut(leftOut));
+    if (outcome.isNew) made.commits.push(outcome.commit!);
+    const commit = outcome.commit ?? otherwise;
+    if (commit) await run.record({ type: "tasks.committed", tasks: tasks.map(({ id }) => id), commit });
+  }
+  return made;
+}
+
+function stepsOf(run: Run): Step[] {
+  const journal = run.journal();
+  const turnOf = ({ id }: Task): number =>
+    journal.findLastIndex((entry) => entry.type === "task.accepted" && entry.task === id);
+  const waiting = run.state.tasks
+    .filter(({ state, work, commit }) => state === "done" && work && !commit)
+    .sort((one, other) => turnOf(one) - turnOf(other));
+  const own = (task: Task): Step => ({
+    name: `task ${task.id}`,
+    tasks: [task],
+    make: () => commitWork(run, task.work!, messageFor(task)),
+  });
+
+  // A rewind since the last `apply` that committed comes first, and holds whatever was accepted before it.
+  const [committed, rewound] = [lastOf(journal, "tasks.committed"), lastOf(journal, "run.rewound")];
+  const applied = committed && lastOf(journal.slice(0, committed.index), "tree.applied");
+  if (!applied || !rewound || rewound.index < applied.index) return waiting.map(own);
+  const to = run.state.checkpoints.find(({ id }) => id === rewound.checkpoint)!;
+  const wayBack: Step = {
+    name: `the rewind to ${to.id}`,
+    tasks: waiting.filter((task) => turnOf(task) < rewound.index),
+    make: () => commitWayBack(run, applied.tree, to),
+    otherwise: committed.commit,
+  };
+  return [wayBack, ...waiting.filter((task) => turnOf(task) > rewound.index).map(own)];
+}
+
+function lastOf<Type extends JournalEntry["type"]>(
+  journal: JournalEntry[],
+  type: Type,
+): (Extract<JournalEntry, { type: Type }> & { index: number }) | undefined {
+  const index = journal.findLastIndex((entry) => entry.type === type);
+  return index < 0 ? undefined : { ...(journal[index] as Extract<JournalEntry, { type: Type }>), index };
+}

@@ -1,0 +1,58 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { holdSession, type Order } from "../../roles/session.js";
+import { agentsFor, nameOf } from "../../core/limits.js";
+import { problemOf } from "../../core/session-rules.js";
+import type { Role } from "../../core/session.js";
+import { reapOnDeath } from "../../system/process.js";
+import { type Answer, oneAtATime, type Question } from "../../engine/ask.js";
+import { modelWanted } from "../../engine/models.js";
+import type { Draft } from "./start.js";
+
+/**
+ * A read-only session that belongs to no run on disk, and leaves no record. The first of the role's agents that
+ * answers counts: someone is waiting, so no limit is waited out.
+ */
+export async function askAlone(
+  draft: Omit<Draft, "events">,
+  role: Exclude<Role, "worker">,
+  { prompt, images, model, attempt = 1 }: Question & { attempt?: number },
+  signal = new AbortController().signal,
+): Promise<Answer> {
+  const { first, workspace, clock } = draft;
+  const { attemptTimeout: timeoutMs, idleTimeout: idleMs, openai } = first.options;
+  const folder = mkdtempSync(join(tmpdir(), "longrun-ask-"));
+  const env = { ...workspace.env, PWD: workspace.root };
+  const site = { cwd: workspace.root, env, owner: "alone", folder, signal, now: () => clock.now(), onActivity() {} };
+  const problems: string[] = [];
+  const callOff = reapOnDeath();
+  try {
+    for (const agent of agentsFor(first, role)) {
+      const who = { agent, model: model ?? (await modelOf(draft, agent)) };
+      const limits = { timeoutMs, idleMs, remaining: {}, providers: { openai } };
+      const order: Order = { ...who, ...limits, role, runId: "", attempt, prompt, images };
+      const { ending, reply } = await oneAtATime(workspace, signal, who, () => holdSession(order, site));
+      if (ending.kind === "finished") return { reply };
+      const fix = ending.kind === "failed" && ending.failure.fix;
+      problems.push(`${nameOf(who)}: ${problemOf(ending)}${fix ? ` (${fix})` : ""}`);
+    }
+    return { problem: problems.join("; ") || "No agent is installed" };
+  } finally {
+    callOff();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** A family such as `sonnet` stands for its best model. */
+async function modelOf(
+  { workspace, first, mission, clock }: Omit<Draft, "events">,
+  agent: string,
+): Promise<string | undefined> {
+  const family = modelWanted(first, mission, agent)?.model;
+  if (!family) return undefined;
+  const { modelChain } = await import("../../agents/models.js");
+  const { env, home } = workspace;
+  const chain = await modelChain({ agent, env, home, order: first.options.modelOrder, family, now: clock.now() });
+  return chain.find((model) => model.toLowerCase().includes(family.toLowerCase())) ?? family;
+}

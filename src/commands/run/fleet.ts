@@ -1,0 +1,59 @@
+import type { Place } from "../../engine/places/place.js";
+import { LongRunError } from "../../core/errors.js";
+import type { Options } from "../../core/options.js";
+import type { Settings } from "../../core/settings.js";
+import type { RunStatus } from "../../core/state.js";
+import { openRun, refuseAgents } from "../../engine/open.js";
+import { parseSettings } from "./options.js";
+import { stopRun } from "./stop.js";
+import type { Run } from "../../store/run.js";
+import type { Workspace } from "../../store/workspace.js";
+import { Git } from "../../git/git.js";
+import { requirePackages } from "../../fleet/packages.js";
+import { Remote } from "../../fleet/remote.js";
+
+// The fleet as the rest of LongRun sees it. Temporal's packages are loaded only for a run that has a server.
+
+/** Throws unless the run's server and remote, if it has them, answer. */
+export async function requireFleet(options: Options, { root, env, isRepository }: Workspace): Promise<void> {
+  if (!options.temporal) return;
+  requirePackages("supervisor");
+  const { ANSWER_MS, Server } = await import("../../fleet/server.js");
+  const remote = await Remote.of(new Git(root, env), options.remote!);
+  const server = new Server(options, env);
+  try {
+    await Promise.all([server.require(), remote.require(isRepository, AbortSignal.timeout(ANSWER_MS))]);
+  } finally {
+    await server.connection.close();
+  }
+}
+
+export async function fleetFor(run: Run): Promise<Place> {
+  requirePackages("supervisor");
+  return (await import("../../fleet/on-fleet.js")).onFleet(run);
+}
+
+/** `stopRun`, and then the attempts on a fleet that no supervisor was there to stop. `resume` collects their work. */
+export async function stopEverywhere(workspace: Workspace, wanted?: string): Promise<RunStatus> {
+  const status = await stopRun(workspace, wanted);
+  if (status.options.temporal && status.tasks.some((task) => task.session)) {
+    requirePackages("supervisor");
+    await (await import("../../fleet/follow.js")).cancelAll(await openRun(workspace, status.runId));
+  }
+  return status;
+}
+
+/** Makes this machine a worker until `stop` fires. */
+export async function serveHere(
+  settings: Settings,
+  env: NodeJS.ProcessEnv,
+  stop: AbortSignal,
+  tell: (line: string) => void,
+): Promise<{ worker: string; attempts: number }> {
+  refuseAgents({ env }, "serve a fleet");
+  const { jobs = 1, ...server } = parseSettings(settings);
+  if (!server.temporal)
+    throw new LongRunError("bad-input", "A worker needs a server. Name it: longrun fleet serve --temporal HOST:PORT");
+  requirePackages("worker");
+  return (await import("../../fleet/serve.js")).serve({ ...server, jobs, env, stop, tell });
+}

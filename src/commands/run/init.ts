@@ -1,0 +1,123 @@
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { codeOf, LongRunError } from "../../core/errors.js";
+import type { RunEvent } from "../../core/events.js";
+import type { Settings } from "../../core/settings.js";
+import type { RunState } from "../../core/state.js";
+import { requireNoSupervisor } from "../../store/supervisor-lock.js";
+import { type Workspace, workspaceAt } from "../../store/workspace.js";
+import { namesIn } from "../../system/files.js";
+import type { ImportedProject } from "../../task-files/import/index.js";
+import { byHand, HOSTED, whereToWork } from "../../engine/by-hand.js";
+import { refuseAgents } from "../../engine/open.js";
+import { createRun, type Draft, draftRun, type StartRequest } from "./start.js";
+
+/** A template is a way of working, recorded as the run's first decision, and the first thing to do in it. */
+export const TEMPLATES = {
+  refactor: {
+    en: "Refactor in small steps; behaviour stays the same",
+    zh: "小步重构，对外行为保持不变",
+    first: 'longrun task add "THE FIRST STEP" --check "ITS TEST"',
+  },
+  bugs: {
+    en: "Fix one issue at a time, and prove each fix",
+    zh: "一次只修一个问题，修完即验证",
+    first: 'longrun task add --id BUG-1 --file PATH --note "WHAT IS WRONG"',
+  },
+  module: {
+    en: "Contracts come before code, and change only with a reason",
+    zh: "先定接口契约再写代码，改契约须说明理由",
+    first: 'longrun note contract "A SIGNATURE, WITH ITS ERRORS"',
+  },
+};
+type Template = keyof typeof TEMPLATES;
+
+export interface InitRequest extends Omit<StartRequest, "purpose" | "workspace"> {
+  /** Where the project is. A new or empty folder becomes a workspace of its own. */
+  dir?: string;
+  template?: Template;
+  /** A folder with another tool's state, which is only read. */
+  from?: string;
+}
+
+/** Makes a run that is carried on by hand. Its checks are run now, before any work, so that they can prove it later. */
+export async function initRun(
+  request: InitRequest,
+): Promise<{ workspace: Workspace; state: RunState; notices: string[] }> {
+  refuseAgents(request, "start a run");
+  const dir = resolve(request.cwd, request.dir ?? ".");
+  const made = makeFolder(dir);
+  const draft = await draftIn(dir, request).catch((error: unknown) => {
+    if (made) rmSync(made, { recursive: true });
+    throw error;
+  });
+  const { workspace } = draft;
+  await requireNoSupervisor(workspace);
+  const { folder } = await createRun(draft);
+  const run = await byHand(workspace, folder.id, async (opened) => opened);
+  return { workspace, state: run.state, notices: whereToWork(run) };
+}
+
+async function draftIn(dir: string, request: InitRequest): Promise<Draft> {
+  const { cwd, env, from, template } = request;
+  const imported =
+    from === undefined
+      ? undefined
+      : (await import("../../task-files/import/index.js")).importProject(resolve(cwd, from));
+  const mission = request.mission?.trim() || imported?.goal;
+  if (!mission && !request.settings?.tasks)
+    throw new LongRunError("bad-input", 'The goal is empty. Give one: longrun init "Build a blog"');
+  const isNew = request.dir !== undefined && namesIn(dir).length === 0;
+  const draft = await draftRun({
+    ...request,
+    cwd: dir,
+    workspace: isNew ? workspaceAt(realpathSync(dir), env) : undefined,
+    mission,
+    name: request.name ?? imported?.name,
+    settings: settingsFor(request, imported),
+    purpose: "hosted",
+  });
+  const method = template && TEMPLATES[template][draft.first.naming.language];
+  draft.events.push(
+    ...(method ? [{ type: "note.added", note: { kind: "decision", text: method } } as const] : []),
+    ...(imported ? eventsOf(imported) : []),
+    { type: "run.paused", reason: HOSTED },
+  );
+  return draft;
+}
+
+function settingsFor({ cwd, settings = {} }: InitRequest, imported?: ImportedProject): Settings {
+  if (imported && settings.tasks)
+    throw new LongRunError("bad-input", "--from and --tasks both give the tasks. Leave one out.");
+  const typedHere = settings.tasks && resolve(cwd, settings.tasks);
+  return {
+    ...(imported?.profile && { profile: imported.profile }),
+    ...(imported?.deliverables.length && { deliverable: imported.deliverables }),
+    ...settings,
+    ...(typedHere && existsSync(typedHere) && { tasks: typedHere }),
+  };
+}
+
+function eventsOf({ tasks, notes, sources }: ImportedProject): RunEvent[] {
+  const noted = sources.map((source) => ({
+    ...source,
+    kind: /^https?:/i.test(source.url) ? ("web" as const) : ("file" as const),
+    usedIn: [],
+    noted: true,
+  }));
+  return [
+    { type: "tasks.added", tasks, origin: "hand" },
+    ...notes.map((note): RunEvent => ({ type: "note.added", note })),
+    ...(noted.length > 0 ? [{ type: "documents.listed" as const, sources: noted, artifacts: [] }] : []),
+  ];
+}
+
+/** The topmost folder that had to be made, if any. */
+function makeFolder(dir: string): string | undefined {
+  try {
+    return mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    if (!["EEXIST", "ENOTDIR"].includes(codeOf(error) ?? "")) throw error;
+    throw new LongRunError("bad-input", `--dir ${dir} cannot be a folder: a file is in the way. Name another.`);
+  }
+}

@@ -1,0 +1,46 @@
+import { LongRunError } from "../../core/errors.js";
+import type { RunState } from "../../core/state.js";
+import type { TaskSpec } from "../../core/task-spec.js";
+import type { Workspace } from "../../store/workspace.js";
+import { byHand } from "../../engine/by-hand.js";
+import { requireRole, runIfAny } from "./consult.js";
+import { refuseAgents } from "../../engine/open.js";
+import { plan } from "../../engine/plan.js";
+import { proposeMission } from "./prompt.js";
+import { draftRun } from "./start.js";
+
+/** Has the planner give a hosted run its tasks. Their checks run before this returns, while they can still be red. */
+export async function planByHand(workspace: Workspace, wanted: string | undefined): Promise<RunState> {
+  refuseAgents(workspace, "change its tasks");
+  const planned = await byHand(workspace, wanted, async (run) => {
+    if (run.state.planning.done)
+      throw new LongRunError(
+        "bad-input",
+        "The run has its plan. Add a task to it, or name a goal to plan apart from it.",
+      );
+    requireRole(run.state, "planner");
+    for (let retries = run.state.options.maxRetries; ; retries--) {
+      const { rejections } = run.state.planning;
+      const problem = await plan(run);
+      if (problem === undefined) return run;
+      if (retries > 0 && run.state.planning.rejections > rejections) continue;
+      const fix = "The run is kept: ask for the plan again, or add its tasks yourself.";
+      throw new LongRunError("missing-prerequisite", `Run ${run.folder.id} got no plan (${problem}). ${fix}`);
+    }
+  });
+  return planned.state;
+}
+
+/** Tasks for any goal, from the run's planner or else the configured one. No run gets them. */
+export async function proposeTasks(
+  workspace: Workspace,
+  wanted: string | undefined,
+  goal: string,
+): Promise<TaskSpec[]> {
+  refuseAgents(workspace, "start the sessions of other roles");
+  const planner = (await runIfAny(workspace, wanted))?.state.options.planner;
+  const where = { cwd: workspace.root, env: workspace.env };
+  const draft = await draftRun({ ...where, mission: goal, settings: planner ? { planner } : {}, purpose: "hosted" });
+  requireRole(draft.first, "planner");
+  return (await proposeMission(draft)).mission.tasks;
+}

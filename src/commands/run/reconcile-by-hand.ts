@@ -1,0 +1,29 @@
+import type { RunState } from "../../core/state.js";
+import type { Workspace } from "../../store/workspace.js";
+import { rememberedFor } from "../../checks/result-cache.js";
+import { boardDrift } from "../../views/board.js";
+import { byHand } from "../../engine/by-hand.js";
+import { openRun, refuseAgents } from "../../engine/open.js";
+import { reconcile } from "../../engine/reconcile.js";
+
+export interface Reconciled {
+  state: RunState;
+  reopened: { task: string; why: string }[];
+  /** What was wrong with the views, which have been rebuilt. */
+  repaired: string[];
+}
+
+export async function reconcileByHand(workspace: Workspace, wanted?: string): Promise<Reconciled> {
+  const repaired = boardDrift(await openRun(workspace, wanted));
+  return byHand(workspace, wanted, async (run) => {
+    rememberedFor(run).forgetAll();
+    const reopened = (await reconcile(run, "always")).map(({ task, why }) => ({ task, why }));
+    return { state: run.state, reopened, repaired };
+  });
+}
+
+/** Resuming a complete run starts nothing, unless its work has come undone. */
+export function stillComplete(workspace: Workspace, runId: string): Promise<boolean> {
+  refuseAgents(workspace, "resume a run");
+  return byHand(workspace, runId, async (run) => (await reconcile(run, "all")).length === 0);
+}

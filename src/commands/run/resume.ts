@@ -1,0 +1,30 @@
+import { LongRunError } from "../../core/errors.js";
+import type { RunEvent } from "../../core/events.js";
+import type { Settings } from "../../core/settings.js";
+import type { Run } from "../../store/run.js";
+import { branchOf } from "../../git/refs.js";
+import { refuseAgents } from "../../engine/open.js";
+import { optionsFrom, withAgents } from "./options.js";
+import { missionTask } from "./start.js";
+import { TERMINATED } from "./stop.js";
+
+const SET_AT_THE_START = ["tasks", "worktree", "pr"] as const;
+
+/** What hands a run back to a supervisor, with the given settings in place of its own. `asked` is a person's wish. */
+export function resumption(run: Run, cwd: string, settings: Settings, asked: boolean): RunEvent[] {
+  const { workspace } = run.folder;
+  refuseAgents(workspace, "resume a run");
+  const isCutOff = run.state.state === "running" || run.state.reason?.code === TERMINATED.code;
+  if (!asked && !isCutOff) throw new LongRunError("busy", `It has just become ${run.state.state}.`);
+  const before = run.state.options;
+  const options = withAgents(optionsFrom(before, settings, workspace, cwd, run.clock.now()), workspace.env);
+  const fixed = SET_AT_THE_START.find((name) => options[name] !== before[name]);
+  if (fixed)
+    throw new LongRunError("bad-input", `--${fixed} cannot be changed once a run has begun. Start a new run with it.`);
+  const branch = asked ? branchOf(workspace) : run.state.branch;
+  const hasPlan = before.plan && run.state.planning.done;
+  return [
+    { type: "run.resumed", options, branch, asked },
+    ...(hasPlan || !before.plan ? [] : missionTask({ ...run.state, options })),
+  ];
+}

@@ -1,0 +1,98 @@
+import { closeSync, mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { holdSession, LOG_FILE } from "../roles/session.js";
+import { nextSessionFolder, orderFor, siteFor } from "./sites.js";
+import type { Who } from "../core/events.js";
+import { accountOf, isProviderFailure, nameOf, type Turn, turnFor } from "../core/limits.js";
+import { problemOf } from "../core/session-rules.js";
+import type { Role } from "../core/session.js";
+import type { Run } from "../store/run.js";
+import type { Workspace } from "../store/workspace.js";
+import { systemClock } from "../system/clock.js";
+import { shortDigest } from "../system/digest.js";
+import { tryLock } from "../system/lock.js";
+import { setAside } from "./checkpoints.js";
+import { checkoutOf } from "./checkout.js";
+import { modelSwitch } from "./models.js";
+
+export interface Question {
+  prompt: string;
+  task?: string;
+  images?: string[];
+  /** In place of the role's own. */
+  model?: string;
+}
+
+/** `isHeld`: the provider's failure, for which the run's own rules wait or pause. */
+export interface Problem {
+  problem: string;
+  isHeld?: boolean;
+}
+
+export type Answer = { reply: string } | Problem;
+
+/** One read-only session. Whatever it changes all the same is set aside and undone. */
+export async function ask(
+  run: Run,
+  role: Exclude<Role, "worker">,
+  { prompt, task, images, model }: Question,
+): Promise<Answer> {
+  const turn = turnOf(run, role);
+  if (turn.type !== "go") return { problem: turn.type === "wait" ? turn.why : turn.reason.message };
+  const who = { agent: turn.agent, model: model ?? turn.model };
+  const checkout = checkoutOf(run);
+  return oneAtATime(run.folder.workspace, run.signal, who, async () => {
+    // One that has no tools cannot have made an edit, so the user's are left alone.
+    const before = accountOf(who.agent) === "openai" ? undefined : await checkout.snapshot();
+    const folder = nextSessionFolder(run, role, task);
+    const order = { ...orderFor(run, role, who, prompt, task), images };
+    await run.record(...modelSwitch(run, role, who), {
+      type: "session.started",
+      ...who,
+      role,
+      task,
+      log: join(folder, LOG_FILE),
+    });
+    const began = run.clock.now();
+    const { ending, reply, spend } = await holdSession(order, siteFor(run, order, checkout.dir, folder, run.signal));
+    await run.record({
+      type: "session.ended",
+      ...who,
+      role,
+      task,
+      ending,
+      spend,
+      timeMs: Math.max(0, run.clock.now() - began),
+    });
+    const after = before && (await checkout.snapshot());
+    const why = `Files changed while the ${role}, who may only read, was at work`;
+    if (before && after && after !== before) await setAside(run, { base: after, tree: before }, why, task);
+    run.signal.throwIfAborted();
+    if (ending.kind === "finished") return { reply };
+    const isHeld = ending.kind === "failed" && isProviderFailure(ending.failure);
+    return { problem: `${nameOf(who)}: ${problemOf(ending)}`, isHeld };
+  });
+}
+
+/** Someone who asks by hand has decided to try now, whatever held the agent before. */
+function turnOf({ state, clock }: Run, role: Role): Turn {
+  const recoveryState = { ...state.recoveryState, holds: state.state === "running" ? state.recoveryState.holds : [] };
+  return turnFor({ ...state, recoveryState }, role, clock.now());
+}
+
+/** Calls that share a Codex login spoil each other's token when it is refreshed. */
+export async function oneAtATime<T>(
+  { env, home }: Workspace,
+  signal: AbortSignal,
+  { agent }: Who,
+  work: () => Promise<T>,
+): Promise<T> {
+  if (accountOf(agent) !== "codex") return work();
+  mkdirSync(home, { recursive: true });
+  const login = shortDigest(resolve(env.CODEX_HOME || join(env.HOME ?? "", ".codex")));
+  for (; ; await systemClock.sleep(100, signal)) {
+    signal.throwIfAborted();
+    const lock = tryLock(join(home, "locks", `codex-${login}.lock`));
+    if (lock !== undefined) return work().finally(() => closeSync(lock));
+  }
+}

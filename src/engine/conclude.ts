@@ -1,0 +1,81 @@
+import { checklistChecks, closedDuringRun } from "../checks/documents/checklist.js";
+import type { RunEvent } from "../core/events.js";
+import { someOf } from "../core/text.js";
+import type { Run } from "../store/run.js";
+import { saveCheckpoint } from "./checkpoints.js";
+import { checkoutOf, gitOf } from "./checkout.js";
+import { changesOf } from "../git/trees.js";
+import { collectSources } from "./collect-sources.js";
+import { markDone, unmarkOpenTasks } from "./marks.js";
+
+export type Ending = Extract<RunEvent, { type: "run.completed" | "run.blocked" }>;
+
+/** Ends a run with its account in order: marks, sources, the assistant's summary and a last checkpoint. */
+export async function conclude(run: Run, ending: Ending): Promise<void> {
+  await unmarkOpenTasks(run);
+  await collectSources(run);
+  const tree = await markWatched(run, ending, await checkoutOf(run).snapshot());
+  const events = [
+    ...(await lostEdits(run, tree)),
+    ...(await closedBoxes(run)),
+    ...(await summaryOf(run, ending)),
+    ending,
+  ];
+  const message = ending.type === "run.completed" ? "Complete" : "Blocked";
+  await saveCheckpoint(run, { kind: "final", message, tree }, events);
+}
+
+/** A task that a watch found green was never accepted, so it gets its mark in the user's file now. */
+async function markWatched(run: Run, ending: Ending, tree: string): Promise<string> {
+  const green = run.preview([ending]).tasks.filter(({ evidence, work }) => evidence === "unverified" && !work);
+  let marked = tree;
+  for (const task of green) marked = await markDone(run, task, marked);
+  if (marked !== tree && run.state.verification.tree === tree)
+    await run.record({ type: "run.verified", tree: marked, checks: run.state.verification.checks, act: false });
+  return marked;
+}
+
+/** An agent's `git reset` or `git clean` can take what the user had not committed. The first checkpoint has it. */
+async function lostEdits(run: Run, tree: string): Promise<RunEvent[]> {
+  const { start, checkpoints, options } = run.state;
+  const first = checkpoints.find(({ kind }) => kind === "start");
+  if (!start?.head || !first || options.worktree) return [];
+  const uncommitted = await changesOf(gitOf(run), { base: start.head, tree: start.tree });
+  if (uncommitted.length === 0) return [];
+  const kept = new Set((await changesOf(gitOf(run), { base: start.head, tree })).map(({ path }) => path));
+  const lost = uncommitted.flatMap(({ path, status }) => (kept.has(path) || status === "deleted" ? [] : path));
+  const where = `checkpoint ${first.id} has them (git show ${first.commit.slice(0, 10)}:code/PATH)`;
+  const message = `Your uncommitted edits to ${someOf(lost, 5)} were undone during the run; ${where}`;
+  return lost.length > 0 ? [{ type: "remark.made", remark: { kind: "set-aside", message } }] : [];
+}
+
+async function closedBoxes(run: Run): Promise<RunEvent[]> {
+  const messages: string[] = [];
+  for (const { name } of await checklistChecks(run)) {
+    const { ticked, unticked } = await closedDuringRun(run, name);
+    if (ticked.length > 0)
+      messages.push(`Ticked in ${name} during the run, which is no evidence: ${someOf(ticked, 200)}`);
+    if (unticked.length > 0)
+      messages.push(`Taken off ${name} or made advisory, and never ticked: ${someOf(unticked, 200)}`);
+  }
+  return messages.map((message) => ({ type: "remark.made", remark: { kind: "ticked", message } }));
+}
+
+async function summaryOf(run: Run, ending: Ending): Promise<RunEvent[]> {
+  const { options, tasks, goal } = run.state;
+  if (!options.assistant) return [];
+  const lines = tasks.map(({ id, title, state, evidence, question, summary }) =>
+    [`${id}: ${title}`, evidence ?? state, question ?? summary].filter(Boolean).join(" | "),
+  );
+  const material = [
+    { heading: "The mission", text: goal },
+    {
+      heading: "How it ended",
+      text: ending.type === "run.blocked" ? ending.reason.message : `Complete${ending.forced ? ", but forced" : ""}`,
+    },
+    { heading: "The tasks, with their evidence", text: lines.join("\n") },
+  ];
+  const { trySummary } = await import("./assistant.js");
+  const summary = await trySummary(run, { reader: "the final report", most: 1_500, material });
+  return summary ? [{ type: "summary.written", summary }] : [];
+}

@@ -1,0 +1,114 @@
+import { permissionsOf } from "../../core/queries.js";
+import type { RunState } from "../../core/state.js";
+import { claimIn, type Permission, permissionsFor, type ToolCall } from "./tool-call.js";
+import {
+  dropPointer,
+  type HostSession,
+  readPointer,
+  type SessionPointer,
+  writePointer,
+} from "../../store/host-session.js";
+import { peekState, type RunFolder, runFolder, runFolders } from "../../store/run-folder.js";
+import { workspaceAt } from "../../store/workspace.js";
+
+// These run on every tool call of every session, so whatever is rarely needed is imported late.
+
+interface Bound {
+  pointer: SessionPointer;
+  folder: RunFolder;
+  state: RunState;
+}
+
+const DEEDS: Record<Permission, string> = {
+  allowCommit: "a commit",
+  allowPush: "a push",
+  allowPR: "a pull request",
+};
+
+/** What the session of a run is told at its start, and after a compaction. */
+export async function sessionContext(session: HostSession): Promise<string | undefined> {
+  const bound = await runOf(session);
+  if (!bound) return undefined;
+  const { pointer, state } = bound;
+  if (pointer.compacted) writePointer(session, { ...pointer, compacted: false });
+  const { preamble } = await import("../../views/preamble.js");
+  return [
+    `This session carries LongRun's run ${state.runId}, in ${pointer.root}`,
+    preamble(state),
+    "`longrun context --full` prints the whole brief. Only task_done completes a task, and only finalize the run.",
+  ].join("\n");
+}
+
+/** Copilot has no hook after a compaction, so the context follows with the next tool's result. */
+export async function noteCompaction(session: HostSession): Promise<void> {
+  const bound = await runOf(session);
+  if (bound) writePointer(session, { ...bound.pointer, compacted: true });
+}
+
+/** Why a tool may not be called, if it may not. */
+export async function objectionTo(session: HostSession, call: ToolCall): Promise<string | undefined> {
+  if (session.env.LONGRUN_ROLE) {
+    const [needed] = await permissionsFor(call);
+    return (
+      needed && `An agent of a run may not make ${DEEDS[needed]}. Leave the work in the tree for LongRun to check.`
+    );
+  }
+  // In autopilot, Copilot stops by calling this tool, and then ignores what the stop hook says.
+  if (call.tool === "task_complete") return sendBack(session);
+  const needs = readPointer(session) ? await permissionsFor(call) : [];
+  const bound = needs.length > 0 ? await runOf(session) : undefined;
+  const denied = bound && needs.find((needed) => !permissionsOf(bound.state.options)[needed]);
+  if (!denied) return undefined;
+  const advice = "Leave the work in the tree. If the user asks for it, the run has to be finalized or stopped first.";
+  return `The policy.json of run ${bound.folder.id} does not allow ${DEEDS[denied]} (${denied} is false). ${advice}`;
+}
+
+/** Binds the session if the call took a run up, logs an error, and gives the context if it is due. */
+export async function afterCall(session: HostSession, call: ToolCall): Promise<string | undefined> {
+  // The supervisor keeps the log of its own agents.
+  if (session.env.LONGRUN_ROLE) return undefined;
+  const claim = await claimIn(call, session.cwd);
+  if (claim) await (await import("./bind-session.js")).bindSession(session, claim, call.output + (call.error ?? ""));
+  const bound = call.error === undefined ? undefined : await runOf(session);
+  if (bound) {
+    const { logActivity } = await import("../../store/activity-log.js");
+    logActivity(bound.folder, { session: session.id, type: "tool-error", name: call.tool, detail: call.error });
+  }
+  return readPointer(session)?.compacted ? sessionContext(session) : undefined;
+}
+
+/** What to tell an agent that wants to stop, if it has to go on. Each time counts against the run's bounds. */
+export async function sendBack(session: HostSession): Promise<string | undefined> {
+  const bound = await runOf(session);
+  // Copilot runs a project's hooks for Claude Code beside its own, and one stop must not count twice.
+  if (!bound || (session.eventAt && session.eventAt === bound.pointer.sentBackAt)) return undefined;
+  const { reasonToGoOn } = await import("../../views/send-back.js");
+  if (!reasonToGoOn(bound.state, Date.now())) return undefined;
+  const run = await (await import("../../store/run.js")).Run.open(bound.folder);
+  let reason: string | undefined;
+  await run.update((state) => {
+    reason = isCarriedBy(session, state) ? reasonToGoOn(state, run.clock.now()) : undefined;
+    return reason ? [{ type: "host.sent-back" }] : [];
+  });
+  if (reason && session.eventAt) writePointer(session, { ...bound.pointer, sentBackAt: session.eventAt });
+  return reason;
+}
+
+async function runOf(session: HostSession): Promise<Bound | undefined> {
+  const pointer = session.env.LONGRUN_ROLE ? undefined : readPointer(session);
+  if (!pointer) return undefined;
+  const folder = runFolder(workspaceAt(pointer.root, session.env), pointer.runId);
+  const state = folder.archived ? undefined : (peekState(folder) ?? (await restored(folder)));
+  if (state && isCarriedBy(session, state)) return { pointer, folder, state };
+  if (state?.host?.session !== session.id || state.state === "complete") dropPointer(session);
+  return undefined;
+}
+
+async function restored(folder: RunFolder): Promise<RunState | undefined> {
+  if (!runFolders(folder.workspace).some(({ id }) => id === folder.id)) return undefined;
+  return (await import("../../commands/inspect/status.js")).readStatus(folder);
+}
+
+function isCarriedBy({ id }: HostSession, { reason, host }: RunState): boolean {
+  return reason?.code === "hosted" && host?.session === id;
+}

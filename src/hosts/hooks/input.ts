@@ -1,0 +1,56 @@
+import { LongRunError } from "../../core/errors.js";
+import type { ToolCall } from "./tool-call.js";
+import type { HostSession } from "../../store/host-session.js";
+
+export interface HookInput extends HostSession {
+  /** Copilot sent it: in its own form or, to a plugin's hooks, in Claude Code's with a timestamp added. */
+  isCopilotForm: boolean;
+  eventName?: string;
+  call: ToolCall;
+}
+
+type Payload = Record<string, unknown>;
+
+const FAILED_IN_COPILOT = /exit code [1-9]\d*>\s*$/;
+
+/** What a host writes to a hook. Copilot spells the names in camel case, the others with underscores. */
+export function readInput(bytes: Buffer, env: NodeJS.ProcessEnv): HookInput {
+  const payload = objectIn(new TextDecoder().decode(bytes));
+  const id = textIn(payload.sessionId ?? payload.session_id);
+  if (!id) {
+    const example = '{"session_id": "…", "cwd": "…"}';
+    throw new LongRunError("bad-input", `Standard input must be the host's JSON with a session id, like ${example}`);
+  }
+  const cwd = textIn(payload.cwd) ?? process.cwd();
+  const isCopilotForm = "sessionId" in payload || "timestamp" in payload;
+  const eventAt = new Date(payload.timestamp as string | number).getTime() || undefined;
+  return { id, cwd, env, eventAt, isCopilotForm, eventName: textIn(payload.hook_event_name), call: callIn(payload) };
+}
+
+function callIn(payload: Payload): ToolCall {
+  const result = payload.toolResult ?? payload.tool_result ?? payload.tool_response ?? "";
+  const fields = typeof result === "object" ? objectIn(result) : {};
+  const output =
+    textIn(result) ?? textIn(fields.textResultForLlm ?? fields.text_result_for_llm) ?? JSON.stringify(result);
+  const hasFailed = fields.isError === true || FAILED_IN_COPILOT.test(output.slice(-100));
+  return {
+    tool: textIn(payload.toolName ?? payload.tool_name) ?? "",
+    args: objectIn(payload.toolArgs ?? payload.tool_input),
+    output,
+    error: textIn(payload.error) ?? (hasFailed ? output : undefined),
+  };
+}
+
+/** Older Copilots send a tool's arguments as JSON inside a string. */
+function objectIn(value: unknown): Payload {
+  try {
+    const parsed: unknown = typeof value === "string" ? JSON.parse(value) : value;
+    return typeof parsed === "object" && parsed !== null ? (parsed as Payload) : {};
+  } catch {
+    return {};
+  }
+}
+
+function textIn(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
