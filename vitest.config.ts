@@ -1,13 +1,24 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+const EVERY = "test/**/*.test.ts";
+const SLOW = "test/**/*.integration.test.ts";
+/** These need a Temporal server. */
+const FLEET = "test/fleet/*.test.ts";
+
+/** `vitest run --mode NAME`. With no mode it is `test`: the rules, and the quick journeys. */
+const SUITES = {
+  test: { include: [EVERY], exclude: [SLOW, FLEET] },
+  integration: { include: [SLOW] },
+  all: { include: [EVERY], exclude: [FLEET] },
+  fleet: { include: [FLEET], maxWorkers: 1 },
+};
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
     // Most tests wait on other processes, so more run than there are cores.
     maxWorkers: availableParallelism() + 1,
-    // These need a Temporal server: `npm run test:fleet`.
-    ...(mode === "fleet" ? { include: ["test/fleet/*.test.ts"], maxWorkers: 1 } : { exclude: ["test/fleet/**"] }),
+    ...SUITES[mode],
     globalSetup: "test/support/build.mjs",
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -3,7 +3,7 @@ import { version } from "../../package.json";
 import { EXIT, isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
 import { leaveSoon } from "../system/signals.js";
-import { warn } from "./command.js";
+import { terminalSpeaker, warn } from "./command.js";
 import { makeProgram } from "./program.js";
 
 /** Runs one command line. Errors go to standard error and, under `--json`, to standard output as JSON too. */
@@ -16,7 +16,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) return;
     const { code, message, exit } = describe(error);
-    if (message) warn(`longrun: ${message}`);
+    if (message) warn(`longrun: ${error instanceof LongRunError ? terminalSpeaker().text(error.words) : message}`);
     if (json) process.stdout.write(`${JSON.stringify({ error: { code, message } })}\n`);
     process.exitCode = exit;
   }

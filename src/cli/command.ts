@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { LongRunError } from "../core/errors.js";
+import { languageOfLocale, type Say, speaker } from "../core/words/index.js";
 import { findWorkspace, type Workspace } from "../store/workspace.js";
 import { plain } from "../views/plain.js";
 
@@ -53,6 +54,11 @@ export function say(...lines: string[]): void {
 
 export function warn(line: string): void {
   process.stderr.write(`${plain(line)}\n`);
+}
+
+/** Speaks the language of the user's locale. With `run`, the commands in its messages name that run. */
+export function terminalSpeaker(run?: string): Say {
+  return speaker(languageOfLocale(process.env), run);
 }
 
 export function here(): Workspace {

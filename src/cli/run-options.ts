@@ -3,7 +3,7 @@ import type { Settings } from "../core/settings.js";
 import { collect } from "./command.js";
 import { GROUPS, REVIEW_FLAGS } from "./setting-flags.js";
 
-const REPEATED = /^--(agent|check|deliverable|may-edit|trust) /;
+const REPEATED = /^--(agent|agent-arg|allow-\w+|check|deliverable|may-edit|protect|trust) /;
 
 const declared = new WeakSet<Option>();
 

@@ -4,13 +4,27 @@ export const FLEET_FLAGS = {
   "--queue <name>": "its task queue (longrun)",
 };
 
+export const SANDBOX_FLAGS = {
+  "--sandbox": "run agents and checks in a sandbox",
+  "--allow-write <path>": "also let the sandbox write here; repeatable",
+  "--allow-read <path>": "also let the sandbox read this; repeatable",
+  "--allow-host <host>": "also let the sandbox reach this host; repeatable",
+  "--allow-env <name>": "also pass this variable into the sandbox; repeatable",
+};
+
 export const GROUPS = {
   "The work:": {
     "--tasks <file>": "use this task file, and skip planning",
     "--no-plan": "the mission is one task",
+    "--approve-plan": "pause after planning, so that you can read and change the plan",
+    "--issue <number>": "take the mission from this GitHub issue (a number or a URL)",
+    "--issues <label>": "make a task of each open GitHub issue with this label",
     "--check <cmd>": "a run-wide check; repeatable (default: the repository's test command)",
     "--deliverable <path>": "must exist and not be empty at the end; repeatable",
     "--may-edit <glob>": "tests or check definitions that the work may change; repeatable",
+    "--protect <glob>": "more files that count as tests, so the work may not change them; repeatable",
+    "--require <level>": "refuse work with less evidence than verified, tested or judged",
+    "--hidden-tests <dir>": "tests outside the workspace that the worker never sees",
     "--profile <name>": "coding, research or office (default: the planner chooses)",
     "--language <code>": "en or zh (default: the mission's)",
     "--check-links": "request each URL that a research document cites",
@@ -21,8 +35,11 @@ export const GROUPS = {
   "Agents:": {
     "--agent <spec>": "the worker; repeat it for fallbacks (default: copilot, codex or claude)",
     "--planner <spec>": "who plans (default: the worker's agent)",
-    "--judge <spec>": "who scores each task, and reviews the whole",
+    "--judge <spec>": "who scores each task and reviews the whole; none turns the default judge off",
     "--assistant <spec>": "who summarises, gives second opinions and looks at images",
+    "--escalate <spec>": "a stronger worker, for a task that the first one fails",
+    "--effort <level>": "how hard the worker thinks, such as low, medium or high",
+    "--agent-arg <arg>": "an argument for the worker's own command; repeatable",
     "--model <id>": "the worker's model, or a family such as sonnet",
     "--model-order <families>": "Copilot's models, best first (opus,sonnet,gpt,gemini)",
     "--pass-score <n>": "the judge's score that passes (7)",
@@ -49,6 +66,7 @@ export const GROUPS = {
     "--single-session": "one agent session for the whole run",
     "--notify <cmd>": "gets an event as JSON when the run ends, pauses or waits long",
   },
+  "Sandbox:": SANDBOX_FLAGS,
   "On a fleet:": { ...FLEET_FLAGS, "--remote <url>": "the git remote through which code travels" },
 };
 

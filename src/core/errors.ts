@@ -1,3 +1,5 @@
+import type { Words } from "./words/schema.js";
+
 export const EXIT = { ok: 0, failed: 1, usage: 2, blocked: 3, paused: 4, unproven: 5 } as const;
 
 export type ErrorCode =
@@ -6,13 +8,17 @@ export type ErrorCode =
 /** Something the user can put right. The message names the cause and then the fix; the command exits 2. */
 export class LongRunError extends Error {
   override readonly name = "LongRunError";
+  /** The message, in the form that can be shown in another language. */
+  readonly words: Words;
 
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    said: Words | string,
     options?: ErrorOptions,
   ) {
-    super(message, options);
+    const words = typeof said === "string" ? { message: said } : said;
+    super(words.message, options);
+    this.words = words;
   }
 }
 

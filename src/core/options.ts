@@ -5,9 +5,11 @@ const MINUTE_MS = 60_000;
 export const Profile = z.enum(["coding", "research", "office"]);
 export const Mode = z.enum(["complete-and-exit", "checkpoint-and-stop", "watch-until-deadline"]);
 export const Language = z.enum(["en", "zh"]);
+export const RequiredEvidence = z.enum(["verified", "tested", "judged"]);
 export type Language = z.infer<typeof Language>;
 
 const list = z.array(z.string()).default([]);
+const optionalList = z.array(z.string()).optional();
 
 /** The terms of a run, frozen at launch. Durations are in milliseconds. */
 export const Options = z.object({
@@ -16,6 +18,10 @@ export const Options = z.object({
   planner: z.string().optional(),
   judge: z.string().optional(),
   assistant: z.string().optional(),
+  /** A stronger worker, for a task that the first one fails. */
+  escalate: z.string().optional(),
+  effort: z.string().optional(),
+  agentArgs: optionalList,
   model: z.string().optional(),
   modelOrder: z.array(z.string()).default(["opus", "sonnet", "gpt", "gemini"]),
   openai: z.object({ baseUrl: z.string().optional(), keyVariable: z.string().optional() }).optional(),
@@ -23,9 +29,15 @@ export const Options = z.object({
   plan: z.boolean().default(true),
   /** The user's task file, relative to the workspace. */
   tasks: z.string().optional(),
+  approvePlan: z.boolean().optional(),
+  issue: z.string().optional(),
+  issues: z.string().optional(),
   checks: list,
   deliverables: list,
   mayEdit: list,
+  protect: optionalList,
+  require: RequiredEvidence.optional(),
+  hiddenTests: z.string().optional(),
   checkLinks: z.boolean().default(false),
   passScore: z.number().default(7),
   profile: Profile.optional(),
@@ -55,6 +67,12 @@ export const Options = z.object({
   setup: z.string().optional(),
   worktree: z.boolean().default(false),
   singleSession: z.boolean().default(false),
+
+  sandbox: z.boolean().optional(),
+  allowWrite: optionalList,
+  allowRead: optionalList,
+  allowHost: optionalList,
+  allowEnv: optionalList,
 
   pr: z.boolean().default(false),
   singleIteration: z.boolean().default(false),

@@ -2,7 +2,16 @@ import * as z from "zod";
 import { Outcome } from "./pull-request.js";
 import { AgentFailure } from "./session.js";
 
-const BY_A_PERSON = ["stopped", "hosted", "checkpoint", "answered", "rewound", "reopened", "declared"] as const;
+const BY_A_PERSON = [
+  "stopped",
+  "hosted",
+  "plan-approval",
+  "checkpoint",
+  "answered",
+  "rewound",
+  "reopened",
+  "declared",
+] as const;
 const BY_THE_WORK = ["no-plan", "task-blocked", "verification-failed", "review-failed", "deadline"] as const;
 const BY_AN_AGENT = ["no-agent", "agent-failed", "max-wait", "judge-unavailable", "assistant-unavailable"] as const;
 const BY_THE_MACHINE = [

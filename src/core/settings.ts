@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Language, Mode, Profile } from "./options.js";
+import { Language, Mode, Profile, RequiredEvidence } from "./options.js";
 import { parseDuration } from "./time.js";
 
 // Beyond this a moment would not fit in a date.
@@ -21,15 +21,24 @@ export const Settings = z
     planner: text,
     judge: text,
     assistant: text,
+    escalate: text,
+    effort: text,
+    agentArgs: texts,
     model: text,
     modelOrder: listOf(text, commas),
     openai: z.strictObject({ baseUrl: text, keyVariable: text }).partial(),
 
     plan: flag,
     tasks: text,
+    approvePlan: flag,
+    issue: z.union([z.number().int().positive().transform(String), text]),
+    issues: text,
     checks: texts,
     deliverables: texts,
     mayEdit: texts,
+    protect: texts,
+    require: oneOf(RequiredEvidence),
+    hiddenTests: text,
     checkLinks: flag,
     passScore: number("a score from 0 to 10, such as 7", (score) => score >= 0 && score <= 10),
     profile: oneOf(Profile),
@@ -60,6 +69,12 @@ export const Settings = z
     worktree: flag,
     singleSession: flag,
 
+    sandbox: flag,
+    allowWrite: texts,
+    allowRead: texts,
+    allowHost: texts,
+    allowEnv: texts,
+
     pr: flag,
     singleIteration: flag,
     trust: texts,
@@ -78,7 +93,12 @@ export type Settings = z.input<typeof Settings>;
 /** `longrun.config.json` may also say where the command runs a supervisor, which is no term of the run. */
 export const Config = Settings.extend({ foreground: flag.optional(), detach: flag.optional() });
 
-const PLURAL: Record<string, string> = { agent: "agents", check: "checks", deliverable: "deliverables" };
+const PLURAL: Record<string, string> = {
+  agent: "agents",
+  agentArg: "agentArgs",
+  check: "checks",
+  deliverable: "deliverables",
+};
 
 /** A setting may also be spelled like its flag: `max-retries`, `check`, `no-plan`. */
 export function withUsualNames(written: unknown): unknown {

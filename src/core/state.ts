@@ -5,9 +5,10 @@ import { PullRequest } from "./pull-request.js";
 import { ReasonCode } from "./reason-code.js";
 import { AgentFailure } from "./session.js";
 import { Task, Usage, Work } from "./task.js";
+import { Words } from "./words/schema.js";
 
 /** What happened, and what to do next. */
-export const Reason = z.object({ code: ReasonCode, message: z.string() });
+export const Reason = z.object({ code: ReasonCode, ...Words.shape });
 export type Reason = z.infer<typeof Reason>;
 
 export const Note = z.object({
@@ -63,7 +64,7 @@ export type Source = z.infer<typeof Source>;
 /** Something that the user should hear of, though the run goes on. */
 export const Remark = z.object({
   kind: z.enum(["flaky", "set-aside", "assistant", "ticked", "dropped", "drift", "notice"]),
-  message: z.string(),
+  ...Words.shape,
   task: z.string().optional(),
 });
 export type Remark = z.infer<typeof Remark>;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Check, CheckResult } from "./check.js";
 import { Spend } from "./session.js";
 import { TaskSpec } from "./task-spec.js";
+import { Words } from "./words/schema.js";
 
 export const Usage = Spend.extend({ sessions: z.number(), timeMs: z.number() });
 export type Usage = z.infer<typeof Usage>;
@@ -14,7 +15,7 @@ export type Work = z.infer<typeof Work>;
 export const Refusal = z.object({
   kind: z.enum(["check", "regression", "guard", "no-change", "decision", "judge", "commit", "timed-out", "failed"]),
   /** One line. The same failure gives the same line. */
-  message: z.string(),
+  ...Words.shape,
   detail: z.string(),
 });
 export type Refusal = z.infer<typeof Refusal>;

@@ -4,7 +4,7 @@ import { holdSession, LOG_FILE } from "../roles/session.js";
 import { nextSessionFolder, orderFor, siteFor } from "./sites.js";
 import type { Who } from "../core/events.js";
 import { accountOf, isProviderFailure, nameOf, type Turn, turnFor } from "../core/limits.js";
-import { problemOf } from "../core/session-rules.js";
+import { problemOf } from "../core/session-ended.js";
 import type { Role } from "../core/session.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";

@@ -19,6 +19,6 @@ export function reasonFor(error: unknown): Reason {
       message: `The disk is full or cannot be written (${cause}). Make room or give access, then: longrun resume`,
     };
   }
-  if (error instanceof LongRunError) return { code: error.code, message: cause };
+  if (error instanceof LongRunError) return { code: error.code, ...error.words, message: cause };
   return { code: "fault", message: `LongRun met a fault: ${cause}. Nothing is lost; try again with: longrun resume` };
 }

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { holdSession, type Order } from "../../roles/session.js";
 import { agentsFor, nameOf } from "../../core/limits.js";
-import { problemOf } from "../../core/session-rules.js";
+import { problemOf } from "../../core/session-ended.js";
 import type { Role } from "../../core/session.js";
 import { reapOnDeath } from "../../system/process.js";
 import { type Answer, oneAtATime, type Question } from "../../engine/ask.js";

@@ -1,5 +1,6 @@
 import { closeSync } from "node:fs";
 import type { Reason, RunState, RunStatus } from "../../core/state.js";
+import { words } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import { liveSupervisor, type Supervisor, supervisorFiles, workLockOf } from "../../store/supervisor-record.js";
 import type { Workspace } from "../../store/workspace.js";
@@ -11,7 +12,7 @@ import { ownerOf } from "../../engine/checkout.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
 import { readStatus } from "../inspect/status.js";
 
-export const STOPPED: Reason = { code: "stopped", message: "Stopped. Continue with: longrun resume" };
+export const STOPPED: Reason = { code: "stopped", ...words("run.stopped") };
 
 /** The system sends this signal when it shuts down, so `stop` sends another. */
 export const TERMINATED: Reason = { code: "terminated", message: "Ended by SIGTERM. Continue with: longrun resume" };

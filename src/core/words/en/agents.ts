@@ -1,0 +1,3 @@
+import type { Lines } from "../speaker.js";
+
+export const agents = {} satisfies Lines;

@@ -1,0 +1,25 @@
+import type { en } from "../en/index.js";
+import type { Translation } from "../speaker.js";
+import { agents } from "./agents.js";
+import { checks } from "./checks.js";
+import { git } from "./git.js";
+import { hosts } from "./hosts.js";
+import { page } from "./page.js";
+import { plans } from "./plans.js";
+import { pullRequests } from "./pull-requests.js";
+import { runs } from "./runs.js";
+import { sandbox } from "./sandbox.js";
+import { tasks } from "./tasks.js";
+
+export const zh: Translation<typeof en> = {
+  ...agents,
+  ...checks,
+  ...git,
+  ...hosts,
+  ...page,
+  ...plans,
+  ...pullRequests,
+  ...runs,
+  ...sandbox,
+  ...tasks,
+};
