@@ -28,7 +28,7 @@ function hold(section: string, found: Record<string, string[]>) {
   expect(gone, `These are promised for good in ${FILE}. Put them back; a new name may stand beside one`).toEqual([]);
   const added = [...is].filter((one) => !was.has(one));
   if (!process.env.EXTEND_CONTRACT) {
-    const advice = `If these are to be promised for good, extend ${FILE}: EXTEND_CONTRACT=1 npx vitest run contract.test`;
+    const advice = `If these are to be promised for good, extend ${FILE}: EXTEND_CONTRACT=1 npx vitest run --mode all contract.integration`;
     return expect(added, advice).toEqual([]);
   }
   const lines = Object.entries(found).map(([subject, names]) => `${subject}: ${[...new Set(names)].join(" ")}`);
