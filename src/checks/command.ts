@@ -11,6 +11,8 @@ export interface CommandSite {
   owner: string;
   signal: AbortSignal;
   timeoutMs: number;
+  /** Gets each command's output as it comes, with secrets still in it. */
+  watch?: (command: string) => { write(chunk: Buffer): void; close(): void };
 }
 
 export interface Reading {
@@ -21,19 +23,24 @@ export interface Reading {
 const OUTPUT_BYTES = 8 * 1024 * 1024;
 
 /** Runs a shell command as a check. A stop is thrown, since it says nothing about the work. */
-export async function runCommand(command: string, { env: given, ...site }: CommandSite): Promise<Reading> {
+export async function runCommand(command: string, { env: given, watch, ...site }: CommandSite): Promise<Reading> {
   // Under NODE_TEST_CONTEXT `node --test` passes without running anything, and Python reuses the bytecode
   // of a file that was edited within the same second.
   const env = { ...given, NODE_TEST_CONTEXT: undefined, PYTHONDONTWRITEBYTECODE: "1" };
   const collected = boundedText(OUTPUT_BYTES, env);
-  const streams = { onStdout: collected.write, onStderr: collected.write };
+  const watcher = watch?.(command);
+  const write = (chunk: Buffer): void => {
+    collected.write(chunk);
+    watcher?.write(chunk);
+  };
+  const streams = { onStdout: write, onStderr: write };
   const { ending, exitCode } = await runProcess({
     command: "/bin/sh",
     args: ["-c", command],
     env,
     ...site,
     ...streams,
-  });
+  }).finally(() => watcher?.close());
   site.signal.throwIfAborted();
   const text = collected.text();
   const tests = readTestOutput(text, site.cwd);
