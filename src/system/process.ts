@@ -5,6 +5,7 @@ import { codeOf } from "../core/errors.js";
 import { type Reaper, startReaper } from "./process-reaper.js";
 import { endFamily } from "./process-sweep.js";
 import { listPids, outputPipesOf } from "./process-table.js";
+import type { Sandbox } from "./sandbox/sandbox.js";
 
 export interface ProcessRequest {
   command: string;
@@ -21,6 +22,7 @@ export interface ProcessRequest {
   idleMs?: number;
   /** Before it is ended, the process gets SIGINT and a moment to have its last word. */
   interruptFirst?: boolean;
+  sandbox?: Sandbox;
   onStdout?: (chunk: Buffer) => void;
   onStderr?: (chunk: Buffer) => void;
 }

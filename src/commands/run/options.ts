@@ -1,4 +1,5 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod";
 import { defaultAgent, isInstalled, measures, requireAgent, requireCanEdit } from "../../agents/spec.js";
@@ -9,6 +10,7 @@ import type { Role } from "../../core/session.js";
 import { Config, flagOf, Settings, withUsualNames } from "../../core/settings.js";
 import { oneLine } from "../../core/text.js";
 import { iso, parseMoment } from "../../core/time.js";
+import { words } from "../../core/words/index.js";
 import type { Workspace } from "../../store/workspace.js";
 import { isInside } from "../../system/files.js";
 import { readDataFile } from "../../task-files/data-file.js";
@@ -67,7 +69,12 @@ export function optionsFrom(
       "--pr commits in your checkout, so it cannot go with --worktree. Leave one out.",
     );
   }
+  if (data.approvePlan && (options.mode === "watch-until-deadline" || (!options.plan && !options.tasks))) {
+    throw new LongRunError("bad-input", words("options.no-plan-to-approve"));
+  }
   requireWholeFleet(options, data);
+  if (options.hiddenTests && !("maxRetries" in defaults && !data.hiddenTests))
+    requireHiddenTests(options.hiddenTests, workspace);
   if (options.mode === "watch-until-deadline") {
     // A watch that is resumed after its deadline has only to finalize.
     const isKept = "maxRetries" in defaults && "until" in defaults && data.until === undefined;
@@ -89,17 +96,18 @@ export function withAgents(options: Options, env: NodeJS.ProcessEnv): Options {
   // A fleet's workers have agents of their own.
   const runsHere = (agent: string): boolean =>
     !options.temporal || (options.plan && !options.planner) || isInstalled(agent, env);
-  for (const agent of agents.filter(runsHere)) requireAgent(agent, "worker", env, options);
+  const workers = options.escalate ? [...agents, options.escalate] : agents;
+  for (const agent of workers.filter(runsHere)) requireAgent(agent, "worker", env, options);
   requireReaders(options, env);
-  for (const agent of agents) requireMeasures(agent, "worker", options, env);
+  for (const agent of workers) requireMeasures(agent, "worker", options, env);
   return { ...options, agents };
 }
 
 /** The read-only roles, which a run by hand may have too. */
 export function requireReaders(options: Options, env: NodeJS.ProcessEnv): void {
-  for (const agent of options.agents) requireCanEdit(agent);
+  for (const agent of options.agents.concat(options.escalate ?? [])) requireCanEdit(agent);
   for (const role of ["planner", "judge", "assistant"] satisfies Role[]) {
-    if (!options[role]) continue;
+    if (!options[role] || (role === "judge" && options.judge === "none")) continue;
     requireAgent(options[role], role, env, options);
     requireMeasures(options[role], role, options, env);
   }
@@ -122,6 +130,22 @@ function workspacePath({ root }: Workspace, cwd: string, path: string): string {
   return isInside(root, real) ? relative(root, real) || "." : full;
 }
 
+/** No shell expands the `~` of a path in a configuration file. */
+function absolutePath({ env }: Workspace, cwd: string, path: string): string {
+  const full = resolve(
+    cwd,
+    path.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir()),
+  );
+  return existsSync(full) ? realpathSync(full) : full;
+}
+
+function requireHiddenTests(folder: string, { root }: Workspace): void {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new LongRunError("bad-input", words("options.hidden-tests-missing", { folder }));
+  if (isInside(root, folder) || isInside(folder, root))
+    throw new LongRunError("bad-input", words("options.hidden-tests-inside", { folder }));
+}
+
 function requireWholeFleet({ temporal, remote }: Options, given: Parsed): void {
   const example = "--temporal HOST:PORT --remote GIT_URL";
   if (temporal ? !remote : (given.remote ?? given.namespace ?? given.queue))
@@ -134,10 +158,11 @@ function requireWholeFleet({ temporal, remote }: Options, given: Parsed): void {
 }
 
 function withPaths(settings: Parsed, workspace: Workspace, cwd: string): Parsed {
-  const { tasks, deliverables } = settings;
+  const { tasks, deliverables, hiddenTests } = settings;
   return {
     ...settings,
     ...(tasks && { tasks: workspacePath(workspace, cwd, tasks) }),
+    ...(hiddenTests && { hiddenTests: absolutePath(workspace, cwd, hiddenTests) }),
     ...(deliverables && { deliverables: deliverables.map((path) => workspacePath(workspace, cwd, path)) }),
   };
 }
