@@ -1,7 +1,8 @@
-import type { AgentFailure, Spend } from "./session.js";
+import { type AgentFailure, type Spend, withFix } from "./session.js";
 import type { Reason, RunState } from "./state.js";
 import type { Usage } from "./task.js";
 import { formatDuration } from "./time.js";
+import { words } from "./words/index.js";
 
 export const BUDGETS = [
   { option: "maxCredits", flag: "--max-credits", figure: "credits" },
@@ -26,11 +27,8 @@ export function budgetReached(state: RunState, now: number): Reason | undefined 
   const reached = BUDGETS.find(({ figure }) => (left[figure] ?? 1) <= 0);
   if (!reached) return undefined;
   const show = reached.figure === "timeMs" ? formatDuration : (figure: number) => String(Number(figure.toFixed(4)));
-  const spent = `${show(usage[reached.figure] ?? 0)} of ${show(state.options[reached.option]!)}`;
-  return {
-    code: "budget",
-    message: `The budget is reached (${spent}). To go on, raise it: longrun resume ${reached.flag} MORE`,
-  };
+  const figures = { spent: show(usage[reached.figure] ?? 0), limit: show(state.options[reached.option]!) };
+  return { code: "budget", ...words("agents.budget-reached", { ...figures, flag: reached.flag }) };
 }
 
 /** The run's budgets in figures that only an agent can report. */
@@ -44,8 +42,12 @@ export function reportedBudgets(options: RunState["options"]): { flag: string; f
 export function unmeasured({ options }: RunState, spend: Spend): AgentFailure | undefined {
   const flag = reportedBudgets(options).find(({ figure }) => spend[figure] === null)?.flag;
   if (!flag) return undefined;
-  const fix = `Use another budget: longrun resume ${flag} none --max-sessions 40`;
-  return { class: "budget", message: `It did not report what it spent, so ${flag} cannot be kept.`, fix };
+  return {
+    class: "budget",
+    message: "It did not report what it spent.",
+    ...withFix(words("agents.use-another-budget", { flag })),
+    resumeWith: [flag, "none", "--max-sessions", "40"],
+  };
 }
 
 /** Time counts while a supervisor is at work or waiting, not while the run is paused. */

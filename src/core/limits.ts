@@ -1,9 +1,11 @@
 import { budgetReached } from "./budget.js";
 import type { Who } from "./events.js";
-import type { AgentFailure, Role } from "./session.js";
+import type { Options } from "./options.js";
+import { type AgentFailure, fixOf, type Role } from "./session.js";
 import type { Hold, Reason, RunState } from "./state.js";
 import { oneLine } from "./text.js";
 import { formatDuration, iso, localTime } from "./time.js";
+import { type Words, words } from "./words/index.js";
 
 /** `covers` says who is not asked; `waits` that the hold lifts by itself; `stays` that no fallback is tried. */
 const RESPONSE: Record<AgentFailure["class"], { covers: "model" | "agent" | "account"; waits: boolean; stays?: true }> =
@@ -24,25 +26,34 @@ const RESPONSE: Record<AgentFailure["class"], { covers: "model" | "agent" | "acc
 const RESET_MARGIN_MS = 60_000;
 
 export type Turn =
-  ({ type: "go" } & Who) | { type: "wait"; until: string; why: string } | { type: "pause"; reason: Reason };
+  | ({ type: "go" } & Who)
+  | { type: "wait"; until: string; why: string; said: Words }
+  | { type: "pause"; reason: Reason };
+
+/** What a task has been through, which decides whether the stronger agent takes it. */
+export interface TaskHistory {
+  retries: number;
+  escalated?: boolean;
+}
 
 /** Who gets the next session in this role; or else how long to wait; or else why the run must pause. */
-export function turnFor(state: RunState, role: Role, now: number): Turn {
+export function turnFor(state: RunState, role: Role, now: number, task?: TaskHistory): Turn {
   const overBudget = budgetReached(state, now);
   if (overBudget) return { type: "pause", reason: overBudget };
   const holds = liveHolds(state, now);
+  const flag = strongerAgent(state.options, role, task) ? "--escalate" : flagFor(role);
   const met: Hold[] = [];
-  for (const who of candidates(state, role)) {
+  for (const who of candidates(state, role, task)) {
     const hold = holds.filter((one) => covers(one, who)).sort((a, b) => liftsAt(b) - liftsAt(a))[0];
     if (!hold) return { type: "go", ...who };
-    if (RESPONSE[hold.failure.class].stays && hold.until === null) return pauseFor(hold, role);
+    if (RESPONSE[hold.failure.class].stays && hold.until === null) return pauseFor(hold, role, flag);
     met.push(hold);
     if (RESPONSE[hold.failure.class].stays) break;
   }
   const first = met.sort((a, b) => liftsAt(a) - liftsAt(b))[0];
 
-  if (!first) return pause("no-agent", `The run needs an agent as its ${role}: longrun resume ${flagFor(role)} SPEC`);
-  return first.until === null ? pauseFor(first, role) : waitFor(state, first, now);
+  if (!first) return pause("no-agent", words("agents.none-for-role", { role, flag }));
+  return first.until === null ? pauseFor(first, role, flag) : waitFor(state, first, now);
 }
 
 /** The provider's fault, so it costs the task nothing. A worker's other failures count as an attempt. */
@@ -79,11 +90,24 @@ export function liveHolds({ recoveryState }: RunState, now: number): Hold[] {
   return recoveryState.holds.filter((hold) => liftsAt(hold) > now);
 }
 
-export function agentsFor({ options }: RunState, role: Role): string[] {
-  if (role === "worker") return options.agents;
-  if (role === "planner") return options.planner ? [options.planner] : options.agents;
-  const agent = role === "assistant" ? options.assistant : options.judge;
-  return agent ? [agent] : [];
+/** The `--judge` that the user named. It looks at all work; the default judge only at what no check settles. */
+export function namedJudge({ judge }: Options): string | undefined {
+  return judge === "none" ? undefined : judge;
+}
+
+export function agentsFor({ options }: RunState, role: Role, task?: TaskHistory): string[] {
+  const { agents, planner, assistant } = options;
+  if (role === "judge" && options.judge === undefined) return agents.filter((agent) => !agent.startsWith("cmd:"));
+  const judge = namedJudge(options);
+  const worker = strongerAgent(options, role, task);
+  const named = { worker, planner, assistant, judge, "final-judge": judge }[role];
+  if (named) return [named];
+  return role === "worker" || role === "planner" ? agents : [];
+}
+
+/** While it is held the task waits: the first agent has failed it already, and would only use up its retries. */
+function strongerAgent({ escalate }: Options, role: Role, task?: TaskHistory): string | undefined {
+  return role === "worker" && task && (task.retries > 0 || task.escalated) ? escalate : undefined;
 }
 
 /** `copilot` for every Copilot model; each command of the user's is an account of its own. */
@@ -95,8 +119,8 @@ export function nameOf({ agent, model }: Who): string {
   return model ? `${accountOf(agent)}:${model}` : oneLine(agent, 60);
 }
 
-export function candidates(state: RunState, role: Role): Who[] {
-  return agentsFor(state, role).flatMap((agent) => {
+export function candidates(state: RunState, role: Role, task?: TaskHistory): Who[] {
+  return agentsFor(state, role, task).flatMap((agent) => {
     const models = state.models[agent] ?? [];
     return models.length > 0 ? models.map((model) => ({ agent, model })) : [{ agent }];
   });
@@ -119,35 +143,40 @@ export function saidBy(hold: Hold): string {
 function waitFor(state: RunState, hold: Hold, now: number): Turn {
   const { maxWait, maxTime } = state.options;
   const since = Date.parse(state.recoveryState.failingSince ?? iso(now));
-  const tooLong = `${saidBy(hold)} — Waiting until ${localTime(hold.until!)} is past`;
+  const wait = { said: saidBy(hold), until: localTime(hold.until!) };
   if (liftsAt(hold) - since > maxWait) {
-    return pause("max-wait", `${tooLong} --max-wait ${formatDuration(maxWait)}. To try again: longrun resume`);
+    return pause("max-wait", words("agents.wait-past-max-wait", { ...wait, limit: formatDuration(maxWait) }));
   }
   if (budgetReached(state, liftsAt(hold))) {
-    const advice = "To wait, raise it: longrun resume --max-time MORE";
-    return pause("budget", `${tooLong} --max-time ${formatDuration(maxTime!)}. ${advice}`);
+    return pause("budget", words("agents.wait-past-max-time", { ...wait, limit: formatDuration(maxTime!) }));
   }
-  return { type: "wait", until: hold.until!, why: saidBy(hold) };
+  return { type: "wait", until: hold.until!, why: wait.said, said: { message: wait.said } };
 }
 
-function pauseFor(hold: Hold, role: Role): Turn {
-  const flag = flagFor(role);
-  const { class: kind, fix } = hold.failure;
-  const advice: Partial<Record<typeof kind, string>> = {
-    budget: `Raise the budget: longrun resume ${accountOf(hold.agent) === "claude" ? "--max-cost" : "--max-credits"} MORE`,
-    quota: `Add quota and run \`longrun resume\`, or name another agent: longrun resume ${flag} SPEC`,
-    "model-unavailable": `Name another model: longrun resume ${role === "worker" ? "--model ID" : `${flag} SPEC`}`,
-  };
-  const then = fix ?? advice[kind] ?? "The work is kept. Put that right.";
-  const whose = role === "worker" ? "" : `The ${role.replace("-", " ")}, `;
-  const message = `${whose}${saidBy(hold)} — ${then.includes("longrun resume") ? then : `${then} Then: longrun resume`}`;
-  return pause(isProviderFailure(hold.failure) ? hold.failure.class : "agent-failed", message);
+function pauseFor(hold: Hold, role: Role, flag: string): Turn {
+  const code = isProviderFailure(hold.failure) ? hold.failure.class : "agent-failed";
+  return pause(code, words("agents.held", { role, said: saidBy(hold), advice: adviceFor(hold, flag) }));
+}
+
+function adviceFor({ agent, failure }: Hold, flag: string): Words {
+  const fix = fixOf(failure);
+  if (fix) return words("agents.fix-and-resume", { fix, flags: failure.resumeWith ?? [] });
+  switch (failure.class) {
+    case "budget":
+      return words("agents.raise-budget", { flag: accountOf(agent) === "claude" ? "--max-cost" : "--max-credits" });
+    case "quota":
+      return words("agents.add-quota", { flag });
+    case "model-unavailable":
+      return words("agents.name-another-model", { flags: flag === "--agent" ? ["--model", "ID"] : [flag, "SPEC"] });
+    default:
+      return words("agents.repair-or-replace", { flag });
+  }
 }
 
 function flagFor(role: Role): string {
   return role === "worker" ? "--agent" : `--${role.replace("final-", "")}`;
 }
 
-function pause(code: Reason["code"], message: string): Turn {
-  return { type: "pause", reason: { code, message } };
+function pause(code: Reason["code"], said: Words): Turn {
+  return { type: "pause", reason: { code, ...said } };
 }

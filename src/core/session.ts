@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Words } from "./words/schema.js";
 
 export const Role = z.enum(["worker", "planner", "judge", "final-judge", "assistant"]);
 export type Role = z.infer<typeof Role>;
@@ -31,10 +32,22 @@ export const AgentFailure = z.object({
   resetAt: z.string().optional(),
   /** What a person can do about it, such as the login command. */
   fix: z.string().optional(),
+  /** The same as a line of the catalogue. */
+  fixLine: Words.shape.line,
+  /** The flags that `resume` needs, where a plain one would fail again. */
+  resumeWith: z.array(z.string()).optional(),
   /** The fleet worker whose login or programs are at fault. It rests, and the run is not held. */
   worker: z.string().optional(),
 });
 export type AgentFailure = z.infer<typeof AgentFailure>;
+
+export function withFix({ message, line }: Words): Pick<AgentFailure, "fix" | "fixLine"> {
+  return { fix: message, fixLine: line };
+}
+
+export function fixOf({ fix, fixLine }: Pick<AgentFailure, "fix" | "fixLine">): Words | undefined {
+  return fix === undefined ? undefined : { message: fix, line: fixLine };
+}
 
 /** How a session ended. `finished` says only that the agent left without an error. */
 export type Ending =

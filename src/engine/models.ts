@@ -45,8 +45,9 @@ export async function listModels(run: Run): Promise<void> {
   const { state, mission, folder, clock } = run;
   const query = { workspace: folder.workspace, order: state.options.modelOrder, now: clock.now() };
   const roles = ["worker", "planner", "judge", "assistant"] as const;
+  const stronger = state.options.escalate ?? [];
   const models: RunState["models"] = {};
-  for (const agent of new Set(roles.flatMap((role) => agentsFor(state, role)))) {
+  for (const agent of new Set(roles.flatMap((role) => agentsFor(state, role)).concat(stronger))) {
     const chain = await modelsToTry(agent, modelWanted(state, mission, agent), query);
     if (chain.length > 0) models[agent] = chain;
   }
@@ -63,7 +64,10 @@ export function modelSwitch(run: Run, role: Role, who: Who): RunEvent[] {
   const isBefore = (one: Who): boolean => one.agent === before.agent && one.model === before.model;
   if (isBefore(who)) return [];
   const hold = liveHolds(run.state, run.clock.now()).findLast((one) => covers(one, before));
-  const other = candidates(run.state, role).some(isBefore) ? "it comes first, and is free" : "the options changed";
+  const isListed = candidates(run.state, role).some(isBefore) || before.agent === run.state.options.escalate;
+  const usual = isListed ? "it comes first, and is free" : "the options changed";
+  const other =
+    role === "worker" && who.agent === run.state.options.escalate ? "the first agent failed this task" : usual;
   return [{ type: "model.switched", ...who, why: hold ? saidBy(hold) : other }];
 }
 

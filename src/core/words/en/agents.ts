@@ -1,3 +1,4 @@
 import type { Lines } from "../speaker.js";
+import { agentLimits } from "./agent-limits.js";
 
-export const agents = {} satisfies Lines;
+export const agents = { ...agentLimits } satisfies Lines;
