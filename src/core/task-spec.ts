@@ -4,6 +4,10 @@ import * as z from "zod";
 export const TaskSpec = z.object({
   id: z.string(),
   title: z.string(),
+  /** All further text of the task, as Markdown: steps, notes, subtasks, prose and code. */
+  details: z.string().optional(),
+  /** The headings that it stands under in its plan, the outermost first. */
+  headings: z.array(z.string()).optional(),
   criteria: z.array(z.string()),
   dependsOn: z.array(z.string()),
   checks: z.array(z.string()),
