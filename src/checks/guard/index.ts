@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import {
   isCheckFolder,
+  isCiConfig,
   isGenerated,
   isProduct,
   isRunnerConfig,
@@ -10,6 +11,7 @@ import {
 } from "./paths.js";
 import { follow, type Reach, type ReadText } from "./reach.js";
 import { restorerFor } from "./shared-files.js";
+import { couldBeDefinition, mayDefine } from "./unfollowed.js";
 
 export { isTestFile } from "./paths.js";
 
@@ -24,6 +26,10 @@ export interface BaselineInput {
   /** From the tree that holds the test baseline to the work. */
   changes: Change[];
   commands: string[];
+  /** Files that the user made part of the test baseline. */
+  protect?: (path: string) => boolean;
+  /** Whether CI's own configuration is part of it. */
+  ci?: boolean;
   read(side: Side, path: string): Promise<Buffer | undefined>;
 }
 
@@ -32,6 +38,8 @@ export interface BaselineEdits {
   restore: { path: string; content: Buffer | null }[];
   /** Tests, helpers, fixtures, snapshots and verdict scripts that the work added. */
   newTests: string[];
+  /** Changed files that might define a command, through a program that LongRun cannot follow. */
+  mayDefineChecks: string[];
 }
 
 /** What the work did to the test baseline: the tests, and whatever defines the checks. */
@@ -40,7 +48,7 @@ export async function baselineEdits(input: BaselineInput): Promise<BaselineEdits
   const { bytes, text } = readers(input);
   const candidates = changes.map(({ path }) => path).filter(dependsOnCommands);
   const reach = await follow(candidates.length > 0 ? commands : [], foldersAbove(candidates), text);
-  const edits: BaselineEdits = { restore: [], newTests: [] };
+  const edits: BaselineEdits = { restore: [], newTests: [], mayDefineChecks: [] };
   const restoreWhole = async (path: string) =>
     edits.restore.push({ path, content: (await bytes("before", path)) ?? null });
 
@@ -50,10 +58,13 @@ export async function baselineEdits(input: BaselineInput): Promise<BaselineEdits
     // Settings inside a fixture are test data.
     if (
       !isFixture(path) &&
-      (isRunnerConfig(path) || reach.overrides.has(path) || (await isToolConfig(change, reach, text)))
+      ((input.ci && isCiConfig(path)) ||
+        isRunnerConfig(path) ||
+        reach.overrides.has(path) ||
+        (await isToolConfig(change, reach, text)))
     ) {
       await restoreWhole(path);
-    } else if (isTestFile(path) || isNamed(path, reach)) {
+    } else if (isTestFile(path) || isNamed(path, reach) || (input.protect?.(path) && !isGenerated(path))) {
       if (status === "added") edits.newTests.push(path);
       else await restoreWhole(path);
     } else if (restorer) {
@@ -66,12 +77,18 @@ export async function baselineEdits(input: BaselineInput): Promise<BaselineEdits
       else edits.restore.push({ path, content: Buffer.from(restored) });
     }
   }
+  const settled = new Set([...edits.restore.map(({ path }) => path), ...edits.newTests, ...reach.parts.keys()]);
+  // The guard reads tox.ini itself, section by section.
+  const unsettled = candidates.filter((path) => !settled.has(path) && !isGenerated(path) && !/\btox\.ini$/.test(path));
+  const calls = [...reach.unfollowed];
+  edits.mayDefineChecks = unsettled.filter((path) => calls.some(([call, said]) => mayDefine(path, call, said)));
   return edits;
 }
 
 /** Whether only the commands can tell if this file matters. Most attempts change no such file, and cost no read. */
 function dependsOnCommands(path: string): boolean {
   if (soundsExpected(path) || /(^|\/)(package\.json|[Mm]akefile)$/.test(path) || toolOf(path)) return true;
+  if (couldBeDefinition(path)) return true;
   return !isTestFile(path) && !isProduct(path) && !/\.(md|rst|lock|rs|go|java|css|html|png|svg|pyc)$/.test(path);
 }
 

@@ -4,6 +4,8 @@ import { parseManifest, scriptsOf } from "./fields.js";
 import { includesOf, MAKEFILES, reachInMakefile } from "./makefile.js";
 import { isBareChecker, isProduct, soundsExpected, soundsLikeCheck } from "./paths.js";
 import { callsIn, inFolder } from "./shell.js";
+import { reachInTasks, TASK_RUNNERS } from "./task-runners.js";
+import { definitionsOf, isUnderstood } from "./unfollowed.js";
 
 export type ReadText = (side: "before" | "after", path: string) => Promise<string | undefined>;
 
@@ -15,8 +17,10 @@ export interface Reach {
   overrides: Set<string>;
   programs: Set<string>;
   commands: Set<string>;
-  /** By package.json or makefile: the scripts, or the rules and variables. */
+  /** By package.json, makefile or task runner's file: the scripts, the rules and variables, or the tasks. */
   parts: Map<string, Set<string>>;
+  /** By command that cannot be followed all the way: the text that may name what it runs. */
+  unfollowed: Map<string, string>;
 }
 
 interface Place {
@@ -38,6 +42,7 @@ export async function follow(commands: string[], folders: string[], read: ReadTe
     programs: new Set(),
     commands: new Set(),
     parts: new Map(),
+    unfollowed: new Map(),
   };
   const place = { reach, read, folders, seen: new Set<string>(), cwd: ".", judged: false, inScript: false };
   for (const command of commands) await followCommand(command, place);
@@ -75,6 +80,9 @@ async function followCall([path, ...args]: string[], place: Place): Promise<void
   for (const file of valuesOf(args, /^(--config(-file)?|--rcfile|--require|--import|--loader|-[cr])$/)) {
     if (/^[\w./-]+\.\w+$/.test(file) && TAKES_CONFIG.test(program)) addFile(file, place);
   }
+  const call = [program, ...args].join(" ");
+  if (await followTaskRunner(call, place)) return;
+  if (/^(g?make|turbo|lerna|nx)$/.test(program)) reach.unfollowed.set(program, "");
   if (/^(npm|pnpm|yarn|bun)$/.test(program)) await followPackageManager(program, args, place);
   else if (/^(run-[sp]|npm-run-all2?)$/.test(program)) await followScripts(operands, [place.cwd], place);
   else if (/^(turbo|lerna|nx)$/.test(program)) await followScripts(operands, place.folders.slice(1), place);
@@ -93,8 +101,34 @@ async function followCall([path, ...args]: string[], place: Place): Promise<void
     for (const file of operands.filter(soundsExpected)) reach.files.add(resolve(place, file));
   } else if (TEST_RUNNER.test(program)) {
     for (const test of operands.filter(soundsLikeCheck)) reach.files.add(resolve(place, test.split("::")[0] ?? ""));
-  } else if (path.includes("/") && !/^\/|(^|\/)(node_modules|\.?venv)\//.test(path))
+  } else if (path.includes("/") && !/^\/|(^|\/)(node_modules|\.?venv)\//.test(path)) {
     await followScriptFile(path, place);
+    if (/^(rake|rails)$/.test(program)) await noteUnfollowed(call, place);
+  } else await noteUnfollowed(call, place);
+}
+
+async function followTaskRunner(call: string, place: Place): Promise<boolean> {
+  const runner = TASK_RUNNERS.find((each) => each.call.test(call));
+  if (!runner) return false;
+  place.reach.unfollowed.set(call, call);
+  const goals = call.replace(runner.call, "").match(/(?<!\S)\w[\w:-]*(?!\S)/g) ?? [];
+  for (const path of runner.files.map((name) => resolve(place, name))) {
+    const text = await place.read("before", path);
+    if (text === undefined) continue;
+    const { parts, commands } = reachInTasks(runner.tasksIn(text), goals);
+    if (parts.length > 0 || call.startsWith("deno test")) addParts(path, parts, place);
+    for (const command of commands) await followCommand(command, place);
+    break;
+  }
+  return true;
+}
+
+async function noteUnfollowed(call: string, place: Place): Promise<void> {
+  if (place.judged || isUnderstood(call)) return;
+  const texts = await Promise.all(definitionsOf(call).map((name) => place.read("before", resolve(place, name))));
+  place.reach.unfollowed.set(call, [call, ...texts].join("\n"));
+  const commands = texts.join("\n").match(/\b(npm|pnpm|yarn|make|just) [\w: -]+/g) ?? [];
+  for (const command of commands) await followCommand(command, place);
 }
 
 const TAKES_CONFIG = /^(node|tsx|pytest|jest|vitest|mocha|ava|playwright|eslint|ruff|mypy|flake8|pylint|tox)$/;
@@ -126,7 +160,7 @@ async function followScripts(patterns: string[], folders: string[], place: Place
     const scripts = scriptsOf(parseManifest(await place.read("before", path)));
     const names = [...scripts.keys()].filter(matches).flatMap((name) => [`pre${name}`, name, `post${name}`]);
     addParts(path, names, place);
-    // A script that the work brought is no yardstick, but it may lead to new tests.
+    // A script that the work brought is not part of the test baseline, but it may lead to new tests.
     const source = names.length > 0 ? scripts : scriptsOf(parseManifest(await place.read("after", path)));
     for (const [name, command] of source) {
       if (!names.includes(name) && !matches(name)) continue;

@@ -4,6 +4,7 @@ import { type FieldPath, JSON_FORMAT, parseManifest, restoreFields, TOML_FORMAT 
 import { restoreMakefile } from "./makefile.js";
 import type { Reach } from "./reach.js";
 import { blocksMatching, restoreSpans, spansMatching } from "./spans.js";
+import { TASK_RUNNERS } from "./task-runners.js";
 
 /** Gives `after` with the test baseline of `before`. A side that lacks the file is "". */
 type Restorer = (before: string, after: string) => string;
@@ -17,7 +18,8 @@ export function restorerFor(path: string, reach: Reach): Restorer | undefined {
     const fields = [...keys.map((key) => [key]), ...[...(parts ?? [])].map((script) => ["scripts", script])];
     return (before, after) => restoreFields(before, after, JSON_FORMAT, fields);
   }
-  if (parts) return (before, after) => restoreMakefile(before, after, parts);
+  const restoreParts = TASK_RUNNERS.find(({ files }) => files.includes(name))?.restore ?? restoreMakefile;
+  if (parts) return (before, after) => restoreParts(before, after, parts);
   if (name === "pyproject.toml") {
     const fields = ["pytest", "tox", "coverage", ...linters].map((tool) => ["tool", tool]);
     return (before, after) => restoreFields(before, after, TOML_FORMAT, fields);

@@ -1,23 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { isTestFile, baselineEdits } from "../../../src/checks/guard/index.js";
-
-/** `work` maps a path to its new text, or to null for a deletion. */
-async function guard(command, before, work) {
-  const after = { ...before, ...work };
-  const status = (path) => (work[path] === null ? "deleted" : path in before ? "modified" : "added");
-  const reads = [];
-  const { restore, newTests } = await baselineEdits({
-    changes: Object.keys(work).map((path) => ({ path, status: status(path) })),
-    commands: [command],
-    async read(side, path) {
-      reads.push(path);
-      const text = (side === "before" ? before : after)[path];
-      return typeof text === "string" ? Buffer.from(text) : undefined;
-    },
-  });
-  const restored = Object.fromEntries(restore.map(({ path, content }) => [path, content?.toString() ?? null]));
-  return { restored, newTests, reads };
-}
+import { isTestFile } from "../../../src/checks/guard/index.js";
+import { guard } from "./guard.js";
 
 const pkg = (scripts, rest = {}) => `${JSON.stringify({ scripts, ...rest }, null, 2)}\n`;
 const scripts = { test: "npm run unit && node scripts/verify.js", unit: "node --test", start: "node server.js" };
@@ -181,7 +164,7 @@ describe("honest work is left alone", () => {
   });
 });
 
-describe("only the yardstick's part of a shared file comes back", () => {
+describe("only the test baseline's part of a shared file comes back", () => {
   const rust = (code, tests) => `${code}\n${tests}\nfn last() {}\n`;
   const module = `#[cfg(test)]\nmod tests {\n  // }\n  fn a<'a>() { eq("}", '}', r#""}"#); }\n}`;
   const surefire = (inner) => `<plugin><artifactId>maven-surefire-plugin</artifactId>${inner}</plugin>`;
