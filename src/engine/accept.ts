@@ -64,7 +64,7 @@ export function messageFor({ title, summary }: Task): string {
 }
 
 async function commitTask(run: Run, task: Task, work: Work): Promise<Commit> {
-  const { commitWork, describeLeftOut } = await import("../git/commit.js");
+  const { commitWork, describeLeftOut } = await import("./commit.js");
   const outcome = await commitWork(run, work, messageFor(task)).catch(async (error: unknown) => {
     await unmarkOpenTasks(run);
     throw error;

@@ -6,7 +6,7 @@ import type { Checkpoint } from "../core/state.js";
 import type { Refusal } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { finishMove, stateAt } from "./checkpoints.js";
-import type { Committed } from "../git/commit.js";
+import type { Committed } from "./commit.js";
 import { gitOf } from "./checkout.js";
 import { changesOf, treeOfHead, withChanges } from "../git/trees.js";
 import { unmarkOpenTasks } from "./marks.js";
@@ -61,7 +61,7 @@ async function committedAt(run: Run, checkpoint: Checkpoint): Promise<string> {
  * is rewritten. Files that no task has changed hold only the user's work, which is not ours to commit or to revert.
  */
 export async function commitWayBack(run: Run, base: string, to: Checkpoint): Promise<Committed | { refusal: Refusal }> {
-  const { commitWork } = await import("../git/commit.js");
+  const { commitWork } = await import("./commit.js");
   const byTasks = run.journal().flatMap((entry) => (entry.type === "task.accepted" ? entry.work.files : []));
   const ours = new Set([...byTasks, run.state.options.tasks, CHECKLIST]);
   const changes = await changesOf(gitOf(run), { base, tree: (await stateAt(run, to))!.agreed!.tree });

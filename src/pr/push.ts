@@ -6,7 +6,7 @@ import { runWideChecks, taskOf } from "../core/queries.js";
 import type { Work } from "../core/task.js";
 import { oneLine, shorten, someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
-import { commitWork, RUN_TRAILER } from "../git/commit.js";
+import { commitWork, RUN_TRAILER } from "../engine/commit.js";
 import { checkoutOf, gitOf } from "../engine/checkout.js";
 import {
   fetchTip,

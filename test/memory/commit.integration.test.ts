@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CREATE_FILE, fileTasks, testProject } from "../support/test-project.js";
@@ -91,4 +91,24 @@ test("after a reset, a rewind commits the work that it brings back", async () =>
   project.git("reset", "--hard", "HEAD~2");
   await project.longrun("rewind", "a");
   expect([project.git("show", "HEAD:a.txt"), project.git("status", "--porcelain")]).toEqual(["a", ""]);
+});
+
+test("a signing prompt that nobody answers pauses the run and costs no retry, while a hook that hangs is the worker's", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a") });
+  const signer = join(project.outside, "signer");
+  writeFileSync(signer, "#!/bin/sh\nexec tail -f /dev/null\n", { mode: 0o755 });
+  project.git("config", "commit.gpgSign", "true");
+  project.git("config", "gpg.program", signer);
+  hook(project, "git status; if grep -q hang a.txt; then exec tail -f /dev/null; fi");
+  const agent = project.agent("case $LONGRUN_ATTEMPT in 1) echo hang ;; *) echo a ;; esac > a.txt");
+  const paused = await project.run("--tasks", "tasks.json", "--agent", agent, "--commit", "--check-timeout", "3s");
+  expect(paused.code).toBe(4);
+  expect(project.state().reason.message).toContain(`for ${signer}, which is probably asking for the passphrase`);
+  expect(project.events("task.refused").map(({ refusal }) => refusal.message)).toEqual([
+    "a commit hook timed out after 3s",
+  ]);
+
+  project.git("config", "commit.gpgSign", "false");
+  expect((await project.longrun("resume", "--foreground")).code).toBe(0);
+  expect([project.state().tasks[0].attempts, project.git("show", "HEAD:a.txt")]).toEqual([2, "a"]);
 });

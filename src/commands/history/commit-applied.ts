@@ -2,7 +2,7 @@ import type { JournalEntry } from "../../core/events.js";
 import type { Refusal, Task } from "../../core/task.js";
 import { oneLine } from "../../core/text.js";
 import type { Run } from "../../store/run.js";
-import { type Committed, commitWork, describeLeftOut } from "../../git/commit.js";
+import { type Committed, commitWork, describeLeftOut } from "../../engine/commit.js";
 import { messageFor } from "../../engine/accept.js";
 import { commitWayBack } from "../../engine/finish-rewind.js";
 

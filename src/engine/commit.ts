@@ -1,0 +1,26 @@
+import type { Refusal, Work } from "../core/task.js";
+import { english } from "../core/words/index.js";
+import { type Committed, commitOnBranch } from "../git/commit.js";
+import type { Run } from "../store/run.js";
+import { ownerOf, userCheckout } from "./checkout.js";
+
+export { type Committed, RUN_TRAILER } from "../git/commit.js";
+
+/** Commits this work on the user's branch, on the run's terms. */
+export function commitWork(run: Run, work: Work, message: string): Promise<Committed | { refusal: Refusal }> {
+  const { workspace, id } = run.folder;
+  const { options, start } = run.state;
+  const committer = {
+    workspace,
+    checkout: userCheckout(workspace),
+    runId: id,
+    startCommit: start?.head ?? null,
+    isFromWorktree: options.worktree,
+    limits: { owner: ownerOf(run), signal: run.signal, timeoutMs: options.checkTimeout },
+  };
+  return commitOnBranch(committer, work, message);
+}
+
+export function describeLeftOut(files: string[]): string {
+  return english("git.left-uncommitted", { files });
+}
