@@ -1,5 +1,6 @@
 import type { Activity, Role, Spend } from "../core/session.js";
 import type { ProcessRequest, ProcessResult } from "../system/process.js";
+import type { Sandbox } from "../system/sandbox/sandbox.js";
 import type { ProviderError } from "./failure.js";
 import type { Providers } from "./openai-service.js";
 
@@ -9,19 +10,24 @@ export interface SessionRequest {
   /** Takes the place of the model in the spec. */
   model?: string;
   role: Role;
+  /** How hard the model thinks, in the CLI's own word for it. */
+  effort?: string;
+  /** More arguments for the CLI. */
+  agentArgs?: string[];
   prompt: string;
   images?: string[];
   cwd: string;
   /** The agent's whole environment. */
   env: NodeJS.ProcessEnv;
   owner: string;
+  sandbox?: Sandbox;
   /** Receives the raw output. */
   logFile: string;
   signal?: AbortSignal;
   timeoutMs: number;
   idleMs: number;
   /** What is left of the run's budgets. */
-  remaining: Partial<Record<keyof Spend, number>>;
+  remaining: Partial<Record<keyof Spend | "timeMs", number>>;
   providers?: Providers;
   now: () => number;
   onActivity: (activity: Activity) => void;
@@ -57,6 +63,8 @@ interface Outcome {
 
 export type Launch = Pick<ProcessRequest, "command" | "args" | "input" | "onStdout" | "interruptFirst"> & {
   env?: NodeJS.ProcessEnv;
+  /** A temporary folder of the adapter's, which the process has to reach. */
+  folder?: string;
 };
 
 export interface Exit extends ProcessResult {

@@ -21,7 +21,7 @@ const RETRIES = "4";
 const TOKEN_FIELDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
 
 export async function run(session: Session): Promise<void> {
-  const { prompt, model, remaining, env } = session.request;
+  const { prompt, model, remaining, env, effort } = session.request;
   const images = inlineImages(session.request).map(({ mimeType, data }) => ({
     type: "image",
     source: { type: "base64", media_type: mimeType, data },
@@ -32,6 +32,7 @@ export async function run(session: Session): Promise<void> {
     ...(session.readOnly ? READ_ONLY : process.getuid?.() === 0 ? WORKER_AS_ROOT : WORKER),
     ...option("--input-format", images.length > 0 ? "stream-json" : undefined),
     ...option("--model", model),
+    ...option("--effort", effort),
     ...option("--max-budget-usd", remaining.costUsd),
   ];
   const launch = {

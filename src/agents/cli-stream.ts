@@ -15,7 +15,8 @@ export interface StreamReader {
 /** Runs a CLI that prints JSON lines. Only its final result counts as success: each of them can exit 0 without one. */
 export async function runCli(session: Session, launch: Omit<Launch, "command">, reader: StreamReader): Promise<void> {
   const onStdout = jsonLines(2 * session.maxReplyBytes, (event) => reader.read(event));
-  const exit = await session.run({ ...launch, command: session.program, onStdout });
+  const args = [...launch.args, ...(session.request.agentArgs ?? [])];
+  const exit = await session.run({ ...launch, args, command: session.program, onStdout });
   onStdout(Buffer.from("\n"));
   if (reader.concluded && !exit.exitCode) return;
   session.outcome.error ??= { message: exit.complaint, codes: exit.ending === "not-found" ? ["not_installed"] : [] };

@@ -4,12 +4,12 @@ import type { ProviderError } from "./failure.js";
 
 /** Any shell command: the prompt is its input and its output is the reply. */
 export async function run(session: Session): Promise<void> {
-  const { prompt, images = [], model } = session.request;
+  const { prompt, images = [], model, effort } = session.request;
   const reply = boundedText(session.maxReplyBytes);
   const exit = await session.run({
     command: "/bin/sh",
     args: ["-c", session.program],
-    env: { LONGRUN_IMAGES: images.join("\n") || undefined, LONGRUN_MODEL: model },
+    env: { LONGRUN_IMAGES: images.join("\n") || undefined, LONGRUN_MODEL: model, LONGRUN_EFFORT: effort },
     input: prompt,
     onStdout: reply.write,
   });

@@ -13,13 +13,14 @@ const BOUNDED_RETRIES = ["-c", "features.unbounded_connection_retries=false"];
 const NOT_WORTH_A_RETRY = new Set(["limit", "account-limit", "model-limit", "quota", "auth"]);
 
 export async function run(session: Session): Promise<void> {
-  const { prompt, model, images = [], env } = session.request;
+  const { prompt, model, images = [], env, effort } = session.request;
   const args = [
     ...HEADLESS,
     ...images.flatMap((image) => option("--image", image)),
     ...BOUNDED_RETRIES,
     ...(session.readOnly ? READ_ONLY : WORKER),
     ...option("--model", model),
+    ...option("-c", effort && `model_reasoning_effort=${JSON.stringify(effort)}`),
   ];
   await runCli(session, { args, input: prompt, env: systemProxy(env) }, new CodexStream(session));
 }

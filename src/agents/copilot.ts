@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { lstatSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Session } from "./adapter.js";
@@ -17,7 +17,7 @@ const REFUSALS_IN_A_ROW = 3;
 const NANO = 1e9;
 
 export async function run(session: Session): Promise<void> {
-  const { prompt, model, images = [], remaining } = session.request;
+  const { prompt, model, images = [], remaining, effort } = session.request;
   const folder = mkdtempSync(join(tmpdir(), "longrun-usage-"));
   const usageFile = join(folder, "usage.json");
   const cap = remaining.credits === undefined ? undefined : Math.max(LOWEST_CREDIT_CAP, Math.floor(remaining.credits));
@@ -26,12 +26,14 @@ export async function run(session: Session): Promise<void> {
     ...option("--usage-output-file", usageFile),
     ...(session.readOnly ? READ_ONLY : WORKER),
     ...option("--model", model),
+    ...option("--reasoning-effort", effort),
     ...option("--max-ai-credits", cap),
     ...images.flatMap((image) => option("--attachment", image)),
   ];
   try {
-    await runCli(session, { args, input: prompt }, new CopilotStream(session));
-    if (existsSync(usageFile)) readUsage(new Fields(parseJson(readFileSync(usageFile, "utf8"))), session);
+    await runCli(session, { args, input: prompt, folder }, new CopilotStream(session));
+    if (lstatSync(usageFile, { throwIfNoEntry: false })?.isFile())
+      readUsage(new Fields(parseJson(readFileSync(usageFile, "utf8"))), session);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -23,14 +23,15 @@ const CODES: Record<string, string> = {
 
 /** DeepSeek Harness takes its task as an argument, and prints nothing but its last reply. */
 export async function run(session: Session): Promise<void> {
-  const { prompt, env } = session.request;
+  const { prompt, env, agentArgs = [] } = session.request;
   const folder = mkdtempSync(join(tmpdir(), "longrun-brief-"));
   const reply = boundedText(session.maxReplyBytes);
   try {
     const exit = await session.run({
       command: session.program,
-      args: ["--profile", "headless", asArgument(prompt, folder)],
+      args: ["--profile", "headless", ...agentArgs, asArgument(prompt, folder)],
       env: { DSH_PERMISSION_MODE: session.readOnly ? "read-only" : (env.DSH_PERMISSION_MODE ?? "danger-full-access") },
+      folder,
       onStdout: reply.write,
     });
     session.outcome.reply = reply.text();

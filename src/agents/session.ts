@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { AgentFailure, Ending, Spend } from "../core/session.js";
 import { boundedText, type CappedLog, openCappedLog } from "../system/capped-log.js";
 import { runProcess } from "../system/process.js";
+import { alsoWriting } from "../system/sandbox/sandbox.js";
 import { redactor } from "../system/secrets.js";
 import type { Adapter, Exit, Launch, Session, SessionRequest } from "./adapter.js";
 import type { ProviderError } from "./failure.js";
@@ -93,6 +94,7 @@ async function runAgentProcess(launch: Launch, request: SessionRequest, log: Cap
     cwd: request.cwd,
     env: { ...request.env, ...launch.env },
     owner: request.owner,
+    sandbox: launch.folder ? alsoWriting(request.sandbox, launch.folder) : request.sandbox,
     signal: watch.signal,
     onStdout(chunk) {
       watch.heard();

@@ -1,3 +1,4 @@
+import { awakeMs } from "../system/clock.js";
 import { alarm } from "../system/process.js";
 import type { SessionRequest } from "./adapter.js";
 
@@ -11,10 +12,10 @@ export class Watch {
   readonly signal = this.controller.signal;
   private readonly cancels: (() => void)[] = [];
   private cancelGrace?: () => void;
-  private heardAt = performance.now();
+  private heardAt = awakeMs();
 
   constructor({ signal, timeoutMs, idleMs }: SessionRequest) {
-    const began = performance.now();
+    const began = awakeMs();
     const stop = () => this.end("stopped");
     signal?.addEventListener("abort", stop);
     if (signal?.aborted) stop();
@@ -26,11 +27,11 @@ export class Watch {
   }
 
   heard(): void {
-    this.heardAt = performance.now();
+    this.heardAt = awakeMs();
   }
 
   settle(graceMs: number): () => void {
-    const due = performance.now() + graceMs;
+    const due = awakeMs() + graceMs;
     this.cancelGrace?.();
     const cancel = this.endAt(() => due, "stopped");
     this.cancelGrace = cancel;
@@ -46,7 +47,7 @@ export class Watch {
   }
 
   private endAt(due: () => number, why: Interruption): () => void {
-    const dueInMs = () => due() - performance.now();
+    const dueInMs = () => due() - awakeMs();
     return alarm(dueInMs, () => this.end(why));
   }
 

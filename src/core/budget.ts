@@ -12,8 +12,10 @@ export const BUDGETS = [
   { option: "maxTime", flag: "--max-time", figure: "timeMs" },
 ] as const;
 
-/** What is left of each budget that the run has. */
-export function remainingBudget({ options, usage }: RunState): Partial<Record<keyof Usage, number>> {
+/** What is left of each budget that the run has: at `now`, or else at its last change. */
+export function remainingBudget(state: RunState, now?: number): Partial<Record<keyof Usage, number>> {
+  const { options } = state;
+  const usage = now === undefined ? state.usage : usageAt(state, now);
   const left = BUDGETS.flatMap(({ option, figure }) =>
     options[option] === undefined ? [] : [[figure, options[option] - (usage[figure] ?? 0)]],
   );
@@ -22,8 +24,8 @@ export function remainingBudget({ options, usage }: RunState): Partial<Record<ke
 
 /** Asked before each session. */
 export function budgetReached(state: RunState, now: number): Reason | undefined {
-  const usage = { ...state.usage, timeMs: state.usage.timeMs + runningSince(state, now) };
-  const left = remainingBudget({ ...state, usage });
+  const usage = usageAt(state, now);
+  const left = remainingBudget(state, now);
   const reached = BUDGETS.find(({ figure }) => (left[figure] ?? 1) <= 0);
   if (!reached) return undefined;
   const show = reached.figure === "timeMs" ? formatDuration : (figure: number) => String(Number(figure.toFixed(4)));
@@ -48,6 +50,10 @@ export function unmeasured({ options }: RunState, spend: Spend): AgentFailure | 
     ...withFix(words("agents.use-another-budget", { flag })),
     resumeWith: [flag, "none", "--max-sessions", "40"],
   };
+}
+
+function usageAt(state: RunState, now: number): Usage {
+  return { ...state.usage, timeMs: state.usage.timeMs + runningSince(state, now) };
 }
 
 /** Time counts while a supervisor is at work or waiting, not while the run is paused. */

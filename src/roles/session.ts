@@ -1,22 +1,29 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runSession, type SessionRequest, type SessionResult } from "../agents/session.js";
+import { remainingBudget } from "../core/budget.js";
 import type { Who } from "../core/events.js";
 import { accountOf } from "../core/limits.js";
+import type { Role } from "../core/session.js";
+import type { RunState } from "../core/state.js";
+import { alsoWriting } from "../system/sandbox/sandbox.js";
 import { redactor } from "../system/secrets.js";
 import { type Report, readReport } from "./worker-report.js";
 
+type Terms = Pick<SessionRequest, "timeoutMs" | "idleMs" | "remaining" | "providers" | "effort" | "agentArgs">;
+
 /** What a session is to do. It is plain data with no secret in it, so it can travel. */
 export type Order = Who &
-  Pick<SessionRequest, "role" | "prompt" | "images" | "timeoutMs" | "idleMs" | "remaining" | "providers"> & {
+  Terms &
+  Pick<SessionRequest, "role" | "prompt" | "images"> & {
     runId: string;
     task?: string;
     attempt: number;
   };
 
 /** Where it happens. The brief and the raw output are kept in `folder`. */
-export type Site = Pick<SessionRequest, "cwd" | "env" | "owner" | "now" | "onActivity"> & {
+export type Site = Pick<SessionRequest, "cwd" | "env" | "owner" | "sandbox" | "now" | "onActivity"> & {
   folder: string;
   signal: AbortSignal;
 };
@@ -25,6 +32,21 @@ export type Site = Pick<SessionRequest, "cwd" | "env" | "owner" | "now" | "onAct
 export type SessionOutcome = SessionResult & { report: Report; denied?: string[] };
 
 export const LOG_FILE = "output.log";
+
+/** What the run's options and budgets mean for one session. */
+export function termsFor(state: RunState, role: Role, { agent }: Who, now: number): Terms {
+  const { attemptTimeout, idleTimeout, openai, effort, agentArgs, agents } = state.options;
+  // Another CLI would refuse these arguments, and in another role they could undo the read-only mode.
+  const takesArgs = role === "worker" && accountOf(agent) === accountOf(agents[0] ?? "");
+  return {
+    timeoutMs: attemptTimeout,
+    idleMs: idleTimeout,
+    remaining: remainingBudget(state, now),
+    providers: { openai },
+    effort,
+    agentArgs: takesArgs ? agentArgs : undefined,
+  };
+}
 
 export async function holdSession(
   { runId, task, attempt, ...order }: Order,
@@ -50,7 +72,11 @@ export async function holdSession(
       if (activity.type === "tool-error" && activity.denied && denied.length < 3) denied.push(activity.detail);
       site.onActivity(activity);
     };
-    const result = await runSession({ ...order, ...site, onActivity, env, logFile: join(folder, LOG_FILE) });
+    const sandbox = alsoWriting(site.sandbox, mailbox);
+    const result = await runSession({ ...order, ...site, sandbox, onActivity, env, logFile: join(folder, LOG_FILE) });
+    // A link would have us read what the agent may not, and a pipe would never end.
+    if (!lstatSync(reportFile, { throwIfNoEntry: false })?.isFile())
+      rmSync(reportFile, { recursive: true, force: true });
     return { ...result, denied, report: readReport(reportFile, redact) };
   } finally {
     rmSync(mailbox, { recursive: true, force: true });

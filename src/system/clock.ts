@@ -20,3 +20,17 @@ export const systemClock: Clock = {
     }
   },
 };
+
+/** A process that could not look at the clock for this long was asleep. */
+const ASLEEP_MS = 6 * LOOK_EVERY_MS;
+let lookedAt: number | undefined;
+let sleptMs = 0;
+
+/** For time-outs: `performance.now()` without the time that the machine slept, which macOS counts in it. */
+export function awakeMs(): number {
+  const now = performance.now();
+  if (lookedAt === undefined) setInterval(awakeMs, LOOK_EVERY_MS).unref();
+  else if (now - lookedAt > ASLEEP_MS) sleptMs += now - lookedAt;
+  lookedAt = now;
+  return now - sleptMs;
+}
