@@ -2,6 +2,7 @@ import type { CheckResult } from "../core/check.js";
 import { formatDuration } from "../core/time.js";
 import { boundedText } from "../system/capped-log.js";
 import { runProcess } from "../system/process.js";
+import type { Sandbox } from "../system/sandbox/sandbox.js";
 import { readTestOutput, type TestOutput, usefulLines } from "./results/index.js";
 
 /** Where a command runs, and what ends it. */
@@ -11,6 +12,7 @@ export interface CommandSite {
   owner: string;
   signal: AbortSignal;
   timeoutMs: number;
+  sandbox?: Sandbox;
   /** Gets each command's output as it comes, with secrets still in it. */
   watch?: (command: string) => { write(chunk: Buffer): void; close(): void };
 }
