@@ -5,6 +5,7 @@ import type { Ending, Role, Spend } from "./session.js";
 import type { Checkpoint, Note, Reason, Remark, RunState, Source, TestBaseline } from "./state.js";
 import type { Evidence, Refusal, Submission, Task, Verdict, Work } from "./task.js";
 import type { TaskSpec } from "./task-spec.js";
+import type { Words } from "./words/schema.js";
 
 /** Everything that can happen to a run. The state is these, folded by `apply`. */
 export type RunEvent = LifeEvent | TaskEvent | SessionEvent | RecordEvent;
@@ -96,6 +97,7 @@ export type RecordEvent =
   | { type: "summary.written"; summary: string }
   | { type: "host.bound"; session: string }
   | { type: "host.sent-back" }
-  | { type: "pr.advanced"; message: string; pullRequest: PullRequest }
+  | ({ type: "pr.prepared" } & Partial<Pick<RunState, "ownBranch" | "projectCommands">>)
+  | ({ type: "pr.advanced"; pullRequest: PullRequest } & Words)
   /** Someone else's push, or a revert, has changed the files and with them the test baseline. */
   | { type: "pr.rebased"; tree: string };

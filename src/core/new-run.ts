@@ -1,5 +1,5 @@
 import type { Options } from "./options.js";
-import { FORMAT_VERSION } from "./queries.js";
+import { deliverableChecks, FORMAT_VERSION, runWideChecks } from "./queries.js";
 import type { RunState } from "./state.js";
 import type { Task, Usage } from "./task.js";
 import type { TaskSpec } from "./task-spec.js";
@@ -112,4 +112,14 @@ export function freshTaskId(tasks: { id: string }[], prefix: string, from = 1): 
   let number = from;
   while (taken.has(`${prefix}${number}`)) number += 1;
   return `${prefix}${number}`;
+}
+
+/** The one task of a run without a plan has the run's checks and deliverables, and follows when they change. */
+export function withMissionTerms(state: RunState): RunState {
+  const terms = { checks: runWideChecks(state).map((check) => check.name), gates: deliverableChecks(state) };
+  const isBehind = ({ origin, checks, gates }: Task): boolean =>
+    origin === "mission" && JSON.stringify([checks, gates]) !== JSON.stringify([terms.checks, terms.gates]);
+  if (!state.tasks.some(isBehind)) return state;
+  const tasks = state.tasks.map((task) => (isBehind(task) ? { ...task, ...terms, entry: undefined } : task));
+  return { ...state, tasks };
 }

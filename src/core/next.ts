@@ -24,7 +24,9 @@ export const NEXT_BEAT = "the next beat of the watch";
 /** What the supervisor does next. */
 export function next(state: RunState, now: number): Action {
   if (state.state !== "running") return { type: "end" };
-  if (!state.start) return { type: "explore" };
+  // A pull request is never pushed unchecked while its documents name a test command.
+  const seeksChecks = state.options.pr && state.options.checks.length === 0 && !state.projectCommands;
+  if (!state.start) return seeksChecks ? inTurn(state, "planner", now, { type: "pull-request" }) : { type: "explore" };
   const action = watch(state, now, plan(state, now) ?? execute(state, now)) ?? finalize(state, now);
   // Sessions in flight are paid for, so they are seen out first.
   const halts = action.type === "pause" || action.type === "block";

@@ -38,8 +38,8 @@ export function readyTasks(state: RunState): Task[] {
 }
 
 export function progressOf(state: RunState): { done: number; total: number; percent: number } {
-  const total = requiredTasks(state).length;
-  const done = total - openTasks(state).length;
+  const counted = state.tasks.filter((task) => !task.optional);
+  const [total, done] = [counted.length, counted.filter((task) => task.state === "done").length];
   return { done, total, percent: total === 0 ? 0 : Math.round((100 * done) / total) };
 }
 
@@ -111,4 +111,9 @@ export function permissionsOf({
   pr,
 }: RunState["options"]): Record<"allowCommit" | "allowPush" | "allowPR", boolean> {
   return { allowCommit: commit || pr, allowPush: pr, allowPR: pr };
+}
+
+/** A person, or an agent session that is already open, does the work and calls LongRun. */
+export function isByHand({ state, reason }: RunState): boolean {
+  return state === "paused" && reason?.code === "hosted";
 }

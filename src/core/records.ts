@@ -1,5 +1,5 @@
 import type { RecordEvent } from "./events.js";
-import { NOT_VERIFIED } from "./new-run.js";
+import { NOT_VERIFIED, withMissionTerms } from "./new-run.js";
 import type { Note, Remark, RunState } from "./state.js";
 
 /** What a run keeps beside its tasks: memory, checkpoints, remarks and documents. */
@@ -30,6 +30,10 @@ export function applyToRecords(state: RunState, event: RecordEvent, at: string):
       return { ...state, host: { session: event.session, sentBack: 0 } };
     case "host.sent-back":
       return { ...state, host: state.host && { ...state.host, sentBack: state.host.sentBack + 1 } };
+    case "pr.prepared": {
+      const { ownBranch = state.ownBranch, projectCommands = state.projectCommands } = event;
+      return withMissionTerms({ ...state, ownBranch, projectCommands });
+    }
     case "pr.advanced":
       return { ...state, pullRequest: event.pullRequest };
     case "pr.rebased":

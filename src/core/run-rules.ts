@@ -1,7 +1,7 @@
 import { verificationOf, withRepairs, withReviewRepairs, withWatchOver } from "./completion.js";
 import type { LifeEvent } from "./events.js";
-import { NOT_VERIFIED, namingFor, newTask } from "./new-run.js";
-import { deliverableChecks, openTasks, runWideChecks, taskOf } from "./queries.js";
+import { NOT_VERIFIED, namingFor, newTask, withMissionTerms } from "./new-run.js";
+import { openTasks, taskOf } from "./queries.js";
 import type { Reason, RunState } from "./state.js";
 import type { Task } from "./task.js";
 import { withAllowance, withAnswer } from "./task-rules.js";
@@ -106,18 +106,7 @@ function resumed(state: RunState, { options, branch, asked }: Of<"run.resumed">)
   const owner = tasks.find((task) => task.id === state.leftovers?.task);
   const leftNothing = state.leftovers?.tree === state.leftovers?.base && !owner?.submission && !owner?.session;
   const leftovers = leftNothing ? null : state.leftovers;
-  return {
-    ...after,
-    leftovers,
-    tasks: tasks.map((task) => (task.origin === "mission" ? withTermsOf(after, task) : task)),
-  };
-}
-
-/** The one task of a run without a plan follows the run's checks and deliverables when `resume` replaces them. */
-function withTermsOf(state: RunState, task: Task): Task {
-  const terms = { checks: runWideChecks(state).map((check) => check.name), gates: deliverableChecks(state) };
-  const same = JSON.stringify([terms.checks, terms.gates]) === JSON.stringify([task.checks, task.gates]);
-  return same ? task : { ...task, ...terms, entry: undefined, failedWork: undefined };
+  return withMissionTerms({ ...after, leftovers, tasks });
 }
 
 function withAnotherChance(state: RunState, before: RunState): RunState {

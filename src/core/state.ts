@@ -63,7 +63,7 @@ export type Source = z.infer<typeof Source>;
 
 /** Something that the user should hear of, though the run goes on. */
 export const Remark = z.object({
-  kind: z.enum(["flaky", "set-aside", "assistant", "ticked", "dropped", "drift", "notice"]),
+  kind: z.enum(["flaky", "set-aside", "assistant", "ticked", "dropped", "drift", "sandbox", "notice"]),
   ...Words.shape,
   task: z.string().optional(),
 });
@@ -73,11 +73,46 @@ export type Remark = z.infer<typeof Remark>;
 export const TestBaseline = z.object({ original: z.string(), latest: z.string() });
 export type TestBaseline = z.infer<typeof TestBaseline>;
 
+/** A change of the plan by the planner or the user, as a difference. */
+export const PlanChange = z.object({
+  at: z.string(),
+  why: Words,
+  added: z.array(z.string()),
+  removed: z.array(z.string()),
+  changed: z.array(
+    z.object({ task: z.string(), field: z.string(), before: z.array(z.string()), after: z.array(z.string()) }),
+  ),
+});
+export type PlanChange = z.infer<typeof PlanChange>;
+
+/** Why the planner is to look at the plan again. */
+export const Revision = z.enum(["steering", "asked", "follow-up"]);
+export type Revision = z.infer<typeof Revision>;
+
+const Planning = z.object({
+  done: z.boolean(),
+  /** The answers in a row that could not be used, and what was wrong with the last. */
+  rejections: z.number(),
+  problem: z.string().optional(),
+  /** How often the planner has been asked in all. */
+  sessions: z.number().optional(),
+  questions: z.array(z.string()).optional(),
+  assumptions: z.array(z.string()).optional(),
+  /** With `--approve-plan`: the user has seen the plan. */
+  approved: z.boolean().optional(),
+  revise: Revision.optional(),
+  /** New plans for stuck tasks, and rounds of tasks taken from the task file. `--max-retries` bounds each. */
+  rescues: z.number().optional(),
+  additions: z.number().optional(),
+});
+
 export const Verification = z.object({
   state: z.enum(["pending", "passed", "failed", "unverified"]),
   forced: z.boolean(),
   checks: z.array(CheckResult),
   tree: z.string().optional(),
+  /** The result of `--hidden-tests`. */
+  hidden: z.object({ passed: z.boolean(), failed: z.array(z.string()) }).optional(),
 });
 export type Verification = z.infer<typeof Verification>;
 
@@ -103,6 +138,8 @@ export const RunState = z.object({
   state: z.enum(["running", "paused", "complete", "blocked"]),
   phase: z.enum(["explore", "plan", "execute", "verify", "recover", "finalize"]),
   reason: Reason.nullable(),
+  /** Who starts the work. In a run driven by hand, every edit is the work. */
+  driver: z.enum(["supervisor", "hand"]).optional(),
   options: Options,
 
   /** The repository's own test command: the run-wide check when the user gave none. */
@@ -124,7 +161,8 @@ export const RunState = z.object({
   /** The tree that `apply` last brought in from the run's worktree. */
   applied: z.string().optional(),
 
-  planning: z.object({ done: z.boolean(), rejections: z.number(), problem: z.string().optional() }),
+  planning: Planning,
+  planChanges: z.array(PlanChange).optional(),
   repairs: z.number(),
   /** A task has been accepted since the last `resume`. */
   progressed: z.boolean(),
@@ -159,13 +197,23 @@ export const RunState = z.object({
 
   /** The open session that works on a hosted run, and how often it has been sent back since its last accepted task. */
   host: z.object({ session: z.string(), sentBack: z.number() }).nullable(),
-  steering: z.array(z.object({ text: z.string(), task: z.string().optional() })),
+  /** What the user has said since the start. With `question`, it is the answer to that. */
+  steering: z.array(
+    z.object({
+      text: z.string(),
+      task: z.string().optional(),
+      at: z.string().optional(),
+      question: z.string().optional(),
+    }),
+  ),
   /** Drift warnings for the next brief, and how many looks in a row found drift. */
   drift: z.object({ warnings: z.array(z.string()), inARow: z.number() }),
   /** How much of `journal.jsonl` this state accounts for. */
   journal: z.object({ entries: z.number(), bytes: z.number() }),
 
   tasks: z.array(Task),
+  /** Tasks that were taken out of the run, as they were then. */
+  dropped: z.array(Task).optional(),
   notes: z.array(Note),
   remarks: z.array(Remark),
   sources: z.array(Source),

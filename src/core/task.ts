@@ -11,6 +11,22 @@ export type Usage = z.infer<typeof Usage>;
 export const Work = z.object({ base: z.string(), tree: z.string() });
 export type Work = z.infer<typeof Work>;
 
+/** A task's work that is not accepted yet. At most one task has its open work in the run's files. */
+export const OpenWork = Work.extend({
+  inTree: z.boolean(),
+  /** A worker may have changed the files since `tree` was recorded. */
+  unseen: z.boolean().optional(),
+});
+export type OpenWork = z.infer<typeof OpenWork>;
+
+/** The checks, and the tests by name, that fail without the work and pass with it. */
+export const Proof = z.object({ checks: z.array(z.string()), tests: z.array(z.string()) });
+export type Proof = z.infer<typeof Proof>;
+
+/** Old tests that fail with the work, by file. A file that defines a check has no tests of its own. */
+export const ChangedTests = z.array(z.object({ file: z.string(), tests: z.array(z.string()) }));
+export type ChangedTests = z.infer<typeof ChangedTests>;
+
 /** Why work was not accepted. Each of these uses a retry. */
 export const Refusal = z.object({
   kind: z.enum(["check", "regression", "guard", "no-change", "decision", "judge", "commit", "timed-out", "failed"]),
@@ -82,10 +98,13 @@ export const Task = TaskSpec.omit({ done: true }).extend({
   retries: z.number(),
   iterations: z.number(),
   reopenings: z.number(),
+  /** It has gone to the `--escalate` agent, and stays there. */
+  escalated: z.boolean().optional(),
   usage: Usage,
 
   session: Session.optional(),
   submission: Submission.optional(),
+  openWork: OpenWork.optional(),
   /** Unaccepted work that is not in the tree, for the next attempt to start from. */
   carry: Work.optional(),
   /** `repeats` counts the attempts in a row that failed like this on this tree. */
@@ -94,6 +113,10 @@ export const Task = TaskSpec.omit({ done: true }).extend({
   failedWork: z.array(z.object({ fingerprint: z.string(), refusal: Refusal })).optional(),
   /** Why it is blocked; the agent's own question, if it asked one. */
   question: z.string().optional(),
+  /** The same, when LongRun blocked it. */
+  blockedBy: Words.optional(),
+  /** No check speaks against its open work, so `task approve` can take it. */
+  approvable: z.boolean().optional(),
   /** It has been pointed to the decision that answers its question. */
   reminded: z.boolean().optional(),
   /** What the next brief should know of how the task got here. */
@@ -102,6 +125,10 @@ export const Task = TaskSpec.omit({ done: true }).extend({
   summary: z.string().optional(),
 
   evidence: Evidence.optional(),
+  proof: Proof.optional(),
+  changedTests: ChangedTests.optional(),
+  /** Every diff that was accepted for it and still stands, oldest first. `work` is the last. */
+  history: z.array(Work).optional(),
   verdict: Verdict.optional(),
   work: Work.extend({ files: z.array(z.string()) }).optional(),
   /** Test files that it added; yardstick files that it changed under `mayEdit`; others that it changed. */

@@ -29,6 +29,8 @@ const WORDS = {
   done: ["done", "已完成"],
   optional: ["optional", "可选"],
   verified: ["verified", "已验证"],
+  tested: ["tested", "已测试"],
+  testedMeans: ["tests that it added fail without the work and pass with it", "新增的测试在改动前失败，改动后通过"],
   judged: ["judged", "经评审"],
   unverified: ["unverified", "未验证"],
   imported: ["imported", "导入"],
