@@ -1,6 +1,6 @@
 // Bundles src/ into dist/. `--no-types` leaves out the declarations, which only the library's users need.
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
@@ -44,7 +44,12 @@ for (const folder of ["dist/code", bytecode]) mkdirSync(folder, { recursive: tru
 const bundles = await Promise.all([
   build({
     ...shared,
-    entryPoints: { main: "src/cli/main.ts", supervisor: "src/daemon/main.ts", index: "src/index.ts" },
+    entryPoints: {
+      main: "src/cli/main.ts",
+      supervisor: "src/daemon/main.ts",
+      sandbox: "src/system/sandbox/launcher.ts",
+      index: "src/index.ts",
+    },
     outdir: "dist/code",
     write: false,
     platform: "node",
@@ -63,6 +68,7 @@ const bundles = await Promise.all([
 
 await Promise.all(bundles[0].outputFiles.map(writeModule));
 writeEntries();
+copySandboxPrograms();
 writeNotices();
 await writeSchemas();
 if (!process.argv.includes("--no-types")) {
@@ -93,7 +99,7 @@ function writeEntries() {
   const load = 'require("./loader.cjs")';
   cpSync("scripts/loader.cjs", "dist/loader.cjs");
   writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-  writeFileSync("dist/supervisor.js", `${load}("./supervisor.js");\n`);
+  for (const name of ["supervisor.js", "sandbox.js"]) writeFileSync(`dist/${name}`, `${load}("./${name}");\n`);
   for (const file of new Set(Object.values(manifest.bin))) {
     const command = /longrun-(\w+)\.js/.exec(file)?.[1];
     const args = command ? `["${command}", ...process.argv.slice(2)]` : "process.argv.slice(2)";
@@ -104,6 +110,16 @@ function writeEntries() {
     "dist/index.mjs",
     `import load from "./loader.cjs";\n\nexport const { ${names} } = load("./index.js");\n`,
   );
+}
+
+/** The sandbox library's filter for Unix sockets, and what sends Java through its proxy. */
+function copySandboxPrograms() {
+  const vendor = "node_modules/@anthropic-ai/sandbox-runtime/vendor";
+  for (const arch of ["x64", "arm64"]) {
+    cpSync(`${vendor}/seccomp/${arch}/apply-seccomp`, `dist/sandbox/apply-seccomp-${arch}`);
+    chmodSync(`dist/sandbox/apply-seccomp-${arch}`, 0o755);
+  }
+  cpSync(`${vendor}/java-proxy-agent/srt-proxy-agent.jar`, "dist/sandbox/srt-proxy-agent.jar");
 }
 
 function writeNotices() {

@@ -23,8 +23,14 @@ export async function endFamily(family: Family): Promise<void> {
   const known = new Set(family.leader ? [family.leader] : []);
   const asked = new Set<number>();
   for (let look = 1; performance.now() - began < GIVE_UP_MS; look++) {
-    const candidates = withoutOurselves(liveProcesses(family.older));
-    const members = membersAmong(candidates, family, known);
+    const listed = liveProcesses(family.older);
+    const candidates = withoutOurselves(listed);
+    // Where processes cannot be listed, the leader's group is all that can be found.
+    const group =
+      !family.older?.size && listed.length === 0 && family.leader && send(-family.leader, 0)
+        ? [{ pid: -family.leader }]
+        : [];
+    const members = [...membersAmong(candidates, family, known), ...group];
     const unsure = look < LOOKS_AT_A_STARTING_PROCESS && candidates.some((each) => each.starting);
     if (members.length === 0 && !unsure) return;
     for (const { pid } of members) {
@@ -55,10 +61,11 @@ function withoutOurselves(processes: LiveProcess[]): LiveProcess[] {
   return [...byPid.values()];
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    process.kill(pid, signal);
+    return process.kill(pid, signal);
   } catch {
     // It has ended since it was listed.
+    return false;
   }
 }

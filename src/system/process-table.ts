@@ -43,7 +43,9 @@ function fromProc(pid: string): LiveProcess[] {
 
 function fromPs(): LiveProcess[] {
   const args = ["-axwwE", "-o", "pid=,ppid=,pgid=,stat=,command="];
-  const listing = execFileSync("/bin/ps", args, { encoding: "latin1", env: {}, maxBuffer: 2 ** 28 });
+  // Inside a host's own sandbox on macOS, `ps` may not be started at all.
+  const options = { encoding: "latin1", env: {}, maxBuffer: 2 ** 28, stdio: "pipe" } as const;
+  const listing = unlessGone(() => execFileSync("/bin/ps", args, options));
   return [...listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* (.*)$/gm)].map(([, pid, parent, group, rest]) => ({
     pid: Number(pid),
     parent: Number(parent),

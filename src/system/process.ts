@@ -1,37 +1,13 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Readable } from "node:stream";
 import { codeOf } from "../core/errors.js";
+import { awakeMs } from "./clock.js";
 import { type Reaper, startReaper } from "./process-reaper.js";
+import type { ProcessRequest, ProcessResult } from "./process-request.js";
 import { endFamily } from "./process-sweep.js";
 import { listPids, outputPipesOf } from "./process-table.js";
-import type { Sandbox } from "./sandbox/sandbox.js";
 
-export interface ProcessRequest {
-  command: string;
-  args: string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  /** Standard input, which is closed after it. */
-  input?: string | Readable;
-  /** Names the run, in letters and digits, so that `endProcessesOf` can find what it left. */
-  owner: string;
-  signal?: AbortSignal;
-  timeoutMs?: number;
-  /** The longest silence on stdout and stderr together. */
-  idleMs?: number;
-  /** Before it is ended, the process gets SIGINT and a moment to have its last word. */
-  interruptFirst?: boolean;
-  sandbox?: Sandbox;
-  onStdout?: (chunk: Buffer) => void;
-  onStderr?: (chunk: Buffer) => void;
-}
-
-export interface ProcessResult {
-  ending: "exited" | "timed-out" | "idle" | "stopped" | "not-found";
-  /** `null` unless the process exited by itself, with a code. */
-  exitCode: number | null;
-}
+export type { ProcessRequest, ProcessResult };
 
 const MARK = "LONGRUN_MARK_";
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -47,18 +23,25 @@ let calls = 0;
 /** Runs a program. However it ends, nothing that it started is alive when this resolves. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   if (request.signal?.aborted) return { ending: "stopped", exitCode: null };
+  if (request.sandbox) return (await import("./sandbox/run.js")).runInSandbox(request, request.sandbox, runProcess);
   // The mark is a variable's name, not its value, so a LongRun inside a LongRun adds to the marks and hides none.
   const name = `${MARK}${request.owner}_${instance}_${++calls}`;
-  const env = { ...request.env, ...inheritedMarks(), [name]: "1" };
+  const marks = { ...inheritedMarks(), [name]: "1" };
   const older = new Set(listPids());
   const began = performance.now();
-  const child = spawn(request.command, request.args, { cwd: request.cwd, env, detached: true });
+  const child = spawn(request.command, request.args, {
+    cwd: request.cwd,
+    env: { ...request.env, ...marks },
+    detached: true,
+    stdio: request.talk ? ["pipe", "pipe", "pipe", "ipc"] : "pipe",
+  }) as ChildProcessWithoutNullStreams;
   const leader = child.pid;
   if (leader === undefined) {
     const [error] = await once(child, "error");
     if (codeOf(error) === "ENOENT" || codeOf(error) === "EACCES") return { ending: "not-found", exitCode: null };
     throw error;
   }
+  request.talk?.(child, marks);
   const pipes = outputPipesOf(leader);
   groupsAtWork.add(leader);
   tellReapers();
@@ -121,7 +104,7 @@ function firstEnding(
   faults: unknown[],
 ): Promise<ProcessResult> {
   return new Promise((resolve) => {
-    const began = performance.now();
+    const began = awakeMs();
     let heard = began;
     const end = (ending: ProcessResult["ending"], exitCode: number | null = null) => {
       for (const cancel of alarms) cancel();
@@ -131,16 +114,16 @@ function firstEnding(
     const stop = () => end("stopped");
     const alarms = [
       alarm(
-        () => began + timeoutMs - performance.now(),
+        () => began + timeoutMs - awakeMs(),
         () => end("timed-out"),
       ),
       alarm(
-        () => heard + idleMs - performance.now(),
+        () => heard + idleMs - awakeMs(),
         () => end("idle"),
       ),
     ];
     const passTo = (listener?: (chunk: Buffer) => void) => (chunk: Buffer) => {
-      heard = performance.now();
+      heard = awakeMs();
       try {
         if (faults.length === 0) listener?.(chunk);
       } catch (fault) {

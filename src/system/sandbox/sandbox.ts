@@ -3,20 +3,25 @@ export interface Sandbox {
   write: string[];
   /** These win over `write`. */
   neverWrite: string[];
-  /** Credentials, which `read` can open again. */
+  /** These look empty, but for what `read` and `write` name inside them. */
   hide: string[];
   read: string[];
-  /** Nothing opens these. */
-  neverRead: string[];
+  /** `NAME`, `*.NAME`, or either with `:PORT`. */
   hosts: string[];
   /** Variables that are kept though they are named like a secret. */
   keepEnv: string[];
-  onDenial?: (denial: Denial) => void;
+  setEnv: Record<string, string>;
+  /** The process may ask for a worker's `longrun` commands to be run outside. */
+  hasChannel?: boolean;
+  /** Hears, once the process has ended, what it is known to have been refused. */
+  onDenials?: (denials: Denial[]) => Promise<unknown>;
 }
 
 export interface Denial {
-  access: "write" | "read" | "host" | "env";
+  kind: "write" | "forbidden" | "read" | "host" | "socket" | "env";
   target: string;
+  /** What to allow, where that is not the target itself. */
+  allow?: string;
 }
 
 /** For a temporary folder that the caller made for the process. With no sandbox, there is nothing to widen. */
