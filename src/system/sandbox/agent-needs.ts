@@ -86,7 +86,11 @@ const GITHUB_LOGINS = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"];
 
 /** In a project: settings that make an agent or an editor run a command, the next time that the user opens it there. */
 export const PROJECT_SETTINGS = [
-  ".claude", ".codex", ".dsh", ".vscode", ".mcp.json",
+  ".claude",
+  ".codex",
+  ".dsh",
+  ".vscode",
+  ".mcp.json",
   ...["hooks", "copilot", "extensions", "mcp.json", "lsp.json"].map((name) => `.github/${name}`),
 ];
 

@@ -48,7 +48,11 @@ export async function openChannel(
     const args: unknown = line.startsWith(password) ? JSON.parse(line.slice(password.length)) : undefined;
     if (!Array.isArray(args) || !isOffered(args.map(String))) return { exitCode: EXIT.usage, stdout: "", stderr: "" };
     const { exitCode } = await run({
-      cwd, env, owner, signal: closing.signal, command: process.execPath,
+      cwd,
+      env,
+      owner,
+      signal: closing.signal,
+      command: process.execPath,
       args: [fileURLToPath(new URL("longrun.js", import.meta.url)), ...args.map(String)],
       onStdout: (chunk) => said.stdout.push(chunk),
       onStderr: (chunk) => said.stderr.push(chunk),

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
 // The package's index would also load its schemas, with a second copy of zod.
 import { SandboxManager } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js";
@@ -27,7 +27,7 @@ process.once("message", (launch: Launch) => {
 });
 
 async function run({ config, command, env, mark }: Launch): Promise<number> {
-  await SandboxManager.initialize(config, undefined, true);
+  const wrapped = await prepare(config, command);
   // The library would close the network at SIGINT, while the program may still have a last word.
   process.removeAllListeners("SIGINT").on("SIGINT", () => interrupt(mark));
   const told = new Set<string>();
@@ -38,11 +38,23 @@ async function run({ config, command, env, mark }: Launch): Promise<number> {
     told.add(line);
     telling = tell({ violation: line });
   });
-  const wrapped = await SandboxManager.wrapWithSandbox(command, "/bin/bash");
   const [exitCode] = await once(spawn("/bin/sh", ["-c", `exec ${wrapped}`], { env, stdio: "inherit" }), "exit");
   await nextTurn();
   await telling;
   return exitCode ?? 128;
+}
+
+/** The library waits under a second for its helpers, which a busy machine can miss. */
+async function prepare(config: SandboxRuntimeConfig, command: string, tries = 4): Promise<string> {
+  try {
+    await SandboxManager.initialize(config, undefined, true);
+    return await SandboxManager.wrapWithSandbox(command, "/bin/bash");
+  } catch (error) {
+    if (tries === 1) throw error;
+    await SandboxManager.reset();
+    await sleep(100);
+    return prepare(config, command, tries - 1);
+  }
 }
 
 /** A signal does not pass through the sandbox, so the program is found and sent one of its own. */
