@@ -14,12 +14,17 @@ const ENGLISH_END = `(?: for (?:${THIS_JOB})| as (?:the|your) model)?(?: please)
 const CHINESE = `(?:请|就|只|这次|本次|全程|帮我){0,2}(?:使用|用) ?(?:最新的? ?)?${MODEL} ?(?:模型)?`;
 /** "Use Sonnet to fix the build" asks for a model; "use GPT to summarise articles" may describe the product. */
 const CODING =
-  "fix|refactor|implement|add|build|port|migrate|debug|upgrade|rename|remove|finish|do|write (?:the )?(?:unit )?(?:tests|docs|code)";
-const CHINESE_CODING = "完成|修复|重构|做|跑|执行|处理这|帮我|把|实现|添加|写(?:单元)?测试|写代码";
+  "fix|refactor|implement|add|build|port|migrate|debug|upgrade|rename|remove|finish|do|write (?:the |an? )?(?:unit )?(?:tests?|docs|code|script|program|report)";
+const CHINESE_CODING =
+  "完成|修复|重构|做|跑|执行|处理这|帮我|把|实现|添加|编?写(?:一?[个份]|一下|(?:单元)?测试|代码|脚本)|调研|开发|搭建|迁移";
+/** "Model: Sonnet" and "模型用 Sonnet" need no verb. */
+const LABEL =
+  "(?:--model[ =]|model ?[:=] ?|(?:请|就)?(?:使用|用)?模型 ?(?:[:：=]|请?(?:使用|选用|用|选|换成|指定为))? ?)";
 
 const REQUESTS = [
   `${ENGLISH}(?:${ENGLISH_END}| (?:to|and) (?:${CODING})\\b)`,
   `${CHINESE}(?:${CLAUSE_END}|来?(?:${CHINESE_CODING}))`,
+  `${LABEL}${MODEL}${CLAUSE_END}`,
 ].map((request) => new RegExp(CLAUSE_START + request, "i"));
 /** Code and quotations mention; they do not ask. */
 const QUOTED = /```[^]*?(?:```|$)|`[^`\n]*`|"[^"\n]*"|“[^“”\n]*”|「[^「」\n]*」/g;

@@ -3,6 +3,7 @@ import { type CallToolResult, McpServer, type ServerContext } from "@modelcontex
 import * as z from "zod";
 import { version } from "../../package.json";
 import { messageOf } from "../core/errors.js";
+import { workspaceOfRun } from "../store/known-workspaces.js";
 import { runFolders } from "../store/run-folder.js";
 import { plain } from "../views/plain.js";
 import type { Projects } from "./project.js";
@@ -26,7 +27,9 @@ export function makeServer(projects: Projects, slowCalls: SlowCalls): McpServer 
     const config = { description: tool.description, inputSchema, annotations: tool.readOnly && { readOnlyHint: true } };
     server.registerTool(name, config, async (given, context) => {
       const { dir, run, ...args } = given as { dir?: string; run?: string };
-      const target = { ...(await projects.find(dir, () => rootsOf(server))), run: run?.trim() || undefined };
+      const found = await projects.find(dir, () => rootsOf(server));
+      const wanted = run?.trim() || undefined;
+      const target = { dir: found.dir, workspace: workspaceOfRun(found.workspace, wanted), run: wanted };
       const work = (): Promise<CallToolResult> => resultOf(() => tool.call(target, args));
       if (!tool.slow) return work();
       // A result that nobody fetched must not answer for a later run.

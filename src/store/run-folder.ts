@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import { FORMAT_VERSION } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import { someOf } from "../core/text.js";
+import { words } from "../core/words/index.js";
 import { bytesIfThere, namesIn, readIfThere } from "../system/files.js";
 import type { Workspace } from "./workspace.js";
 
@@ -16,7 +16,7 @@ export interface RunFolder {
   archived: boolean;
 }
 
-const RUN_ID = /^\d{8}-\d{6}-[\w-]+$/;
+const RUN_ID = /^\d{8}-\d{6}-[\p{Script=Han}\w-]+$/u;
 
 export function runFolder(workspace: Workspace, id: string): RunFolder {
   const copyDir = join(copiesDir(workspace), id);
@@ -39,29 +39,31 @@ export function runFolders(workspace: Workspace): RunFolder[] {
 
 /** A run by its id, its name, a unique prefix of its id, or `latest`. */
 export function findRun(workspace: Workspace, wanted = "latest"): RunFolder {
-  const all = runFolders(workspace);
-  const live = all.filter((folder) => !folder.archived);
   if (wanted === "latest") {
+    const live = runFolders(workspace).filter((folder) => !folder.archived);
     const pointed = readIfThere(join(copiesDir(workspace), "latest-run-id"))?.trim();
     const latest = live.find((folder) => folder.id === pointed) ?? live.at(-1);
     if (latest) return latest;
-    throw new LongRunError("not-found", `There is no run in ${workspace.root}. Start one with: longrun "<mission>"`);
+    throw new LongRunError("not-found", words("find.no-run", { root: workspace.root }));
   }
+  const fits = runsCalled(workspace, wanted);
+  if (fits.length === 1) return fits[0]!;
+  const runs = (fits.length > 0 ? fits : runFolders(workspace))
+    .toReversed()
+    .map((one) => `${one.id} (${nameOf(one) ?? "damaged"})`);
+  throw new LongRunError("not-found", words(fits.length > 0 ? "find.several" : "find.unknown", { wanted, runs }));
+}
+
+export function runsCalled(workspace: Workspace, wanted: string): RunFolder[] {
+  const all = runFolders(workspace);
   const named = (folder: RunFolder): boolean => nameOf(folder) === wanted.normalize();
   const searches = [
     () => all.filter((folder) => folder.id === wanted),
-    () => live.filter(named),
+    () => all.filter((folder) => !folder.archived && named(folder)),
     () => all.filter(named),
     () => all.filter((folder) => wanted !== "" && folder.id.startsWith(wanted)),
   ];
-  const fits = searches.reduce<RunFolder[]>((found, search) => (found.length > 0 ? found : search()), []);
-  if (fits.length === 1) return fits[0]!;
-  const candidates = (fits.length > 0 ? fits : all)
-    .toReversed()
-    .map((one) => `${one.id} (${nameOf(one) ?? "damaged"})`);
-  const problem = fits.length > 0 ? `"${wanted}" fits several runs` : `No run is called "${wanted}"`;
-  const fix = candidates.length > 0 ? `Name one of: ${someOf(candidates, 10)}` : "This workspace has no runs.";
-  throw new LongRunError("not-found", `${problem}. ${fix}`);
+  return searches.reduce<RunFolder[]>((found, search) => (found.length > 0 ? found : search()), []);
 }
 
 /** The state as LongRun last wrote it, if `status.json` still says the same. Otherwise the run has to be opened. */

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 import { ensureFolder, isInside, readIfThere } from "../system/files.js";
 
 /** Where things are. Finding them starts no process, because `status` and the hooks do it on every call. */
@@ -69,16 +70,13 @@ export function makeFolder(workspace: Workspace, path: string): void {
 
 /** To write on after a move would build a ghost of the workspace at its old path. */
 export function requireInPlace(workspace: Workspace): void {
-  if (isInPlace(workspace)) return;
-  const fix = "Go to where it is now, and continue with: longrun resume";
-  throw new LongRunError(
-    "not-found",
-    `The workspace was moved or deleted: it is no longer at ${workspace.root}. ${fix}`,
-  );
+  if (!isInPlace(workspace)) throw new LongRunError("not-found", words("find.moved", { root: workspace.root }));
 }
 
+/** The orchestrator's variable counts too, but it must not hide the runs that a workspace already has. */
 function stateDirOf(root: string, env: NodeJS.ProcessEnv): string {
-  return resolve(root, env.LONGRUN_STATE_DIR || ".longrun");
+  const orchestrators = env.ORCHESTRATE_STATE_DIR && !existsSync(join(root, ".longrun", "runs"));
+  return resolve(root, env.LONGRUN_STATE_DIR || (orchestrators ? env.ORCHESTRATE_STATE_DIR! : ".longrun"));
 }
 
 // Named `.git`, so that `git clean` takes it for a nested repository and spares it.

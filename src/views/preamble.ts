@@ -1,4 +1,4 @@
-import { binds, liveNotes, progressOf } from "../core/queries.js";
+import { binds, isByHand, liveNotes, progressOf } from "../core/queries.js";
 import type { Note, RunState } from "../core/state.js";
 import { shorten } from "../core/text.js";
 import { localTime } from "../core/time.js";
@@ -77,7 +77,7 @@ function stop(state: RunState, say: Say): string {
   const byHand = blocked
     ? `${blocked.id}: ${blocked.question}`
     : lastWord && say("labelled", say(lastWord.kind), lastWord.text);
-  const told = reason?.code === "hosted" ? byHand : reason?.message;
+  const told = isByHand(state) ? byHand : reason?.message;
   const why = cut(plainLine(told ?? verdictOf(state, say)), 160);
   const label = say(state.state === "running" ? "lastActive" : "stopped");
   return say("labelled", label, say("aside", localTime(updatedAt), why));

@@ -1,5 +1,6 @@
 import { newTask, taskSpec } from "../../core/new-run.js";
 import { taskOf } from "../../core/queries.js";
+import { speaker } from "../../core/words/index.js";
 import { findRun } from "../../store/run-folder.js";
 import type { Workspace } from "../../store/workspace.js";
 import { currentTask, nextStep } from "../../views/facts.js";
@@ -24,7 +25,9 @@ export async function contextOf(
   const folder = findRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID);
   const status = await readStatus(folder);
   const lines = preamble(status, { cold });
-  if (!full && task === undefined) return { runId: folder.id, text: lines };
+  const say = speaker(status.naming.language);
+  const warning = status.workGone ? `\n${say("context.work-gone", { tasks: status.workGone })}` : "";
+  if (!full && task === undefined) return { runId: folder.id, text: lines + warning };
   const [{ findTask, openRun }, { briefFor }] = await Promise.all([
     import("../../engine/open.js"),
     import("../../roles/brief.js"),
@@ -33,5 +36,5 @@ export async function contextOf(
   const own = status.options.singleSession ? undefined : taskOf(status, workspace.env.LONGRUN_TASK_ID ?? "");
   const chosen = task === undefined ? (own ?? currentTask(status)) : findTask(run, task);
   const brief = briefFor(run, chosen ?? newTask(taskSpec("none", nextStep(status)), "hand")).trimEnd();
-  return { runId: folder.id, text: cold ? `${brief}\n\n${lines.split("\n").at(-1)}` : brief };
+  return { runId: folder.id, text: (cold ? `${brief}\n\n${lines.split("\n").at(-1)}` : brief) + warning };
 }

@@ -1,5 +1,5 @@
 import { LongRunError } from "../../core/errors.js";
-import { knownWorkspaces, rememberWorkspace } from "../../store/known-workspaces.js";
+import { knownWorkspaces, rememberWorkspace, workspacesBelow } from "../../store/known-workspaces.js";
 import { runFolders } from "../../store/run-folder.js";
 import type { Workspace } from "../../store/workspace.js";
 import { type RunSummary, runSummary } from "../../views/list.js";
@@ -14,13 +14,15 @@ export interface ListRequest {
   onDamaged?: (message: string) => void;
 }
 
-/** This workspace's runs first, and in each the newest first. */
+/** This workspace's runs, then those of the projects in its subfolders; in each, the newest first. */
 export async function listRuns(
   here: Workspace,
   { all = false, archived = false, onDamaged }: ListRequest = {},
 ): Promise<RunSummary[]> {
   if (runFolders(here).length > 0) rememberWorkspace(here);
-  const others = all ? knownWorkspaces(here).filter(({ stateDir }) => stateDir !== here.stateDir) : [];
+  const others = (all ? knownWorkspaces(here) : workspacesBelow(here)).filter(
+    ({ stateDir }) => stateDir !== here.stateDir,
+  );
   const summaries: RunSummary[] = [];
   for (const workspace of [here, ...others]) {
     for (const folder of runFolders(workspace)

@@ -4,12 +4,14 @@ import { codeOf, LongRunError } from "../../core/errors.js";
 import type { RunEvent } from "../../core/events.js";
 import type { Settings } from "../../core/settings.js";
 import type { RunState } from "../../core/state.js";
+import { words } from "../../core/words/index.js";
 import { requireNoSupervisor } from "../../store/supervisor-lock.js";
 import { type Workspace, workspaceAt } from "../../store/workspace.js";
 import { namesIn } from "../../system/files.js";
 import type { ImportedProject } from "../../task-files/import/index.js";
 import { byHand, HOSTED, whereToWork } from "../../engine/by-hand.js";
 import { refuseAgents } from "../../engine/open.js";
+import { isPlainlyResearch } from "./mission-terms.js";
 import { createRun, type Draft, draftRun, type StartRequest } from "./start.js";
 
 /** A template is a way of working, recorded as the run's first decision, and the first thing to do in it. */
@@ -65,8 +67,7 @@ async function draftIn(dir: string, request: InitRequest): Promise<Draft> {
       ? undefined
       : (await import("../../task-files/import/index.js")).importProject(resolve(cwd, from));
   const mission = request.mission?.trim() || imported?.goal;
-  if (!mission && !request.settings?.tasks)
-    throw new LongRunError("bad-input", 'The goal is empty. Give one: longrun init "Build a blog"');
+  if (!mission && !request.settings?.tasks) throw new LongRunError("bad-input", words("init.no-goal"));
   const isNew = request.dir !== undefined && namesIn(dir).length === 0;
   const draft = await draftRun({
     ...request,
@@ -77,6 +78,7 @@ async function draftIn(dir: string, request: InitRequest): Promise<Draft> {
     settings: settingsFor(request, imported),
     purpose: "hosted",
   });
+  if (!draft.first.options.profile && isPlainlyResearch(mission ?? "")) draft.first.profile = "research";
   const method = template && TEMPLATES[template][draft.first.naming.language];
   draft.events.push(
     ...(method ? [{ type: "note.added", note: { kind: "decision", text: method } } as const] : []),
@@ -87,8 +89,7 @@ async function draftIn(dir: string, request: InitRequest): Promise<Draft> {
 }
 
 function settingsFor({ cwd, settings = {} }: InitRequest, imported?: ImportedProject): Settings {
-  if (imported && settings.tasks)
-    throw new LongRunError("bad-input", "--from and --tasks both give the tasks. Leave one out.");
+  if (imported && settings.tasks) throw new LongRunError("bad-input", words("init.two-task-lists"));
   const typedHere = settings.tasks && resolve(cwd, settings.tasks);
   return {
     ...(imported?.profile && { profile: imported.profile }),
@@ -118,6 +119,6 @@ function makeFolder(dir: string): string | undefined {
     return mkdirSync(dir, { recursive: true });
   } catch (error) {
     if (!["EEXIST", "ENOTDIR"].includes(codeOf(error) ?? "")) throw error;
-    throw new LongRunError("bad-input", `--dir ${dir} cannot be a folder: a file is in the way. Name another.`);
+    throw new LongRunError("bad-input", words("init.file-in-the-way", { dir }));
   }
 }

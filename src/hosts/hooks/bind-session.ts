@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import type { RunEvent } from "../../core/events.js";
+import { isByHand } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Claim } from "./tool-call.js";
 import { type HostSession, readPointer, writePointer } from "../../store/host-session.js";
+import { workspaceOfRun } from "../../store/known-workspaces.js";
 import { findRun, peekState, type RunFolder, runFolders } from "../../store/run-folder.js";
 import { findWorkspace } from "../../store/workspace.js";
 
@@ -14,7 +16,7 @@ export async function bindSession(session: HostSession, claim: Claim, output: st
   const folder = dirs.map((dir) => claimedRun(dir, session, claim, output)).find(Boolean);
   if (!folder || folder.archived) return;
   const known = pointer?.runId === folder.id ? peekState(folder) : undefined;
-  if (known?.reason?.code === "hosted" && known.host?.session === session.id) return;
+  if (known && isByHand(known) && known.host?.session === session.id) return;
   const { Run } = await import("../../store/run.js");
   const { host } = await (await Run.open(folder)).update((state) => eventsOf(state, session, claim));
   if (host?.session !== session.id) return;
@@ -22,15 +24,16 @@ export async function bindSession(session: HostSession, claim: Claim, output: st
 }
 
 function claimedRun(dir: string, { env }: HostSession, { verb, run }: Claim, output: string): RunFolder | undefined {
-  const workspace = findWorkspace(dir, env);
+  const workspace = workspaceOfRun(findWorkspace(dir, env), run);
   const all = runFolders(workspace);
   // A start that failed names no run, and must not bind the session to an older one.
   if (verb === "begin") return all.findLast(({ id }) => output.includes(id));
   return all.length > 0 ? findRun(workspace, run) : undefined;
 }
 
-async function eventsOf({ state, reason, host }: RunState, { id }: HostSession, { verb }: Claim): Promise<RunEvent[]> {
-  const isHosted = reason?.code === "hosted";
+async function eventsOf(run: RunState, { id }: HostSession, { verb }: Claim): Promise<RunEvent[]> {
+  const { state, host } = run;
+  const isHosted = isByHand(run);
   // Anyone may add a task to a run; only working on one takes the run from its session or its supervisor.
   const mayTake = verb === "work" || (isHosted && (verb === "begin" || !host));
   if (state !== "paused" || !mayTake) return [];

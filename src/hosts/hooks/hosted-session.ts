@@ -1,4 +1,4 @@
-import { permissionsOf } from "../../core/queries.js";
+import { isByHand, permissionsOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import { claimIn, type Permission, permissionsFor, type ToolCall } from "./tool-call.js";
 import {
@@ -31,10 +31,10 @@ export async function sessionContext(session: HostSession): Promise<string | und
   if (!bound) return undefined;
   const { pointer, state } = bound;
   if (pointer.compacted) writePointer(session, { ...pointer, compacted: false });
-  const { preamble } = await import("../../views/preamble.js");
+  const { contextOf } = await import("../../commands/inspect/context.js");
   return [
     `This session carries LongRun's run ${state.runId}, in ${pointer.root}`,
-    preamble(state),
+    (await contextOf(bound.folder.workspace, state.runId)).text,
     "`longrun context --full` prints the whole brief. Only task_done completes a task, and only finalize the run.",
   ].join("\n");
 }
@@ -109,6 +109,6 @@ async function restored(folder: RunFolder): Promise<RunState | undefined> {
   return (await import("../../commands/inspect/status.js")).readStatus(folder);
 }
 
-function isCarriedBy({ id }: HostSession, { reason, host }: RunState): boolean {
-  return reason?.code === "hosted" && host?.session === id;
+function isCarriedBy({ id }: HostSession, state: RunState): boolean {
+  return isByHand(state) && state.host?.session === id;
 }
