@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { EXIT } from "../core/errors.js";
+import { progressOf } from "../core/queries.js";
 import type { Drift } from "../commands/tasks/drift.js";
 import type { InitRequest } from "../commands/run/init.js";
-import { currentTask, progressText, taskName } from "../views/facts.js";
+import { currentTask, taskName } from "../views/facts.js";
 import { plainLine } from "../views/plain.js";
-import { english } from "../views/words.js";
-import { command, commandOnRun, here, type Reply, type RunFlag, replying, warn } from "./command.js";
+import { command, commandOnRun, here, type Reply, type RunFlag, replying, terminalSpeaker, warn } from "./command.js";
 import { addNoteCommands } from "./note-commands.js";
 import { settingsOf, withRunOptions } from "./run-options.js";
 
@@ -45,16 +45,13 @@ export function addListCommand(program: Command): void {
           import("../views/list.js"),
         ]);
         const runs = await listRuns(here(), { ...flags, onDamaged: warn });
-        return { json: runs, lines: listLines(runs, flags) };
+        return { json: runs, lines: listLines(runs, flags, terminalSpeaker()) };
       }),
     );
 }
 
 async function initCommand(words: string[], flags: InitFlags, self: Command): Promise<Reply> {
-  const [{ initRun, TEMPLATES }, { missionFrom }] = await Promise.all([
-    import("../commands/run/init.js"),
-    import("./start.js"),
-  ]);
+  const [{ initRun }, { missionFrom }] = await Promise.all([import("../commands/run/init.js"), import("./start.js")]);
   const { name, dir, template, from } = flags;
   const given = {
     name,
@@ -66,23 +63,23 @@ async function initCommand(words: string[], flags: InitFlags, self: Command): Pr
   };
   const { workspace, state, notices } = await initRun({ ...given, cwd: process.cwd(), env: process.env });
   const task = currentTask(state);
-  const first = template ? TEMPLATES[template].first : 'longrun task add "THE FIRST STEP" --check "ITS TEST"';
-  const withoutTask = state.tasks.length > 0 ? "longrun finalize" : first;
+  const say = terminalSpeaker();
+  const withoutTask = state.tasks.length > 0 ? say("init.next-finalize") : say(`init.first-${template ?? "refactor"}`);
   const lines = [
-    `Run ${state.runId} (${plainLine(state.name)}) is yours to carry on by hand, in ${workspace.root}`,
-    ...notices,
-    ...(state.tasks.length > 0 ? [`Tasks: ${progressText(state, english)}`] : []),
-    `Next: ${task ? `${taskName(task)}, then longrun task done ${task.id}` : withoutTask}`,
+    say("init.made", { runId: state.runId, name: plainLine(state.name), root: workspace.root }),
+    ...notices.map((notice) => say.text(notice)),
+    ...(state.profile === "research" ? [say("init.research")] : []),
+    ...(state.tasks.length > 0 ? [say("init.tasks", progressOf(state))] : []),
+    task ? say("init.next-task", { task: taskName(task), id: task.id }) : withoutTask,
   ];
   return { json: { ...state, supervisorAlive: false }, lines };
 }
 
 function driftReply(drift: Drift): Reply {
   const { findings, inARow, preamble } = drift;
-  if (findings.length === 0) return { json: drift, lines: ["No drift."] };
-  const lines = findings.map(({ effect, message }) => `${effect === "refusal" ? "✗" : "Warning:"} ${message}`);
-  const advice = preamble
-    ? ["", `That is ${inARow} drifts in a row. Open a new chat, and begin it with:`, "", preamble]
-    : [];
+  const say = terminalSpeaker();
+  if (findings.length === 0) return { json: drift, lines: [say("drift.none")] };
+  const lines = findings.map((finding) => say(`drift.${finding.effect}`, { finding }));
+  const advice = preamble ? ["", say("drift.new-chat", { inARow }), "", preamble] : [];
   return { json: drift, lines: [...lines, ...advice], exit: EXIT.failed };
 }

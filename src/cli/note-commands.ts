@@ -1,9 +1,10 @@
 import { Argument, type Command } from "commander";
 import { LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 import type { ContextRequest } from "../commands/inspect/context.js";
 import type { NewNote } from "../commands/tasks/note.js";
 import { plain, plainLine } from "../views/plain.js";
-import { collect, commandOnRun, here, type Reply, type RunFlag, replying, warn } from "./command.js";
+import { collect, commandOnRun, here, type Reply, type RunFlag, replying, terminalSpeaker, warn } from "./command.js";
 
 type NoteFlags = RunFlag & Omit<NewNote, "kind" | "text"> & { title?: string };
 
@@ -38,26 +39,27 @@ async function contextCommand(
   const context = await (await import("../commands/inspect/context.js")).contextOf(here(), wanted ?? flags.run, flags);
   if (!flags.copy) return { json: context, lines: [context.text] };
   const copied = (await import("../system/clipboard.js")).copyToClipboard(plain(context.text), process.env);
-  warn(
-    copied
-      ? "Copied to the clipboard."
-      : "There is no clipboard here (pbcopy, wl-copy, xclip or xsel). Copy it by hand.",
-  );
+  warn(terminalSpeaker()(copied ? "context.copied" : "context.no-clipboard"));
   return { json: { ...context, copied }, lines: [context.text] };
 }
 
-async function noteCommand(kind: NewNote["kind"] | "source", words: string[], flags: NoteFlags): Promise<Reply> {
-  const { addNote, noteSource } = await import("../commands/tasks/note.js");
+async function noteCommand(kind: NewNote["kind"] | "source", parts: string[], flags: NoteFlags): Promise<Reply> {
+  const { addNote, noteSource, ruleToOffer } = await import("../commands/tasks/note.js");
   const { run, json: _, title, ...details } = flags;
-  const text = words.join(" ");
+  const say = terminalSpeaker(run);
+  const text = parts.join(" ");
   const stray = kind === "source" ? Object.keys(details)[0] : title === undefined ? undefined : "title";
-  if (stray) throw new LongRunError("bad-input", `--${stray} does not go with \`note ${kind}\`. Leave it out.`);
+  if (stray) throw new LongRunError("bad-input", words("note.stray-flag", { flag: stray, kind }));
   if (kind === "source") {
     const source = await noteSource(here(), run, { url: text, title, cwd: process.cwd() });
-    return { json: source, lines: [`Noted the source ${plainLine(source.url, 200)}`] };
+    return { json: source, lines: [say("note.source", { url: plainLine(source.url, 200) })] };
   }
   const note = await addNote(here(), run, { ...details, kind, text, cwd: process.cwd() });
-  const replaced = flags.supersedes ? `, in place of ${flags.supersedes}` : "";
-  const protects = note.protect ? [`It protects ${plainLine(note.protect.join(", "))}`] : [];
-  return { json: note, lines: [`Noted ${note.id} (${kind}${replaced}): ${plainLine(note.text, 80)}`, ...protects] };
+  const offer = ruleToOffer(here(), note);
+  const lines = [
+    say("note.noted", { id: note.id, kind, replaced: flags.supersedes, text: plainLine(note.text, 80) }),
+    ...(note.protect ? [say("note.protects", { globs: plainLine(note.protect.join(", ")) })] : []),
+    ...(offer ? [say.text(offer)] : []),
+  ];
+  return { json: { ...note, offer: offer && offer.message }, lines };
 }

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
-import { command, type Reply, replying, untilInterrupted, warn } from "./command.js";
+import { command, type Reply, replying, terminalSpeaker, untilInterrupted, warn } from "./command.js";
 import { settingsOf, withSettings } from "./run-options.js";
 
 interface PromptFlags {
   file?: string;
+  fromPlan?: string;
   open: boolean;
   json?: boolean;
 }
@@ -11,6 +12,7 @@ interface PromptFlags {
 export function addPromptCommand(program: Command): void {
   const prompt = command(program, "prompt [idea...]", "turn a rough idea into a mission file; it starts no run")
     .option("-f, --file <file>", "the idea from a file; - is standard input")
+    .option("--from-plan <file>", "take the plan from this JSON, and ask no planner; - is standard input")
     .option("--no-open", "do not open the file");
   withSettings(prompt, "Planning:", {
     "--planner <spec>": "who plans (default: the worker's agent)",
@@ -25,11 +27,14 @@ export function addPromptCommand(program: Command): void {
 }
 
 async function promptCommand(words: string[], flags: PromptFlags, self: Command): Promise<Reply> {
-  const idea = await (await import("./start.js")).missionFrom(words, flags.file);
+  const say = terminalSpeaker();
+  const { missionFrom } = await import("./start.js");
+  const idea = await missionFrom(words, flags.file);
+  const plan = flags.fromPlan === undefined ? undefined : await missionFrom([], flags.fromPlan);
   const { writeMission } = await import("../commands/run/prompt.js");
-  if (process.stderr.isTTY && idea.trim() !== "") warn("Planning, which may take a few minutes…");
+  if (process.stderr.isTTY && idea.trim() !== "" && plan === undefined) warn(say("prompt.planning"));
   const where = { cwd: process.cwd(), env: process.env };
-  const written = await writeMission({ ...where, idea, settings: settingsOf(self), signal: untilInterrupted() });
+  const written = await writeMission({ ...where, idea, plan, settings: settingsOf(self), signal: untilInterrupted() });
   const { text, file, noteFile, command: toRun } = written;
   if (flags.open && !flags.json && process.stdout.isTTY && hasDesktop(process.env)) {
     // The file is there and has been printed, whether or not anything can show it.
@@ -37,7 +42,7 @@ async function promptCommand(words: string[], flags: PromptFlags, self: Command)
   }
   return {
     json: written,
-    lines: [text, `Wrote ${file}`, `  and ${noteFile}`, "Read it, edit it, then run it:", toRun],
+    lines: [text, say("prompt.written", { file, noteFile }), toRun],
   };
 }
 

@@ -1,3 +1,6 @@
+import { LongRunError } from "../core/errors.js";
+import { type LineId, words } from "../core/words/index.js";
+
 /** LongRun's part of one file. Both functions work on text, where "" is no file, and throw if they cannot read it. */
 export interface Entry {
   path: string;
@@ -16,7 +19,7 @@ export function ownFile(path: string, content: string): Entry {
   return {
     path,
     put(text) {
-      if (text !== "" && !isOurs(text)) throw new Error("LongRun did not write it");
+      if (text !== "" && !isOurs(text)) throw unusable("install.foreign-file");
       return content;
     },
     take: (text) => (isOurs(text) ? "" : text),
@@ -33,4 +36,7 @@ export function isOurServer(value: unknown): boolean {
   return Array.isArray(args) && args.at(-1) === "mcp";
 }
 
-export const FOREIGN_SERVER = 'it has an MCP server called "longrun" that is not LongRun\'s';
+/** Why a file has to be left as it is. */
+export function unusable<Id extends LineId>(...line: Parameters<typeof words<Id>>): LongRunError {
+  return new LongRunError("bad-input", words(...line));
+}

@@ -1,12 +1,14 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { type Words, words } from "../core/words/index.js";
 // oxlint-disable-next-line import/default -- it is imported as text
 import dshPlugin from "./dsh-plugin.mjs?raw";
 import { type Entry, OWN_MARK, ownFile } from "./entry.js";
 import { jsonEntry, type Member } from "./json-entry.js";
-import { agentFiles, type Hook, hooksFor, isOurHook, type Launcher, promptFiles, skillFiles } from "./kit.js";
+import { agentFiles, type Hook, hooksFor, isOurHook, type Launcher, oldPromptFiles, skillFiles } from "./kit.js";
+import { KEYS_OF_ROLES, PASSED_ON } from "./passed-on.js";
 import { tomlEntry } from "./toml-entry.js";
-import { patchEntry } from "./yaml-entry.js";
+import { Expression, patchEntry } from "./yaml-entry.js";
 
 export type HostName = "copilot" | "claude" | "codex" | "vscode" | "dsh";
 
@@ -22,18 +24,14 @@ export interface Host {
   /** Its folder of the user's settings. */
   home(env: NodeJS.ProcessEnv): string;
   entries(setting: Setting, home: string): Entry[];
+  /** Another host whose files this one reads too. */
+  reads?: HostName;
   /** What is left for the user to do. */
-  advice?(setting: Setting): string | undefined;
+  advice?(setting: Setting): Words | undefined;
 }
 
 const COPILOT_EVENTS: Record<string, string> = { Stop: "agentStop" };
 const COPY_TASK = "LongRun: copy context";
-/** Codex hands an MCP server no variable that is not named. Without LONGRUN_ROLE, a worker would pass for the user. */
-const PASSED_ON = [
-  ...["ROLE", "RUN_ID", "TASK_ID", "WORKSPACE", "HOME", "STATE_DIR"].map((name) => `LONGRUN_${name}`),
-  ...["COPILOT", "CODEX", "CLAUDE"].map((name) => `${name}_BIN`),
-  "CODEX_HOME",
-];
 
 export const HOSTS: Record<HostName, Host> = {
   copilot: {
@@ -41,7 +39,7 @@ export const HOSTS: Record<HostName, Host> = {
     home: (env) => folderOf(env, "COPILOT_HOME", ".copilot"),
     entries({ launcher, project }, home) {
       const folder = project ? join(project, ".github") : home;
-      const hooks = hooksFor(launcher).map(copilotHook);
+      const hooks = hooksFor(launcher).flatMap(copilotHooks);
       const mcp = server("mcpServers", launcher, { type: "local", tools: ["*"] });
       return [
         ...skillFiles(join(folder, "skills"), launcher),
@@ -50,7 +48,7 @@ export const HOSTS: Record<HostName, Host> = {
         jsonEntry(join(folder, project ? "mcp.json" : "mcp-config.json"), [mcp]),
       ];
     },
-    advice: ({ project }) => project && "Copilot skips a project's hooks and MCP servers until you trust the folder.",
+    advice: ({ project }) => (project ? words("install.copilot-trust") : undefined),
   },
   claude: {
     title: "Claude Code",
@@ -64,7 +62,7 @@ export const HOSTS: Record<HostName, Host> = {
         jsonEntry(servers, [server("mcpServers", launcher, { type: "stdio" })]),
       ];
     },
-    advice: ({ project }) => project && "Claude Code asks before it uses a project's MCP server.",
+    advice: ({ project }) => (project ? words("install.claude-asks") : undefined),
   },
   codex: {
     title: "Codex",
@@ -78,11 +76,11 @@ export const HOSTS: Record<HostName, Host> = {
         tomlEntry(join(folder, "config.toml"), { ...starting(launcher, "mcp"), env_vars: PASSED_ON }),
       ];
     },
-    advice: ({ project }) =>
-      `Codex skips hooks until you trust them: start codex${project ? ", trust the folder" : ""} and type /hooks.`,
+    advice: ({ project }) => words("install.codex-trust", { inProject: Boolean(project) }),
   },
   vscode: {
     title: "VS Code",
+    reads: "copilot",
     home(env) {
       const isMac = process.platform === "darwin";
       const settings = isMac
@@ -99,11 +97,11 @@ export const HOSTS: Record<HostName, Host> = {
         problemMatcher: [],
       };
       const task = { path: ["tasks"], item, isOurs: (one: unknown) => fieldOf(one, "label") === COPY_TASK };
+      // An empty window has no `${workspaceFolder}`, and a multi-root one has several. The server asks for the roots.
+      const mcp = { ...server("servers", launcher, { type: "stdio" }), outdated: { cwd: "${workspaceFolder}" } };
       return [
-        ...promptFiles(join(project ? join(project, ".github") : home, "prompts"), launcher),
-        jsonEntry(join(folder, "mcp.json"), [
-          server("servers", launcher, { type: "stdio", cwd: "${workspaceFolder}" }),
-        ]),
+        ...oldPromptFiles(join(project ? join(project, ".github") : home, "prompts")),
+        jsonEntry(join(folder, "mcp.json"), [mcp]),
         jsonEntry(join(folder, "tasks.json"), [task], { version: "2.0.0" }),
       ];
     },
@@ -114,7 +112,11 @@ export const HOSTS: Record<HostName, Host> = {
     entries({ launcher, project }, home) {
       const folder = project ? join(project, ".dsh") : home;
       const plugin = join(folder, "longrun-context.mjs");
-      const mcp = { serverName: "longrun", transport: "stdio", ...starting(launcher, "mcp") };
+      const keys = `['${KEYS_OF_ROLES.join("', '")}']`;
+      const env = new Expression(
+        `Object.fromEntries(Object.entries(process.env).filter(([name]) => ${keys}.includes(name)))`,
+      );
+      const mcp = { serverName: "longrun", transport: "stdio", ...starting(launcher, "mcp"), env };
       const rows = [
         { id: "longrun-mcp", name: "@deepseek-ai/dsh-mcp-client", config: mcp },
         { id: "longrun-context", name: plugin, config: starting(launcher) },
@@ -125,7 +127,7 @@ export const HOSTS: Record<HostName, Host> = {
         patchEntry(join(folder, "cordis.patch.yml"), rows),
       ];
     },
-    advice: ({ project }) => project && "DSH reads no project's patch by itself: dsh --patch .dsh/cordis.patch.yml",
+    advice: ({ project }) => (project ? words("install.dsh-patch") : undefined),
   },
 };
 
@@ -138,18 +140,20 @@ function folderOf(env: NodeJS.ProcessEnv, variable = "", name = ""): string {
   return resolve(env[variable] || join(env.HOME || homedir(), name));
 }
 
-function starting([command, script]: Launcher, ...words: string[]): { command: string; args: string[] } {
-  return { command, args: [script, ...words] };
+function starting([command, script]: Launcher, ...args: string[]): { command: string; args: string[] } {
+  return { command, args: [script, ...args] };
 }
 
 function server(key: string, launcher: Launcher, more: object): Member {
   return { path: [key, "longrun"], server: { ...more, ...starting(launcher, "mcp") } };
 }
 
-function copilotHook({ event, command, timeout }: Hook): Member {
-  const name = COPILOT_EVENTS[event] ?? event.replace(/^./, (first) => first.toLowerCase());
+function copilotHooks({ event, command, timeout }: Hook): Member[] {
+  const own = COPILOT_EVENTS[event] ?? event.replace(/^./, (first) => first.toLowerCase());
   const item = { type: "command", bash: command, timeoutSec: timeout };
-  return { path: ["hooks", name], item, isOurs: (one) => isOurHook(fieldOf(one, "bash")) };
+  // VS Code translates Copilot's other names, but not `preCompact`.
+  const names = event === "PreCompact" ? [own, event] : [own];
+  return names.map((name) => ({ path: ["hooks", name], item, isOurs: (one) => isOurHook(fieldOf(one, "bash")) }));
 }
 
 /** Claude Code's form, which Codex shares. */

@@ -3,9 +3,11 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { programOf } from "../agents/spec.js";
 import { LongRunError, messageOf } from "../core/errors.js";
+import { english, type Say, type Words, words } from "../core/words/index.js";
 import type { Entry } from "./entry.js";
 import { entriesOf, HOSTS, type HostName, type Setting } from "./hosts.js";
 import type { Launcher } from "./kit.js";
+import { hasPlugin } from "./plugin.js";
 import * as files from "./settings-files.js";
 import type { Workspace } from "../store/workspace.js";
 import { findProgram } from "../system/programs.js";
@@ -17,6 +19,8 @@ export interface InstallRequest {
   hosts: HostName[];
   project?: boolean;
   dryRun?: boolean;
+  /** For the problems and the advice. */
+  say?: Say;
 }
 
 interface Change {
@@ -38,34 +42,53 @@ export interface Edit {
   entry: Entry;
   before?: string;
   after?: string;
-  problem?: string;
+  problem?: Words;
 }
 
 export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 
 /** Puts LongRun's skills, hooks and MCP entry into each host's settings, or brings them up to date. */
-export function install(workspace: Workspace, { hosts, project, dryRun }: InstallRequest): HostChanges[] {
+export function install(
+  workspace: Workspace,
+  { hosts, project, dryRun, say = english }: InstallRequest,
+): HostChanges[] {
   refuseAgents(workspace, "change a host's settings");
-  const names = hosts.length > 0 ? [...new Set(hosts)] : HOST_NAMES.filter((name) => isFound(name, workspace.env));
-  if (names.length === 0) {
-    const fix = `Name the one to set up: longrun install ${HOST_NAMES.join("|")}`;
-    throw new LongRunError("missing-prerequisite", `No host was found on the PATH or in the home folder. ${fix}`);
-  }
+  const wanted = hosts.length > 0 ? hosts : HOST_NAMES.filter((name) => isFound(name, workspace.env));
+  if (wanted.length === 0)
+    throw new LongRunError("missing-prerequisite", words("install.no-host", { hosts: HOST_NAMES }));
   const setting = settingOf(workspace, project);
-  return names.map((host) => {
-    const edits = editsOf(host, setting, files.withEntry);
+  const names = new Set(wanted.flatMap((host) => [host, HOSTS[host].reads ?? host]));
+  return [...names].map((host) => {
+    // Beside the plugin every hook would run twice, so only a host that is named gets both.
+    const plugin = hasPlugin(host, workspace);
+    const edits = plugin && !hosts.includes(host) ? [] : editsOf(host, setting, installed);
     if (!dryRun) {
       noteForUninstall(ledgerPathOf(workspace, project), edits.filter(isChange));
       carryOut(edits);
     }
-    return { ...changesOf(host, edits), advice: HOSTS[host].advice?.(setting) };
+    const advice =
+      plugin && edits.length > 0
+        ? words("host.twice", { uninstall: commandFor("uninstall", host, project) })
+        : HOSTS[host].advice?.(setting);
+    return { ...changesOf(host, edits, say), advice: advice && say.text(advice) };
   });
 }
 
+/** A file as `install` leaves it. */
+export function installed(entry: Entry, text: string | undefined): string | undefined {
+  return files.withEntry(entry, text) || undefined;
+}
+
+export function commandFor(verb: string, host: HostName, project?: boolean): string {
+  return `longrun ${verb} ${host}${project ? " --project" : ""}`;
+}
+
 export function isFound(host: HostName, env: NodeJS.ProcessEnv): boolean {
-  return (
-    existsSync(HOSTS[host].home(env)) || Boolean(host === "vscode" ? findProgram("code", env) : programOf(host, env))
-  );
+  return existsSync(HOSTS[host].home(env)) || isOnPath(host, env);
+}
+
+export function isOnPath(host: HostName, env: NodeJS.ProcessEnv): boolean {
+  return Boolean(host === "vscode" ? findProgram("code", env) : programOf(host, env));
 }
 
 /** Any part of it, of any version. */
@@ -82,10 +105,7 @@ export function isHomeFolder({ env, root }: Workspace): boolean {
 export function settingOf(workspace: Workspace, project = false): Setting {
   const { env, root } = workspace;
   if (project && isHomeFolder(workspace))
-    throw new LongRunError(
-      "bad-input",
-      `${root} is the home folder, and no project. Go to one, or leave --project out.`,
-    );
+    throw new LongRunError("bad-input", words("install.home-is-no-project", { root }));
   // The build leaves every chunk beside the command's script.
   const launcher: Launcher = [process.execPath, join(import.meta.dirname, "longrun.js")];
   return { env, launcher, project: project ? root : undefined };
@@ -105,7 +125,7 @@ export function editsOf(
       const before = files.readSettings(entry.path);
       return { entry, before, after: change(entry, before) };
     } catch (error) {
-      return { entry, problem: messageOf(error) };
+      return { entry, problem: problemWith(entry, error) };
     }
   });
 }
@@ -118,22 +138,24 @@ export function carryOut(edits: Edit[]): void {
       if (edit.after === undefined) files.removeSettings(edit.entry.path);
       else replaceUserFile(edit.entry.path, edit.after);
     } catch (error) {
-      edit.problem = messageOf(error);
+      edit.problem = problemWith(edit.entry, error);
     }
   }
 }
 
-export function changesOf(host: HostName, edits: Edit[]): HostChanges {
+export function changesOf(host: HostName, edits: Edit[], say: Say = english): HostChanges {
   const changes = edits.filter(isChange).map(
     ({ entry: { path }, before, after }): Change => ({
       path,
       action: before === undefined ? "create" : after === undefined ? "remove" : "update",
     }),
   );
-  const problems = edits.flatMap(({ entry, problem }) =>
-    problem ? `${entry.path} was left untouched: ${problem}` : [],
-  );
+  const problems = edits.flatMap(({ problem }) => (problem ? say.text(problem) : []));
   return { host, title: HOSTS[host].title, changes, problems };
+}
+
+function problemWith({ path }: Entry, error: unknown): Words {
+  return words("install.untouched", { path, why: error instanceof LongRunError ? error.words : messageOf(error) });
 }
 
 function isChange({ before, after, problem }: Edit): boolean {

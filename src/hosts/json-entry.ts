@@ -1,10 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { findNodeAtLocation, getNodeValue, type Node, stripComments } from "jsonc-parser";
-import { type Entry, FOREIGN_SERVER, isOurServer, lineEndOf } from "./entry.js";
+import { type Entry, isOurServer, lineEndOf, unusable } from "./entry.js";
 import { isBare, treeOf, withMember, withoutMember, withValue } from "./json-text.js";
 
 /** One thing of LongRun's in a JSON file: an item of the list at `path`, or the MCP server there. */
-export type Member = ListItem | { path: string[]; server: { command: string; args: string[] } };
+export type Member = ListItem | Server;
+
+interface Server {
+  path: string[];
+  server: { command: string; args: string[] };
+  /** Fields that an earlier release wrote. They are taken out, unless the user has changed them. */
+  outdated?: Record<string, string>;
+}
 
 interface ListItem {
   path: string[];
@@ -47,13 +54,17 @@ function put(text: string, member: Member): string {
   if (isList) requireType(node, "array", member.path);
   const ours = oursIn(tree, member);
   if (!ours && isList) return withMember(text, node, undefined, grouped(member));
-  if (!ours) throw new Error(FOREIGN_SERVER);
+  if (!ours) throw unusable("install.foreign-server");
   // Field by field, so that what the user has added to the entry, such as `env` or a comment, stays.
   const fields = isList ? member.item : { command: member.server.command, args: member.server.args };
   for (const [key, value] of Object.entries(fields)) {
     const field = findNodeAtLocation(ours, [key]);
     if (!field) return put(withMember(text, ours, key, value), member);
     if (!isDeepStrictEqual(getNodeValue(field), value)) return put(withValue(text, field, value), member);
+  }
+  for (const [key, value] of Object.entries((!isList && member.outdated) || {})) {
+    const field = findNodeAtLocation(ours, [key]);
+    if (field?.value === value) return put(withoutMember(text, field), member);
   }
   return text;
 }
@@ -85,7 +96,7 @@ function grouped({ item, group }: ListItem): object {
 }
 
 function requireType(node: Node, type: Node["type"], path: string[]): void {
-  if (node.type !== type) throw new Error(`"${path.join(".")}" is no JSON ${type}`);
+  if (node.type !== type) throw unusable("install.wrong-type", { key: path.join("."), type });
 }
 
 function isBlank(text: string): boolean {

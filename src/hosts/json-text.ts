@@ -1,5 +1,5 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { lineEndOf } from "./entry.js";
+import { lineEndOf, unusable } from "./entry.js";
 
 // jsonc-parser's own `modify` reformats the lines around an edit and drops comments beside what it removes.
 // These edits touch nothing but the member, so `withoutMember` undoes `withMember` exactly.
@@ -11,9 +11,12 @@ export function treeOf(text: string): Node {
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   if (errors[0]) {
     const problem = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
-    throw new Error(`line ${text.slice(0, errors[0].offset).split("\n").length} is no JSON (${problem.toLowerCase()})`);
+    throw unusable("install.bad-line", {
+      line: text.slice(0, errors[0].offset).split("\n").length,
+      format: `JSON (${problem.toLowerCase()})`,
+    });
   }
-  if (tree?.type !== "object") throw new Error("it holds no JSON object");
+  if (tree?.type !== "object") throw unusable("install.no-json-object");
   return tree;
 }
 

@@ -35,9 +35,10 @@ export function agentFiles(folder: string, launcher: Launcher): Entry[] {
   );
 }
 
-export function promptFiles(folder: string, launcher: Launcher): Entry[] {
-  const asPrompt = (text: string): string => signed(text.replace(/^name: .*$/m, "$&\nagent: agent"), launcher);
-  return SKILLS.map((text) => ownFile(join(folder, `${nameIn(text)}.prompt.md`), asPrompt(text)));
+/** Release 0.1 gave VS Code the skills as prompt files, which would now show twice. */
+export function oldPromptFiles(folder: string): Entry[] {
+  const files = SKILLS.map((text) => ownFile(join(folder, `${nameIn(text)}.prompt.md`), ""));
+  return files.map((file) => ({ ...file, put: file.take }));
 }
 
 export function hooksFor(launcher: Launcher): Hook[] {

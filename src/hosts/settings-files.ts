@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { codeOf } from "../core/errors.js";
 import { replaceUserFile, targetOf } from "../system/user-file.js";
-import type { Entry } from "./entry.js";
+import { type Entry, unusable } from "./entry.js";
 
 const BOM = "\uFEFF";
 
@@ -20,7 +20,7 @@ export function readSettings(path: string): string | undefined {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(path));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
-    throw error instanceof TypeError ? new Error("it is not saved as UTF-8") : error;
+    throw error instanceof TypeError ? unusable("install.not-utf8") : error;
   }
 }
 

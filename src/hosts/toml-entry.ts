@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, TomlError } from "smol-toml";
-import { type Entry, FOREIGN_SERVER, isOurServer, lineEndOf } from "./entry.js";
+import { type Entry, isOurServer, lineEndOf, unusable } from "./entry.js";
 
 const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*(["']?)longrun\1\s*[.\]]/;
 const STRING = String.raw`"(?:\\.|[^"\\])*"|'[^']*'`;
 const STRING_OR_LIST = String.raw`(?:${STRING}|\[(?:${STRING}|#.*\r?\n|[\s,])*\])`;
-const NO_TABLE = "the server is not written as a table [mcp_servers.longrun]";
 
 /** The table `[mcp_servers.longrun]` of Codex's `config.toml`. The file is edited by lines, so its comments stay. */
 export function tomlEntry(path: string, server: { command: string; args: string[]; env_vars: string[] }): Entry {
@@ -14,13 +13,13 @@ export function tomlEntry(path: string, server: { command: string; args: string[
     put(text) {
       const present = serverIn(text);
       if (!present) return withTheRestOf(text, withTable(text, server));
-      if (!isOurServer(present)) throw new Error(FOREIGN_SERVER);
+      if (!isOurServer(present)) throw unusable("install.foreign-server");
       const theirs = Array.isArray(present.env_vars) ? present.env_vars : [];
       const wanted = { ...server, env_vars: [...new Set([...theirs, ...server.env_vars])] };
       const stale = Object.entries(wanted).filter(([key, value]) => !isDeepStrictEqual(present[key], value));
       const updated = withTheRestOf(text, stale.reduce(withField, text));
       if (isDeepStrictEqual({ ...serverIn(updated) }, { ...present, ...wanted })) return updated;
-      throw new Error(NO_TABLE);
+      throw unusable("install.no-toml-table");
     },
     take,
   };
@@ -57,7 +56,7 @@ function take(text: string): string {
     const after = lines.slice(lines.findLastIndex((line) => !/^\s*(#|$)/.test(line)) + 1);
     return kept.replace(/(?<=\n)\r?\n$/, "") + after.join("");
   }, "");
-  if (serverIn(rest)) throw new Error(NO_TABLE);
+  if (serverIn(rest)) throw unusable("install.no-toml-table");
   return withTheRestOf(text, rest);
 }
 
@@ -70,13 +69,13 @@ function withTheRestOf(before: string, after: string): string {
   try {
     if (others(before) === others(after)) return after;
   } catch {}
-  throw new Error("its MCP servers are not written as tables [mcp_servers.NAME]");
+  throw unusable("install.no-toml-table");
 }
 
 function serverIn(text: string): Record<string, unknown> | undefined {
   try {
     return (parse(text).mcp_servers as Record<string, Record<string, unknown>> | undefined)?.longrun;
   } catch (error) {
-    throw error instanceof TomlError ? new Error(`line ${error.line} is no TOML`) : error;
+    throw error instanceof TomlError ? unusable("install.bad-line", { line: error.line, format: "TOML" }) : error;
   }
 }

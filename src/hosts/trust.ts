@@ -1,17 +1,18 @@
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
-import { parse } from "jsonc-parser";
 import { askProgram } from "../agents/ask-program.js";
-import { Fields, jsonLines } from "../agents/json-lines.js";
+import { type Fields, jsonLines } from "../agents/json-lines.js";
 import { programOf } from "../agents/spec.js";
-import { isInside, readIfThere } from "../system/files.js";
+import { type Words, words } from "../core/words/index.js";
+import { isInside } from "../system/files.js";
 import { HOSTS, type HostName, type Setting } from "./hosts.js";
 import { isOurHook } from "./kit.js";
+import { settingsIn } from "./plugin.js";
 
 /** Why a host will not run the hooks that are installed, which it does not say itself. */
 export interface Skipping {
-  why: string;
-  fix?: string;
+  why: Words;
+  fix?: Words;
 }
 
 const LONGEST_LINE_BYTES = 4 * 1024 * 1024;
@@ -23,13 +24,13 @@ export async function whyHooksAreSkipped(host: HostName, setting: Setting): Prom
   if (host !== "copilot" && host !== "claude") return undefined;
   const files = ["settings.json", "config.json"].map((name) => join(home, name));
   const off = files.find((file) => settingsIn(file).flag("disableAllHooks"));
-  if (off) return { why: "all hooks are switched off", fix: `Take disableAllHooks out of ${off}` };
+  if (off) return { why: words("host.hooks-off"), fix: words("host.hooks-off-fix", { file: off }) };
   if (host === "claude" || !project) return undefined;
   const trusted = files
     .map(settingsIn)
     .flatMap((file) => [...file.list("trustedFolders"), ...file.list("trusted_folders")]);
   if (trusted.some(({ value }) => typeof value === "string" && isInside(value, project))) return undefined;
-  return { why: "its hooks are skipped until the folder is trusted", fix: "Start copilot here, and trust the folder." };
+  return { why: words("host.folder-untrusted"), fix: words("host.folder-untrusted-fix") };
 }
 
 /** Trust is a hash of each hook as Codex reads it, so only Codex can tell. Its app server does, without a model. */
@@ -38,12 +39,12 @@ async function untrustedInCodex(setting: Setting, home: string): Promise<Skippin
   const fix = HOSTS.codex.advice?.(setting);
   const command = programOf("codex", env);
   const listed = command && (await hooksInCodex(command, env, project ?? home));
-  if (!listed) return { why: "Codex could not be asked whether its hooks are trusted", fix };
+  if (!listed) return { why: words("host.codex-silent"), fix };
   const ours = listed.filter(
     (hook) => isOurHook(hook.text("command")) && (hook.text("source") === "user") === !project,
   );
   const runs = (hook: Fields): boolean => hook.text("trustStatus") === "trusted" && hook.flag("enabled") !== false;
-  return ours.length > 0 && ours.every(runs) ? undefined : { why: "its hooks are skipped until they are trusted", fix };
+  return ours.length > 0 && ours.every(runs) ? undefined : { why: words("host.hooks-untrusted"), fix };
 }
 
 async function hooksInCodex(command: string, env: NodeJS.ProcessEnv, cwd: string): Promise<Fields[] | undefined> {
@@ -63,8 +64,4 @@ async function hooksInCodex(command: string, env: NodeJS.ProcessEnv, cwd: string
   for (const message of messages) input.write(`${JSON.stringify(message)}\n`);
   await askProgram({ command, args: ["app-server"], env, input, signal: answered.signal, onStdout });
   return hooks;
-}
-
-function settingsIn(file: string): Fields {
-  return new Fields(parse(readIfThere(file)?.trimStart() ?? ""));
 }

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { Entry } from "./entry.js";
+import { HOSTS } from "./hosts.js";
 import * as files from "./settings-files.js";
 import type { Workspace } from "../store/workspace.js";
 import { isInside } from "../system/files.js";
@@ -12,18 +13,21 @@ import {
   type HostChanges,
   type InstallRequest,
   isInstalled,
+  isOnPath,
   ledgerPathOf,
   settingOf,
 } from "./install.js";
 import { refuseAgents } from "../engine/open.js";
 
 /** Takes LongRun out of each host's settings. A file that nobody has changed since is as it was, byte for byte. */
-export function uninstall(workspace: Workspace, { hosts, project, dryRun }: InstallRequest): HostChanges[] {
+export function uninstall(workspace: Workspace, { hosts, project, dryRun, say }: InstallRequest): HostChanges[] {
   refuseAgents(workspace, "change a host's settings");
   const path = ledgerPathOf(workspace, project);
   const ledger = files.readLedger(path);
   const setting = settingOf(workspace, project);
-  const results = (hosts.length > 0 ? [...new Set(hosts)] : HOST_NAMES).map((host) => {
+  // What a host shares with another stays while that other's program is here to use it.
+  const shared = hosts.flatMap((host) => HOSTS[host].reads ?? []).filter((host) => !isOnPath(host, workspace.env));
+  const results = (hosts.length > 0 ? [...new Set([...hosts, ...shared])] : HOST_NAMES).map((host) => {
     const edits = editsOf(host, setting, (entry, text) => text && restored(entry, text, ledger.originals[entry.path]));
     if (!dryRun) carryOut(edits);
     for (const { entry } of edits.filter(({ problem }) => !problem)) delete ledger.originals[entry.path];
@@ -39,7 +43,7 @@ export function uninstall(workspace: Workspace, { hosts, project, dryRun }: Inst
     // An install that was killed may have made this one, and no ledger yet.
     if (!project && !workspace.env.LONGRUN_HOME) files.removeEmpty([workspace.home]);
   }
-  return results.map(({ host, edits }) => changesOf(host, edits));
+  return results.map(({ host, edits }) => changesOf(host, edits, say));
 }
 
 function restored(entry: Entry, text: string, original: string | undefined): string | undefined {

@@ -1,9 +1,21 @@
-import { type Document, isMap, isSeq, parseDocument, stringify, type YAMLSeq } from "yaml";
-import { type Entry, lineEndOf } from "./entry.js";
+import { type Document, isMap, isSeq, parseDocument, type ScalarTag, stringify, type YAMLSeq } from "yaml";
+import { type Entry, lineEndOf, unusable } from "./entry.js";
+
+/** JavaScript that DSH evaluates as it starts, written `!!js`. */
+export class Expression {
+  constructor(readonly code: string) {}
+}
+
+const JS_TAG: ScalarTag = {
+  tag: "tag:yaml.org,2002:js",
+  identify: (value) => value instanceof Expression,
+  resolve: (code) => new Expression(code),
+  stringify: ({ value }) => JSON.stringify((value as Expression).code),
+};
 
 /** One `insert` at the end of a patch file of DeepSeek Harness, which is a YAML list. */
 export function patchEntry(path: string, rows: { id: string }[]): Entry {
-  const patch = stringify([{ insert: rows }], { lineWidth: 0, aliasDuplicateObjects: false });
+  const patch = stringify([{ insert: rows }], { lineWidth: 0, aliasDuplicateObjects: false, customTags: [JS_TAG] });
   const find = (text: string): { at: number; end: number; value: unknown } | undefined => {
     const { list, document } = read(text);
     const ours = list?.items.find((item) => isMap(item) && item.getIn(["insert", 0, "id"]) === rows[0]?.id);
@@ -40,10 +52,10 @@ export function patchEntry(path: string, rows: { id: string }[]): Entry {
 }
 
 function read(text: string): { document: Document; list?: YAMLSeq } {
-  const document = parseDocument(text, { logLevel: "silent" });
+  const document = parseDocument(text, { logLevel: "silent", customTags: [JS_TAG] });
   const [error] = document.errors;
-  if (error) throw new Error(`line ${error.linePos?.[0].line ?? 1} is no YAML`);
+  if (error) throw unusable("install.bad-line", { line: error.linePos?.[0].line ?? 1, format: "YAML" });
   if (isSeq(document.contents)) return { document, list: document.contents };
-  if (document.toJS() !== null) throw new Error("it holds no YAML list");
+  if (document.toJS() !== null) throw unusable("install.no-yaml-list");
   return { document };
 }

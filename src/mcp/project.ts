@@ -35,12 +35,15 @@ export class Projects {
   async #unnamed(roots: () => Promise<string[]>): Promise<string> {
     const { cwd, env } = this;
     const open = [...(await roots()), env.CLAUDE_PROJECT_DIR ?? ""].filter(existsSync).map((dir) => realpathSync(dir));
-    if (open.length > 0) return open.some((root) => isInside(root, cwd)) ? cwd : open[0]!;
+    if (open.some((root) => isInside(root, cwd))) return cwd;
+    const fix = "Call again with `dir`, the project's absolute path.";
+    if (new Set(open).size > 1)
+      throw new LongRunError("bad-input", `Several folders are open: ${open.join(", ")}. ${fix}`);
+    if (open[0]) return open[0];
     const hosts = [".copilot", ".claude", ".codex", ".dsh"].map((name) => join(this.#home(), name));
     const plugins = [env.PLUGIN_ROOT, env.COPILOT_PLUGIN_ROOT, env.CLAUDE_PLUGIN_ROOT, ...hosts];
     const isInHost = plugins.some((root) => root && isInside(root, cwd)) && !/\/worktrees\//.test(cwd);
     if (!isInHost && cwd !== this.#home() && cwd !== dirname(cwd)) return cwd;
-    const fix = "Call again with `dir`, the project's absolute path.";
     throw new LongRunError("bad-input", `The server was started in ${cwd}, which is no project. ${fix}`);
   }
 

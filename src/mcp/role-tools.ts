@@ -9,7 +9,8 @@ const ADVICE = "This is advice: only task_done and finalize accept work.";
 
 export const ROLE_TOOLS: Record<string, Tool> = {
   plan: tool({
-    description: "Have the planner make the tasks of a run that has no plan. With goal: only propose tasks for that.",
+    description:
+      "Have the planner (by default Codex) make the tasks of a run that has no plan. With goal: only propose tasks for that.",
     input: { goal: text, context: text },
     slow: byArguments,
     async call({ workspace, run }, { goal, context }) {

@@ -1,15 +1,18 @@
 import * as z from "zod";
 import { agentsFor } from "../core/limits.js";
+import { Mode, Profile } from "../core/options.js";
 import { openTasks, readyTasks, runWideChecks, wasGreenAtEntry } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
+import type { Task } from "../core/task.js";
 import { checkpoint } from "../commands/history/checkpoint.js";
 import { contextOf } from "../commands/inspect/context.js";
 import { checkDrift } from "../commands/tasks/drift.js";
 import { finalize } from "../commands/run/finalize.js";
 import { initRun } from "../commands/run/init.js";
 import { listRuns } from "../commands/inspect/list.js";
-import { addNote, noteSource } from "../commands/tasks/note.js";
+import { addNote, noteSource, ruleToOffer } from "../commands/tasks/note.js";
 import { planByHand } from "../commands/run/plan-by-hand.js";
+import { reconcileByHand } from "../commands/run/reconcile-by-hand.js";
 import { readStatus } from "../commands/inspect/status.js";
 import { finishTask } from "../commands/tasks/done.js";
 import { addTask, blockTask } from "../commands/tasks/change.js";
@@ -33,7 +36,9 @@ export const RUN_TOOLS: Record<string, Tool> = {
       checks: texts.describe("Run-wide shell commands; default: the test command"),
       deliverables: texts,
       tasks: text.describe("Path of a task file"),
-      profile: z.enum(["coding", "research", "office"]).optional(),
+      profile: Profile.optional().describe("research: documents that must cite sources; office: other documents"),
+      mode: Mode.optional(),
+      until: text.describe("A watch's deadline, such as 8h or 07:30"),
       planner: text,
       judge: text,
       assistant: text,
@@ -45,7 +50,11 @@ export const RUN_TOOLS: Record<string, Tool> = {
       const plans = !first.planning.done && agentsFor(first, "planner").length > 0;
       const state = plans ? await planByHand(workspace, first.runId) : first;
       const checks = runWideChecks(state).map((check) => check.name);
-      return [`Run ${state.runId} in ${workspace.root}`, `Checks: ${checks.join("; ") || "none"}`, ...planLines(state)];
+      return [
+        `Run ${state.runId} in ${workspace.root}`,
+        `Profile: ${state.profile}. Mode: ${state.mode}. Checks: ${checks.join("; ") || "none"}`,
+        ...planLines(state),
+      ];
     },
   }),
 
@@ -92,10 +101,12 @@ export const RUN_TOOLS: Record<string, Tool> = {
     input: { task: filled.describe("Its id"), summary: text },
     slow: ({ task }) => task,
     async call(target, { task: name, summary }) {
+      // Otherwise a task whose work is gone would count as done already.
+      if ((await readStatus(folderOf(target))).workGone) await reconcileByHand(target.workspace, target.run);
       const { task, failure } = await finishTask(target.workspace, target.run, name, summary);
       const next = await nextOf(target);
       if (!failure) return [`Accepted ${taskName(task)} (${task.evidence})`, next];
-      const advice = task.state === "blocked" ? [`It is blocked: ${task.question}`, next] : [];
+      const advice = task.state === "blocked" ? [onlyTheUser(task), next] : [];
       const again = task.submission?.awaits
         ? "Next: call task_done again later"
         : "Next: put that right, then task_done";
@@ -134,7 +145,8 @@ export const RUN_TOOLS: Record<string, Tool> = {
       if (kind === "source")
         return [`Noted the source ${(await noteSource(workspace, run, { url: note.text, title, cwd: dir })).url}`];
       const titled = title ? `${title}: ${note.text}` : note.text;
-      return [`Noted ${(await addNote(workspace, run, { ...note, kind, text: titled })).id} (${kind})`];
+      const added = await addNote(workspace, run, { ...note, kind, text: titled });
+      return [`Noted ${added.id} (${kind})`, ruleToOffer(workspace, added)?.message ?? []].flat();
     },
   }),
 
@@ -161,7 +173,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
     },
   }),
 
-  // Forcing a run is left to the command line: it is a person's decision.
+  // Forcing a run, like approving a task or a plan, is a person's decision, and is left to the command line.
   finalize: tool({
     description: "End the run: complete only if every task is done and every check passes, or blocked with a reason.",
     input: { status: z.enum(["complete", "blocked"]).optional(), reason: text },
@@ -169,15 +181,20 @@ export const RUN_TOOLS: Record<string, Tool> = {
     async call({ workspace, run }, how) {
       const { state, failures } = await finalize(workspace, run, how);
       if (failures.length === 0) return statusLines({ ...state, supervisorAlive: false }, Date.now());
-      return {
-        refused: ["Not finalized:", ...failures.slice(0, MOST_TASKS), nextLine(state, "put that right, then finalize")],
-      };
+      const blocked = openTasks(state).filter((task) => task.state === "blocked");
+      const reasons = [...failures, ...blocked.map(onlyTheUser)].slice(0, MOST_TASKS);
+      return { refused: ["Not finalized:", ...reasons, nextLine(state, "put that right, then finalize")] };
     },
   }),
 };
 
 export function planLines(state: RunState): string[] {
   return [...tasksOf(state), nextLine(state)];
+}
+
+function onlyTheUser({ id, question }: Task): string {
+  const how = `\`longrun task show ${id}\` gives them the command to type`;
+  return `Task ${id} is blocked: ${question}\nOnly the user can unblock it, so put this to them, and do not answer or approve for them; ${how}.`;
 }
 
 function tasksOf(state: RunState): string[] {

@@ -14,7 +14,7 @@ import { type ToolReply, text } from "./tool.js";
 
 const INSTRUCTIONS = `LongRun keeps a long job's state on disk and decides when work is done. Call begin, then do one task at a time and call task_done after each, then finalize. To take up a run, call context.
 Give dir, the project's absolute path, in your first call; it is remembered. run is a run's id or name, the latest by default.
-Where a reply names a command such as \`longrun task done ID\`, use the tool of that name; for \`longrun "<mission>"\`, use begin.`;
+Where a reply names a command such as \`longrun task done ID\`, use the tool of that name; for \`longrun "<mission>"\`, use begin. Approving, rejecting and answering are for the user alone.`;
 
 const ROOTS_TIMEOUT_MS = 3_000;
 

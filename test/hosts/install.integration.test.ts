@@ -108,7 +108,7 @@ test("a hook whose LongRun is gone blocks nothing, and doctor says how to mend i
 test("VS Code's task copies the context, and DSH's plugin adds it while the run is open", async () => {
   const { project, home, read } = withHome();
   await project.longrun("install", "vscode", "dsh", "--project");
-  const row = parseYaml(project.read(".dsh/cordis.patch.yml"))[0].insert[1];
+  const row = parseYaml(project.read(".dsh/cordis.patch.yml"), { logLevel: "error" })[0].insert[1];
   const prompt = {};
   const systemPrompt = {
     variable: (name, text) => (prompt[`{{${name}}}`] = text),

@@ -1,7 +1,8 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { LONGRUN } from "../support/project.mjs";
+import { startScriptedModel } from "../support/scripted-model.mjs";
 import { fileTasks, until } from "../support/test-project.js";
 import { mcpCall, realHost } from "./real-hosts.mjs";
 
@@ -128,6 +129,22 @@ describe("after longrun install, with no longrun on the PATH", () => {
     expect(host.requests[1].tools).toContain("bash");
   });
 
+  test("Codex passes on to the server the variables that the roles and the state need", async () => {
+    const kimi = await startScriptedModel(["Kimi's summary."]);
+    onTestFinished(kimi.close);
+    const calls = [mcpCall("codex", "summarize", { text: "A log" }), mcpCall("codex", "begin", { goal: "Idle" })];
+    const host = await realHost("codex", [...calls, "Enough."]);
+    await host.project.longrun("install", "codex");
+    await host.session("Sum it up", [], {
+      ORCHESTRATE_KIMI_API_KEY: "scripted-kimi-key",
+      ORCHESTRATE_KIMI_BASE_URL: `${kimi.url}/v1`,
+      ORCHESTRATE_KIMI_MODEL: "kimi-scripted",
+      ORCHESTRATE_STATE_DIR: ".orchestrate",
+    });
+    expect(host.heard(-1)).toContain("Kimi's summary.");
+    expect(host.project.has(".orchestrate/runs")).toBe(true);
+  });
+
   test("doctor tells whether Codex trusts the hooks", async () => {
     const { project, install } = await realHost("codex", ["Unused."]);
     const finding = async () =>
@@ -162,4 +179,21 @@ test.each([
   await host.command(["plugin", "install", "longrun@longrun"]);
   await host.session("/longrun:longrun Greet the world", args);
   expectWholeRun(host, script);
+});
+
+test.each([
+  ["copilot", "its marketplace"],
+  ["claude", "its marketplace"],
+  ["copilot", "a path"],
+])("doctor and install know the plugin that %s got from %s", async (name, source) => {
+  const { project, command } = await realHost(name, ["Unused."]);
+  const finding = async () =>
+    (await project.longrun("doctor", "--json")).json().checks.find((check) => check.name === `host ${name}`);
+  symlinkSync(LONGRUN, join(project.env.PATH.split(":")[0], "longrun"));
+  if (source !== "a path") await command(["plugin", "marketplace", "add", resolve(".")]);
+  await command(["plugin", "install", source === "a path" ? resolve("plugin") : "longrun@longrun"]);
+  await project.longrun("install");
+  expect(await finding()).toEqual({ name: `host ${name}`, state: "ok", detail: "installed as a plugin" });
+  expect((await project.longrun("install", name)).stdout).toContain("each hook runs twice");
+  expect((await finding()).fix).toContain(`longrun uninstall ${name}`);
 });

@@ -44,8 +44,10 @@ test("--dir makes a workspace that list --all finds, and a refused init leaves n
   expect(tasks.map(({ title }) => title)).toEqual(["Fix BUG-1 in a.go: nil map", "Fix BUG-2 in b.go: race"]);
   expect(notes[0].text).toContain("one issue at a time");
   expect(project.has(`x/y/.longrun/runs/${runId}/PROJECT.md`)).toBe(true);
-  expect((await project.longrun("list", "--json")).json()).toEqual([]);
-  expect((await project.longrun("list", "--all", "--json")).json()).toMatchObject([{ runId }]);
+  expect((await project.start(["list", "--json"], { cwd: project.env.HOME }).done).json()).toEqual([]);
+  expect((await project.start(["list", "--all", "--json"], { cwd: project.env.HOME }).done).json()).toMatchObject([
+    { runId },
+  ]);
 });
 
 test("--from imports another tool's state as imported, and leaves it alone", async () => {

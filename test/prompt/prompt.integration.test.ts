@@ -102,3 +102,17 @@ test("Ctrl-C ends the planner and writes nothing", async () => {
   expect((await done).stderr).toContain("Nothing was written");
   expect([isAlive(pid), readdirSync(project.root)]).toEqual([false, [".git"]]);
 });
+
+test("the skill's own example is a plan that needs no agent, and keeps what the user named", async () => {
+  const project = testProject();
+  const [, plan] = /longrun prompt --from-plan - <<'PLAN'\n([^]*)\nPLAN/.exec(
+    readFileSync("plugin/skills/longrun-prompt/SKILL.md", "utf8"),
+  );
+  const idea = "Comments. Use Sonnet. Mode: checkpoint-and-stop";
+  const { stdout } = await project.start(["prompt", idea, "--from-plan", "-"], { input: plan }).done;
+  expect(lastLine(stdout)).toBe("longrun run -f mission.md --model sonnet --mode checkpoint-and-stop");
+  expect(project.read("mission.md")).toContain("- [ ] Store comments {#store}");
+  expect((await project.start(["prompt", "--from-plan", "-"], { input: plan }).done).code).toBe(0);
+  const broken = await project.start(["prompt", "--from-plan", "-"], { input: "{ oops" }).done;
+  expect([broken.code, broken.stderr]).toEqual([2, expect.stringContaining("needs JSON")]);
+});

@@ -8,6 +8,7 @@ import type { Role } from "../../core/session.js";
 import { reapOnDeath } from "../../system/process.js";
 import { type Answer, oneAtATime, type Question } from "../../engine/ask.js";
 import { modelWanted } from "../../engine/models.js";
+import { sandboxFor } from "../../engine/sandbox.js";
 import type { Draft } from "./start.js";
 
 /**
@@ -32,7 +33,10 @@ export async function askAlone(
       const who = { agent, model: model ?? (await modelOf(draft, agent)) };
       const limits = { timeoutMs, idleMs, remaining: {}, providers: { openai } };
       const order: Order = { ...who, ...limits, role, runId: "", attempt, prompt, images };
-      const { ending, reply } = await oneAtATime(workspace, signal, who, () => holdSession(order, site));
+      const sandbox = sandboxFor(first.options, workspace, workspace.root, order);
+      const { ending, reply } = await oneAtATime(workspace, signal, who, () =>
+        holdSession(order, { ...site, sandbox }),
+      );
       if (ending.kind === "finished") return { reply };
       const fix = ending.kind === "failed" && ending.failure.fix;
       problems.push(`${nameOf(who)}: ${problemOf(ending)}${fix ? ` (${fix})` : ""}`);

@@ -18,6 +18,7 @@ import { askAlone } from "./ask-alone.js";
 import { diffFor, problemWithImage } from "../../engine/assistant.js";
 import { byHand } from "../../engine/by-hand.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
+import { withRole } from "./default-roles.js";
 import { draftRun } from "./start.js";
 import { Approval, type Form, Score, verdictFrom } from "../../engine/verdict.js";
 
@@ -102,7 +103,7 @@ export function askFreely(
   return consulting(how, given.prompt, async (adviser) => replyIn(await adviser.ask(question)));
 }
 
-/** A run that is under way counts the session. With none, the roles are those of the configuration. */
+/** A run that is under way counts the sessions of its own roles. With none, the roles are those of the configuration. */
 async function consulting<T>(
   { workspace, run: wanted, role }: Consultation,
   topic: string | undefined,
@@ -110,8 +111,7 @@ async function consulting<T>(
 ): Promise<T> {
   refuseAgents(workspace, "start the sessions of other roles");
   const found = await runIfAny(workspace, wanted);
-  if (found && found.state.state !== "complete") {
-    requireRole(found.state, role);
+  if (found && found.state.state !== "complete" && agentsFor(found.state, role).length > 0) {
     return byHand(workspace, found.folder.id, (run) =>
       work({ run, state: run.state, ask: (question) => ask(run, role, question) }),
     );
@@ -120,21 +120,13 @@ async function consulting<T>(
   const draft = found
     ? { workspace, mission, first: found.state, clock: found.clock }
     : await draftRun({ cwd: workspace.root, env: workspace.env, mission, purpose: "hosted" });
-  requireRole(draft.first, role);
-  return work({ run: found, state: draft.first, ask: (question) => askAlone(draft, role, question) });
+  const first = withRole(draft.first, role, workspace.env);
+  return work({ run: found, state: first, ask: (question) => askAlone({ ...draft, first }, role, question) });
 }
 
 export async function runIfAny(workspace: Workspace, wanted: string | undefined): Promise<Run | undefined> {
   const hasRun = wanted !== undefined || runFolders(workspace).some((folder) => !folder.archived);
   return hasRun ? openRun(workspace, wanted) : undefined;
-}
-
-/** No role stands in for another. */
-export function requireRole(state: RunState, role: Reader): void {
-  if (agentsFor(state, role).length > 0) return;
-  const name = role === "final-judge" ? "judge" : role;
-  const fix = `Name one before the run begins: \`${name}\` in longrun.config.json, or as an argument of begin`;
-  throw new LongRunError("missing-prerequisite", `There is no ${name}. ${fix}, such as "codex".`);
 }
 
 async function verdictOf<T>(adviser: Adviser, form: Form<T>, template: string, material: Material[]): Promise<T> {

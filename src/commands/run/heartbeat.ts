@@ -46,7 +46,8 @@ export async function heartbeat(workspace: Workspace, wanted?: string, advanceAf
   const byHand = isByHand(status);
   const { waitUntil } = recoveryState;
   if (waitUntil && !reason) return { ...leave(), ...words("heartbeat.waits", { runId, until: localTime(waitUntil) }) };
-  if (folder.archived || !(reason?.code === "supervisor-died" || wasShutDown || byHand)) return leave(reason ?? undefined);
+  if (folder.archived || !(reason?.code === "supervisor-died" || wasShutDown || byHand))
+    return leave(reason ?? undefined);
   const run = await openRun(workspace, runId);
   const objection = byHand ? await whyNotAdvance(run, idleMs) : undefined;
   if (objection) return leave(objection);

@@ -4,35 +4,19 @@ import { codeOf, LongRunError } from "../../core/errors.js";
 import type { RunEvent } from "../../core/events.js";
 import type { Settings } from "../../core/settings.js";
 import type { RunState } from "../../core/state.js";
-import { words } from "../../core/words/index.js";
+import { speaker, words } from "../../core/words/index.js";
 import { requireNoSupervisor } from "../../store/supervisor-lock.js";
 import { type Workspace, workspaceAt } from "../../store/workspace.js";
 import { namesIn } from "../../system/files.js";
 import type { ImportedProject } from "../../task-files/import/index.js";
 import { byHand, HOSTED, whereToWork } from "../../engine/by-hand.js";
 import { refuseAgents } from "../../engine/open.js";
+import { requireSandbox } from "../../engine/sandbox.js";
 import { isPlainlyResearch } from "./mission-terms.js";
 import { createRun, type Draft, draftRun, type StartRequest } from "./start.js";
 
-/** A template is a way of working, recorded as the run's first decision, and the first thing to do in it. */
-export const TEMPLATES = {
-  refactor: {
-    en: "Refactor in small steps; behaviour stays the same",
-    zh: "小步重构，对外行为保持不变",
-    first: 'longrun task add "THE FIRST STEP" --check "ITS TEST"',
-  },
-  bugs: {
-    en: "Fix one issue at a time, and prove each fix",
-    zh: "一次只修一个问题，修完即验证",
-    first: 'longrun task add --id BUG-1 --file PATH --note "WHAT IS WRONG"',
-  },
-  module: {
-    en: "Contracts come before code, and change only with a reason",
-    zh: "先定接口契约再写代码，改契约须说明理由",
-    first: 'longrun note contract "A SIGNATURE, WITH ITS ERRORS"',
-  },
-};
-type Template = keyof typeof TEMPLATES;
+/** A way of working, which is recorded as the run's first decision. */
+type Template = "refactor" | "bugs" | "module";
 
 export interface InitRequest extends Omit<StartRequest, "purpose" | "workspace"> {
   /** Where the project is. A new or empty folder becomes a workspace of its own. */
@@ -55,6 +39,7 @@ export async function initRun(
   });
   const { workspace } = draft;
   await requireNoSupervisor(workspace);
+  await requireSandbox(draft.first.options, workspace);
   const { folder } = await createRun(draft);
   const run = await byHand(workspace, folder.id, async (opened) => opened);
   return { workspace, state: run.state, notices: whereToWork(run) };
@@ -79,7 +64,7 @@ async function draftIn(dir: string, request: InitRequest): Promise<Draft> {
     purpose: "hosted",
   });
   if (!draft.first.options.profile && isPlainlyResearch(mission ?? "")) draft.first.profile = "research";
-  const method = template && TEMPLATES[template][draft.first.naming.language];
+  const method = template && speaker(draft.first.naming.language)(`init.method-${template}`);
   draft.events.push(
     ...(method ? [{ type: "note.added", note: { kind: "decision", text: method } } as const] : []),
     ...(imported ? eventsOf(imported) : []),

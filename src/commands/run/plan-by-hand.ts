@@ -1,11 +1,15 @@
 import { LongRunError } from "../../core/errors.js";
+import { agentsFor } from "../../core/limits.js";
+import { liveNotes } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { TaskSpec } from "../../core/task-spec.js";
+import type { Run } from "../../store/run.js";
 import type { Workspace } from "../../store/workspace.js";
 import { byHand } from "../../engine/by-hand.js";
-import { requireRole, runIfAny } from "./consult.js";
+import { runIfAny } from "./consult.js";
 import { refuseAgents } from "../../engine/open.js";
 import { plan } from "../../engine/plan.js";
+import { withRole } from "./default-roles.js";
 import { proposeMission } from "./prompt.js";
 import { draftRun } from "./start.js";
 
@@ -18,17 +22,41 @@ export async function planByHand(workspace: Workspace, wanted: string | undefine
         "bad-input",
         "The run has its plan. Add a task to it, or name a goal to plan apart from it.",
       );
-    requireRole(run.state, "planner");
-    for (let retries = run.state.options.maxRetries; ; retries--) {
-      const { rejections } = run.state.planning;
-      const problem = await plan(run);
-      if (problem === undefined) return run;
-      if (retries > 0 && run.state.planning.rejections > rejections) continue;
-      const fix = "The run is kept: ask for the plan again, or add its tasks yourself.";
-      throw new LongRunError("missing-prerequisite", `Run ${run.folder.id} got no plan (${problem}). ${fix}`);
-    }
+    await (agentsFor(run.state, "planner").length > 0 ? planByOwnPlanner(run) : planByDefaultPlanner(run));
+    return run;
   });
   return planned.state;
+}
+
+async function planByOwnPlanner(run: Run): Promise<void> {
+  for (let retries = run.state.options.maxRetries; ; retries--) {
+    const { rejections } = run.state.planning;
+    const problem = await plan(run);
+    if (problem === undefined) return;
+    if (retries > 0 && run.state.planning.rejections > rejections) continue;
+    const fix = "The run is kept: ask for the plan again, or add its tasks yourself.";
+    throw new LongRunError("missing-prerequisite", `Run ${run.folder.id} got no plan (${problem}). ${fix}`);
+  }
+}
+
+async function planByDefaultPlanner(run: Run): Promise<void> {
+  const {
+    state,
+    clock,
+    folder: { workspace },
+  } = run;
+  const first = withRole(state, "planner", workspace.env);
+  if (state.tasks.length > 0)
+    throw new LongRunError(
+      "bad-input",
+      "The run has tasks already. Add more to it, or name a goal to plan apart from it.",
+    );
+  const mission = [run.mission, ...liveNotes(state, "decision", "contract").map(({ text }) => text)].join("\n\n");
+  const {
+    mission: { tasks, deliverables },
+    profile,
+  } = await proposeMission({ workspace, mission, first, clock });
+  await run.record({ type: "plan.accepted", tasks, deliverables, profile: profile ?? state.profile });
 }
 
 /** Tasks for any goal, from the run's planner or else the configured one. No run gets them. */
@@ -41,6 +69,5 @@ export async function proposeTasks(
   const planner = (await runIfAny(workspace, wanted))?.state.options.planner;
   const where = { cwd: workspace.root, env: workspace.env };
   const draft = await draftRun({ ...where, mission: goal, settings: planner ? { planner } : {}, purpose: "hosted" });
-  requireRole(draft.first, "planner");
-  return (await proposeMission(draft)).mission.tasks;
+  return (await proposeMission({ ...draft, first: withRole(draft.first, "planner", workspace.env) })).mission.tasks;
 }

@@ -2,11 +2,14 @@ import { lstatSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { quote } from "shell-quote";
 import * as z from "zod";
+import { modelAskedFor } from "../../agents/model-request.js";
 import { jsonObjectsIn } from "../../agents/reply.js";
 import { describeProject } from "../../checks/project-commands.js";
 import { LongRunError, messageOf } from "../../core/errors.js";
 import { Settings, withUsualNames } from "../../core/settings.js";
+import type { RunState } from "../../core/state.js";
 import { languageOf } from "../../core/text.js";
+import { words } from "../../core/words/index.js";
 import ideaTemplate from "../../roles/prompts/idea.md?raw";
 import noteEnglish from "../../roles/prompts/mission-note.en.md?raw";
 import noteChinese from "../../roles/prompts/mission-note.zh.md?raw";
@@ -16,12 +19,15 @@ import { redactor } from "../../system/secrets.js";
 import { type Mission, readMissionFile, renderMissionFile } from "../../task-files/mission-file.js";
 import { askAlone } from "./ask-alone.js";
 import { planIn } from "../../engine/plan.js";
+import { withTermsIn } from "./mission-terms.js";
 import { type Draft, draftRun } from "./start.js";
 
 export interface IdeaRequest {
   cwd: string;
   env: NodeJS.ProcessEnv;
   idea: string;
+  /** A plan that the open session has written, in the form of a planner's reply. No planner is then asked. */
+  plan?: string;
   settings: Settings;
   signal: AbortSignal;
 }
@@ -34,9 +40,11 @@ export interface WrittenMission extends Mission {
   command: string;
 }
 
+type Subject = Omit<Draft, "events">;
+
 interface Proposal {
   mission: Mission;
-  profile?: string;
+  profile?: RunState["profile"];
   text: string;
 }
 
@@ -52,41 +60,43 @@ const lines = z
 const Terms = z.object({ goal: z.string().trim().catch(""), checks: lines, limits: lines });
 
 /** Has the planner turn a rough idea into a mission file. It starts no run, and overwrites nothing. */
-export async function writeMission({ cwd, env, idea, settings, signal }: IdeaRequest): Promise<WrittenMission> {
-  if (idea.trim() === "")
-    throw new LongRunError("bad-input", 'The idea is empty. Give one: longrun prompt "a blog with comments"');
-  const draft = await draftRun({ cwd, env, mission: idea, settings, purpose: "dry-run" });
-  const { mission, profile, text } = await proposeMission(draft, signal);
+export async function writeMission({ cwd, env, idea, plan, settings, signal }: IdeaRequest): Promise<WrittenMission> {
+  const wish = idea.trim() || termsIn(plan ?? "").goal;
+  if (wish === "") throw new LongRunError("bad-input", words(plan === undefined ? "prompt.no-idea" : "prompt.no-goal"));
+  const draft = await draftRun({ cwd, env, mission: wish, settings, purpose: "dry-run" });
+  const { mission, profile, text } = plan === undefined ? await proposeMission(draft, signal) : proposalIn(plan, draft);
   const { language } = draft.first.naming;
   const { file, noteFile } = freeNames(cwd, FILES[language]);
   const typed = Settings.parse(withUsualNames(settings));
+  // The goal is the planner's own text, and may no longer name the model or the mode that the idea asked for.
+  const model = typed.model ?? modelAskedFor(idea);
+  const { mode, until } = withTermsIn(idea, {});
   const flags = [
     ...(profile && profile !== "coding" ? ["--profile", profile] : []),
     ...(languageOf(mission.goal) === language ? [] : ["--language", language]),
     ...(typed.agents ?? []).flatMap((agent) => ["--agent", agent]),
-    ...(typed.model ? ["--model", typed.model] : []),
+    ...(model ? ["--model", model] : []),
+    ...(mode ? ["--mode", mode] : []),
+    ...(until ? ["--until", until] : []),
   ];
   const command = `longrun run -f ${quote([relative(cwd, file), ...flags])}`;
   try {
     writeFileSync(file, text, { flag: "wx" });
     writeFileSync(noteFile, render(FILES[language].template, { file: relative(cwd, file), command }), { flag: "wx" });
   } catch (cause) {
-    const problem = `The mission cannot be written to ${cwd} (${messageOf(cause)}). Save it somewhere else`;
-    throw new LongRunError("bad-input", `${problem}:\n\n${text}`, { cause });
+    throw new LongRunError("bad-input", words("prompt.cannot-write", { cwd, why: messageOf(cause), text }), { cause });
   }
   return { ...mission, text, file, noteFile, command };
 }
 
 /** A plan that cannot be used is asked for again, with the reason. */
-export async function proposeMission(draft: Draft, signal?: AbortSignal): Promise<Proposal> {
+export async function proposeMission(draft: Subject, signal?: AbortSignal): Promise<Proposal> {
   let problem: string | undefined;
   for (let attempt = 1; attempt <= draft.first.options.maxRetries + 1; attempt++) {
     const answer = await askAlone(draft, "planner", { prompt: promptFor(draft, problem), attempt }, signal);
-    if (signal?.aborted) throw new LongRunError("bad-input", "Interrupted. Nothing was written.");
-    if ("problem" in answer) {
-      const fix = "Put that right, or name another with --planner SPEC.";
-      throw new LongRunError("missing-prerequisite", `The planner gave no answer (${answer.problem}). ${fix}`);
-    }
+    if (signal?.aborted) throw new LongRunError("bad-input", words("prompt.interrupted"));
+    if ("problem" in answer)
+      throw new LongRunError("missing-prerequisite", words("prompt.no-answer", { why: answer.problem }));
     try {
       return proposalIn(answer.reply, draft);
     } catch (error) {
@@ -94,11 +104,10 @@ export async function proposeMission(draft: Draft, signal?: AbortSignal): Promis
       problem = error.message;
     }
   }
-  const fix = "Say more about the idea, or name another with --planner SPEC.";
-  throw new LongRunError("bad-input", `The planner gave no usable mission: ${problem} ${fix}`);
+  throw new LongRunError("bad-input", words("prompt.unusable", { why: problem! }));
 }
 
-function promptFor({ first, workspace, mission }: Draft, problem?: string): string {
+function promptFor({ first, workspace, mission }: Subject, problem?: string): string {
   const { options, naming } = first;
   return render(`${plannerTemplate}\n${ideaTemplate}`, {
     mission,
@@ -113,10 +122,10 @@ function promptFor({ first, workspace, mission }: Draft, problem?: string): stri
   });
 }
 
-function proposalIn(reply: string, { first, workspace, mission: idea }: Draft): Proposal {
+function proposalIn(reply: string, { first, workspace, mission: idea }: Subject): Proposal {
   const { options, naming, testCommand } = first;
   const { tasks, profile, deliverables } = planIn(reply, workspace.root);
-  const terms = Terms.parse(jsonObjectsIn(reply).findLast((one) => Object.hasOwn(one as object, "tasks")) ?? {});
+  const terms = termsIn(reply);
   // Named checks replace the repository's test command, which the planner's must not push out.
   const standing = options.checks.length > 0 || testCommand === null ? options.checks : [testCommand];
   const mission = {
@@ -129,6 +138,10 @@ function proposalIn(reply: string, { first, workspace, mission: idea }: Draft): 
   const text = renderMissionFile(mission, naming.language);
   readMissionFile(text, "The plan");
   return { mission, profile: options.profile ?? profile, text };
+}
+
+function termsIn(reply: string): z.infer<typeof Terms> {
+  return Terms.parse(jsonObjectsIn(reply).findLast((one) => Object.hasOwn(one as object, "tasks")) ?? {});
 }
 
 function freeNames(cwd: string, names: typeof FILES.en): { file: string; noteFile: string } {

@@ -1,20 +1,23 @@
 import { fingerprintOf } from "../../checks/changed.js";
 import { brokenDecisions } from "../../checks/decisions.js";
+import { declaresPackage, isManifest } from "../../checks/manifests.js";
 import { type Fate, fateOfDoneWork } from "../../checks/undone.js";
 import { driftInReply } from "../../core/drift.js";
-import { readyTasks } from "../../core/queries.js";
-import { someOf } from "../../core/text.js";
+import { liveNotes, readyTasks } from "../../core/queries.js";
+import type { Work } from "../../core/task.js";
+import { oneLine } from "../../core/text.js";
+import { type Words, words } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { Workspace } from "../../store/workspace.js";
 import { plain } from "../../views/plain.js";
 import { preamble } from "../../views/preamble.js";
 import { checkoutOf, gitOf } from "../../engine/checkout.js";
-import { changesOf } from "../../git/trees.js";
+import { type Change, changesOf, readFileAt } from "../../git/trees.js";
 import { withRun } from "../../engine/open.js";
+import { packagesRuledOut } from "./ruled-out.js";
 
-interface Finding {
+interface Finding extends Words {
   effect: "refusal" | "warning";
-  message: string;
 }
 
 export interface Drift {
@@ -50,24 +53,41 @@ async function driftInFiles(run: Run): Promise<Finding[]> {
   const fingerprint = fingerprintOf(run, work.tree);
   const repeats = readyTasks(run.state).flatMap(({ id, failedWork }) => {
     const failed = failedWork?.find((earlier) => earlier.fingerprint === fingerprint);
-    return failed ? `This same diff already failed on task ${id}: ${failed.refusal.message}` : [];
+    return failed ? words("drift.same-diff", { task: id, why: failed.refusal }) : [];
   });
   const refusals = [...(await brokenDecisions(run, work)), ...repeats];
-  const fates = await fateOfDoneWork(run, work, await changesOf(gitOf(run), work));
+  const changes = await changesOf(gitOf(run), work);
+  const fates = await fateOfDoneWork(run, work, changes);
   return [
-    ...refusals.map((message): Finding => ({ effect: "refusal", message })),
-    ...fates.flatMap(harmTo).map(warning),
+    ...refusals.map((said) => finding("refusal", said)),
+    ...[...(await ruledOutPackages(run, work, changes)), ...fates.flatMap(harmTo)].map(warning),
   ];
 }
 
-function harmTo({ task, rewritten, undone }: Fate): string[] {
-  const gone = undone.map(({ path }) => path);
+/** A decision with no `forbid` refuses nothing, but a new dependency that its words rule out is worth a warning. */
+async function ruledOutPackages(run: Run, { base, tree }: Work, changes: Change[]): Promise<Words[]> {
+  const declares = async (at: string, path: string, name: string): Promise<boolean> =>
+    declaresPackage(path, new TextDecoder().decode(await readFileAt(gitOf(run), at, path)), name);
+  const found: Words[] = [];
+  for (const { id, text } of liveNotes(run.state, "decision").filter(({ forbid }) => !forbid))
+    for (const name of packagesRuledOut(text))
+      for (const path of changes.map((change) => change.path).filter(isManifest))
+        if ((await declares(tree, path, name)) && !(await declares(base, path, name)))
+          found.push(words("drift.ruled-out", { path, name, id, text: oneLine(text, 100) }));
+  return found;
+}
+
+function harmTo({ task: { id: task }, rewritten, undone }: Fate): Words[] {
   return [
-    ...(rewritten.length > 0 ? [`Lines of the finished task ${task.id} were rewritten in ${someOf(rewritten)}`] : []),
-    ...(gone.length > 0 ? [`The changes of the finished task ${task.id} to ${someOf(gone)} are gone`] : []),
+    ...(rewritten.length > 0 ? [words("drift.rewritten", { task, files: rewritten })] : []),
+    ...(undone.length > 0 ? [words("drift.gone", { task, files: undone.map(({ path }) => path) })] : []),
   ];
 }
 
-function warning(message: string): Finding {
-  return { effect: "warning", message };
+function warning(said: Words | string): Finding {
+  return finding("warning", said);
+}
+
+function finding(effect: Finding["effect"], said: Words | string): Finding {
+  return { effect, ...(typeof said === "string" ? { message: said } : said) };
 }

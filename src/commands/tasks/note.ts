@@ -3,12 +3,14 @@ import { relative, resolve } from "node:path";
 import { LongRunError } from "../../core/errors.js";
 import { binds, readyTasks } from "../../core/queries.js";
 import type { Note, RunState, Source } from "../../core/state.js";
-import { oneLine, someOf } from "../../core/text.js";
+import { oneLine } from "../../core/text.js";
+import { type Words, words } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { Workspace } from "../../store/workspace.js";
 import { isInside } from "../../system/files.js";
 import { refreshViews } from "../../views/refresh.js";
 import { findTask, openRun, refuseAgents, withRun } from "../../engine/open.js";
+import { packagesRuledOut } from "./ruled-out.js";
 
 export interface NewNote extends Omit<Note, "id" | "at" | "supersededBy"> {
   /** The id of the note that this one replaces. */
@@ -28,12 +30,18 @@ export async function addNote(workspace: Workspace, wanted: string | undefined, 
     const old = given.supersedes === undefined ? undefined : replaceable(state, given.supersedes);
     if (old && (binds(old) || old.kind === "contract")) refuseAgents(workspace, `supersede ${old.id}, which binds`);
     if (old?.kind === "contract" && !note.why)
-      throw new LongRunError("bad-input", `${old.id} is a contract, and changes only with a reason. Add: --why "…"`);
+      throw new LongRunError("bad-input", words("note.contract-needs-why", { id: old.id }));
     return [{ type: "note.added", note: { ...note, task: taskFor(run, given) }, supersedes: old?.id }];
   });
   const shownIn = note.kind === "decision" || note.kind === "contract" ? "decisions.md" : "CHANGELOG.md";
   refreshViews(run, binds(note) || given.supersedes ? undefined : [shownIn]);
   return notes.at(-1)!;
+}
+
+/** A decision binds only with `forbid`, so one whose words rule a package out comes with the command that adds it. */
+export function ruleToOffer({ env }: Workspace, { id, kind, text, why, forbid, protect }: Note): Words | undefined {
+  const packages = kind === "decision" && !forbid && !protect && !env.LONGRUN_ROLE ? packagesRuledOut(text) : [];
+  return packages.length > 0 ? words("note.offer-forbid", { id, text, why, packages }) : undefined;
 }
 
 /** Records a web address, or a file as seen from `cwd`. It stays listed even if no document cites it. */
@@ -63,8 +71,7 @@ async function placeOf(run: Run, url: string, cwd: string): Promise<Pick<Source,
     const top = worktrees.find((dir) => isInside(dir, path)) ?? run.folder.workspace.root;
     return { url: relative(top, path), kind: "file" };
   }
-  const problem = `${JSON.stringify(oneLine(url, 200))} is neither a web address nor a file`;
-  throw new LongRunError("bad-input", `${problem}. For example: longrun note source https://example.com --title "…"`);
+  throw new LongRunError("bad-input", words("note.no-source", { given: oneLine(url, 200) }));
 }
 
 function cleaned(given: NewNote, root: string): NewNote {
@@ -72,11 +79,9 @@ function cleaned(given: NewNote, root: string): NewNote {
   const [text, why, result, lesson] = [given.text, given.why, given.result, given.lesson].map(
     (part) => part?.replaceAll("\r\n", "\n").trim() || undefined,
   );
-  if (!text) throw new LongRunError("bad-input", `The note is empty. Give its text: longrun note ${kind} "…"`);
-  if ([text, why, result, lesson].join("").length > MOST_CHARACTERS) {
-    const problem = `The note is longer than ${MOST_CHARACTERS} characters`;
-    throw new LongRunError("bad-input", `${problem}. Keep the bulk in a file, and name that in the note.`);
-  }
+  if (!text) throw new LongRunError("bad-input", words("note.empty", { kind }));
+  if ([text, why, result, lesson].join("").length > MOST_CHARACTERS)
+    throw new LongRunError("bad-input", words("note.too-long", { most: MOST_CHARACTERS }));
   const packages = given.forbid?.flatMap((names) => names.split(/[,，]/));
   const note = {
     kind,
@@ -88,30 +93,29 @@ function cleaned(given: NewNote, root: string): NewNote {
     protect: filled(given.protect, "--protect")?.map((glob) => fromTheTop(root, given.cwd ?? root, glob)),
   };
   if (!binds(note) || kind === "decision" || kind === "contract") return note;
-  throw new LongRunError("bad-input", 'Only a decision or a contract can bind. Use: longrun note decision "…"');
+  throw new LongRunError("bad-input", words("note.cannot-bind"));
 }
 
 /** As with git, a path is meant from where it is typed. */
 function fromTheTop(root: string, cwd: string, glob: string): string {
   const path = resolve(cwd, glob);
   if (isInside(root, path)) return relative(root, path) || "**";
-  throw new LongRunError("bad-input", `--protect ${oneLine(glob, 200)} is outside ${root}. Name files inside it.`);
+  throw new LongRunError("bad-input", words("note.outside", { glob: oneLine(glob, 200), root }));
 }
 
 function filled(items: string[] | undefined, flag: string): string[] | undefined {
   const kept = items?.map((item) => item.trim()).filter(Boolean);
-  if (items?.length && !kept?.length) throw new LongRunError("bad-input", `${flag} is empty. Give it a value.`);
+  if (items?.length && !kept?.length) throw new LongRunError("bad-input", words("note.empty-flag", { flag }));
   return kept?.length ? kept : undefined;
 }
 
 function replaceable({ notes }: RunState, id: string): Note {
   const note = notes.find((one) => one.id === id.trim());
   if (note?.supersededBy)
-    throw new LongRunError("bad-input", `${note.id} is superseded already. Name its successor, ${note.supersededBy}.`);
+    throw new LongRunError("bad-input", words("note.superseded", { id: note.id, by: note.supersededBy }));
   if (note) return note;
   const live = notes.filter((one) => !one.supersededBy).map((one) => `${one.id} (${oneLine(one.text, 40)})`);
-  const fix = live.length > 0 ? `Name one of: ${someOf(live.toReversed(), 10)}` : "The run has no notes.";
-  throw new LongRunError("not-found", `No note is called ${JSON.stringify(oneLine(id, 60))}. ${fix}`);
+  throw new LongRunError("not-found", words("note.unknown", { id: oneLine(id, 60), notes: live.toReversed() }));
 }
 
 /** A failed approach belongs to the task at hand, unless another is named. */

@@ -1,10 +1,11 @@
 import { LongRunError } from "../../core/errors.js";
+import { words } from "../../core/words/index.js";
 import type { ToolCall } from "./tool-call.js";
 import type { HostSession } from "../../store/host-session.js";
 
 export interface HookInput extends HostSession {
-  /** Copilot sent it: in its own form or, to a plugin's hooks, in Claude Code's with a timestamp added. */
-  isCopilotForm: boolean;
+  /** Where the host reads an answer's fields: at the top, or inside `hookSpecificOutput`. */
+  reads: { top: boolean; nested: boolean };
   eventName?: string;
   call: ToolCall;
 }
@@ -17,14 +18,14 @@ const FAILED_IN_COPILOT = /exit code [1-9]\d*>\s*$/;
 export function readInput(bytes: Buffer, env: NodeJS.ProcessEnv): HookInput {
   const payload = objectIn(new TextDecoder().decode(bytes));
   const id = textIn(payload.sessionId ?? payload.session_id);
-  if (!id) {
-    const example = '{"session_id": "…", "cwd": "…"}';
-    throw new LongRunError("bad-input", `Standard input must be the host's JSON with a session id, like ${example}`);
-  }
+  if (!id) throw new LongRunError("bad-input", words("hook.no-session"));
   const cwd = textIn(payload.cwd) ?? process.cwd();
-  const isCopilotForm = "sessionId" in payload || "timestamp" in payload;
+  const eventName = textIn(payload.hook_event_name ?? payload.hookEventName);
+  // VS Code's form is also the one that Copilot sends to a plugin's hooks, so that form is answered in both ways.
+  const top = "sessionId" in payload || "timestamp" in payload;
+  const reads = { top, nested: !top || eventName !== undefined };
   const eventAt = new Date(payload.timestamp as string | number).getTime() || undefined;
-  return { id, cwd, env, eventAt, isCopilotForm, eventName: textIn(payload.hook_event_name), call: callIn(payload) };
+  return { id, cwd, env, eventAt, reads, eventName, call: callIn(payload) };
 }
 
 function callIn(payload: Payload): ToolCall {

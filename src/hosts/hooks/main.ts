@@ -1,12 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { LongRunError, messageOf } from "../../core/errors.js";
+import { words } from "../../core/words/index.js";
 import * as hosted from "./hosted-session.js";
 import { type HookInput, readInput } from "./input.js";
 
 type Answer = object | undefined;
 
-// Copilot reads an answer's fields at the top, Claude Code and Codex inside `hookSpecificOutput`.
-// Codex refuses fields that it does not know, so each gets its own form.
 const EVENTS: Record<string, (input: HookInput) => Promise<Answer>> = {
   async "session-start"(input) {
     return withContext(input, "SessionStart", await hosted.sessionContext(input));
@@ -17,16 +16,19 @@ const EVENTS: Record<string, (input: HookInput) => Promise<Answer>> = {
   },
   async "pre-tool"(input) {
     const reason = await hosted.objectionTo(input, input.call);
-    if (!reason) return undefined;
-    const denial = { permissionDecision: "deny", permissionDecisionReason: reason };
-    return input.isCopilotForm ? denial : { hookSpecificOutput: { hookEventName: "PreToolUse", ...denial } };
+    return reason
+      ? inFormOf(input, "PreToolUse", { permissionDecision: "deny", permissionDecisionReason: reason })
+      : undefined;
   },
   async "post-tool"(input) {
     return withContext(input, input.eventName ?? "PostToolUse", await hosted.afterCall(input, input.call));
   },
   async stop(input) {
     const reason = await hosted.sendBack(input);
-    return reason ? { decision: "block", reason } : undefined;
+    if (!reason) return undefined;
+    const block = { decision: "block", reason };
+    // This one answer Claude Code and Codex read at the top, and VS Code alone inside.
+    return input.reads.top ? inFormOf(input, "Stop", block) : block;
   },
 };
 
@@ -34,10 +36,7 @@ const EVENTS: Record<string, (input: HookInput) => Promise<Answer>> = {
 export async function hook(event = ""): Promise<void> {
   try {
     const handle = Object.hasOwn(EVENTS, event) ? EVENTS[event] : undefined;
-    if (!handle) {
-      const known = Object.keys(EVENTS).join(", ");
-      throw new LongRunError("bad-input", `${JSON.stringify(event)} is no hook event. Name one of: ${known}`);
-    }
+    if (!handle) throw new LongRunError("bad-input", words("hook.unknown", { event, known: Object.keys(EVENTS) }));
     const answer = await handle(readInput(readFileSync(0), process.env));
     // Not through `process.stdout`, which takes milliseconds to set up.
     if (answer) writeFileSync(1, `${JSON.stringify(answer)}\n`);
@@ -47,6 +46,10 @@ export async function hook(event = ""): Promise<void> {
 }
 
 function withContext(input: HookInput, hookEventName: string, additionalContext: string | undefined): Answer {
-  if (!additionalContext) return undefined;
-  return input.isCopilotForm ? { additionalContext } : { hookSpecificOutput: { hookEventName, additionalContext } };
+  return additionalContext ? inFormOf(input, hookEventName, { additionalContext }) : undefined;
+}
+
+/** Codex refuses fields that it does not know, so no host gets a form that it is known not to read. */
+function inFormOf({ reads }: HookInput, hookEventName: string, fields: object): Answer {
+  return { ...(reads.top && fields), ...(reads.nested && { hookSpecificOutput: { hookEventName, ...fields } }) };
 }
