@@ -1,9 +1,13 @@
+import { rmSync } from "node:fs";
 import type { CheckResult } from "../core/check.js";
 import { formatDuration } from "../core/time.js";
+import { type Words, words } from "../core/words/index.js";
 import { boundedText } from "../system/capped-log.js";
-import { runProcess } from "../system/process.js";
-import type { Sandbox } from "../system/sandbox/sandbox.js";
-import { readTestOutput, type TestOutput, usefulLines } from "./results/index.js";
+import { type ProcessResult, runProcess } from "../system/process.js";
+import { alsoWriting, type Sandbox } from "../system/sandbox/sandbox.js";
+import { redactor } from "../system/secrets.js";
+import { fileOfTest, readTests, type TestOutput, usefulLines, whyNotStarted } from "./results/index.js";
+import { installHooks, makeReportFolder, reportsIn } from "./results/report-folder.js";
 
 /** Where a command runs, and what ends it. */
 export interface CommandSite {
@@ -20,51 +24,86 @@ export interface CommandSite {
 export interface Reading {
   result: CheckResult;
   tests?: TestOutput;
+  /** `result.cause`, for any language. */
+  cause?: Words;
 }
 
 const OUTPUT_BYTES = 8 * 1024 * 1024;
 
 /** Runs a shell command as a check. A stop is thrown, since it says nothing about the work. */
-export async function runCommand(command: string, { env: given, watch, ...site }: CommandSite): Promise<Reading> {
-  // Under NODE_TEST_CONTEXT `node --test` passes without running anything, and Python reuses the bytecode
-  // of a file that was edited within the same second.
-  const env = { ...given, NODE_TEST_CONTEXT: undefined, PYTHONDONTWRITEBYTECODE: "1" };
+export async function runCommand(command: string, site: CommandSite): Promise<Reading> {
+  const { ending, exitCode, text, tests } = await runWithReports(command, site);
+  const passed = ending === "exited" && exitCode === 0;
+  const timeOut =
+    ending === "timed-out" ? words("check.timed-out", { after: formatDuration(site.timeoutMs) }) : undefined;
+  const cause = passed ? undefined : (timeOut ?? whyNoVerdict(exitCode, text, tests));
+  const end = timeOut ? `It ${timeOut.message}.` : `Exit code ${exitCode ?? "none"}.`;
+  const output = passed
+    ? text.trimEnd().split("\n").slice(-8).join("\n").slice(-600)
+    : `${usefulLines(text, 20)}\n${end}`.trim();
+  const { ran, skipped } = tests;
+  const failed = passed ? [] : tests.failed;
+  return {
+    result: { kind: "command", name: command, passed, output, cause: cause?.message, failed, ran, skipped },
+    tests,
+    cause,
+  };
+}
+
+async function runWithReports(
+  command: string,
+  { watch, ...site }: CommandSite,
+): Promise<ProcessResult & { text: string; tests: TestOutput }> {
+  // Under NODE_TEST_CONTEXT `node --test` passes without running anything, Python reuses the bytecode of a file that
+  // was edited within the same second, and without CI a runner may wait in watch mode.
+  const env = { ...site.env, CI: site.env.CI ?? "1", NODE_TEST_CONTEXT: undefined, PYTHONDONTWRITEBYTECODE: "1" };
   const collected = boundedText(OUTPUT_BYTES, env);
   const watcher = watch?.(command);
   const write = (chunk: Buffer): void => {
     collected.write(chunk);
     watcher?.write(chunk);
   };
-  const streams = { onStdout: write, onStderr: write };
-  const { ending, exitCode } = await runProcess({
-    command: "/bin/sh",
-    args: ["-c", command],
-    env,
-    ...site,
-    ...streams,
-  }).finally(() => watcher?.close());
-  site.signal.throwIfAborted();
-  const text = collected.text();
-  const tests = readTestOutput(text, site.cwd);
-  const passed = ending === "exited" && exitCode === 0;
-  const timeOut =
-    ending === "timed-out" ? `timed out after ${formatDuration(site.timeoutMs)}, see --check-timeout` : undefined;
-  const cause = timeOut ?? (exitCode === 127 ? "a command was not found" : undefined);
-  const end = timeOut ? `It ${timeOut}.` : `Exit code ${exitCode ?? "none"}.`;
-  const output = passed
-    ? text.trimEnd().split("\n").slice(-8).join("\n").slice(-600)
-    : `${usefulLines(text, 20)}\n${end}`.trim();
-  return {
-    result: {
-      kind: "command",
-      name: command,
-      passed,
-      output,
-      cause,
-      failed: passed ? [] : tests.failed,
-      ran: tests.ran,
-      skipped: tests.skipped,
-    },
-    tests,
+  const folder = makeReportFolder();
+  const startedAt = Date.now();
+  try {
+    const ended = await runProcess({
+      ...site,
+      command: "/bin/sh",
+      args: ["-c", command],
+      env: installHooks(folder, command, site.cwd, env),
+      sandbox: alsoWriting(site.sandbox, folder),
+      onStdout: write,
+      onStderr: write,
+    });
+    site.signal.throwIfAborted();
+    const text = collected.text();
+    const tests = await readTests({
+      output: text,
+      root: site.cwd,
+      startedAt,
+      reports: (ending) => reportsIn(folder, ending),
+    });
+    return { ...ended, text, tests: withoutSecrets(tests, env) };
+  } finally {
+    watcher?.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function whyNoVerdict(exitCode: number | null, text: string, tests: TestOutput): Words | undefined {
+  if (exitCode === 127) return words("check.not-found");
+  const line = whyNotStarted(text, tests);
+  return line ? words("check.not-started", { line }) : undefined;
+}
+
+/** Names are stored, and a title may be made from a secret. The file stays as it is, since LongRun acts on it. */
+function withoutSecrets(tests: TestOutput, env: NodeJS.ProcessEnv): TestOutput {
+  const redact = redactor(env);
+  const hidden = (name: string): string => {
+    const file = fileOfTest(name) ?? "";
+    const title = name.indexOf(file) + file.length;
+    return tests.unloaded.includes(name) ? name : name.slice(0, title) + redact(name.slice(title));
   };
+  const { failed, passed, skippedNames } = tests;
+  return { ...tests, failed: failed.map(hidden), passed: passed.map(hidden), skippedNames: skippedNames.map(hidden) };
 }

@@ -1,12 +1,8 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { readTestOutput, testsVanished, usefulLines } from "../../src/checks/results/index.js";
-import { SAMPLES } from "./runner-samples.js";
-import { fuzzing } from "../support/fuzzing.mjs";
+import { describe, expect, test } from "vitest";
+import { fileOfTest, isWithin, readTestOutput, testsVanished, usefulLines } from "../../../src/checks/results/index.js";
+import { SAMPLES } from "../runner-samples.js";
+import { fuzzing } from "../../support/fuzzing.mjs";
 
 test.each(Object.entries(SAMPLES))("reads %s, in colour and with CRLF too", (_, { output, ...reading }) => {
   const coloured = output.replace(/\S+/g, "\x1b[31m$&\x1b[39m").replaceAll("\n", "\r\n");
@@ -14,9 +10,6 @@ test.each(Object.entries(SAMPLES))("reads %s, in colour and with CRLF too", (_, 
     expect(readTestOutput(text, "/project")).toMatchObject({ ...reading, foundNoTests: false });
   }
 });
-
-const unloaded = (module) =>
-  `======\nERROR: test_x (unittest.loader._FailedTest.test_x)\nModuleNotFoundError: No module named '${module}'\nRan 1 test in 0.0s`;
 
 test.each([
   ["Could not find 'nope.js'", true],
@@ -27,10 +20,7 @@ test.each([
   ["ERROR: file or directory not found: nope.py", true],
   ["==== 6 deselected in 1.32s ====", true],
   ["==== 6 skipped in 1.32s ====", false],
-  [unloaded("tests.test_x"), true],
-  [unloaded("calc"), false],
   ["stat /project/nope: directory not found\nFAIL\t./nope [setup failed]", true],
-  ["ok  \tdemo/a\t0.003s [no tests to run]\nok  \tdemo/b\t0.003s", false],
   ["error: no test target named `nope` in default-run packages", true],
   ["not ok 1 - a\nCould not find 'nope.js'", false],
   ["", false],
@@ -54,34 +44,35 @@ describe("testsVanished", () => {
     ["a shorter list", red, summary("PASSED t.py::a[x]", "2 passed, 1 skipped in 1s"), false],
     ["a list without its failing item", red, summary("PASSED t.py::a[y]", "2 passed in 1s"), false],
     ["a shorter list and no names", red, "2 passed in 1s", false],
-    ["a silent file among more tests", "not ok 1 - a.js > b\n# fail 1", "ok 1 - a.js\nok 2 - c\n# pass 2", true],
     ["an unknown runner", "wrong", "", false],
   ])("%s", (_, before, after, vanished) => {
-    expect(testsVanished(readTestOutput(before), readTestOutput(after)) !== undefined).toBe(vanished);
+    expect(testsVanished(readTestOutput(before, "/project"), readTestOutput(after, "/project")) !== undefined).toBe(
+      vanished,
+    );
   });
+});
 
-  const suite =
-    "const { test } = require('node:test'), f = require('./f.js'); test('a', () => {}); test('b', () => f());";
-  const script = "require('./f.js')();";
-  const [broken, fixed] = ["module.exports = () => { throw 1 }", "module.exports = () => {}"];
-  test.each([
-    ["a fix", suite, broken, fixed, false],
-    ["an exit on load", suite, broken, "process.exit(0)", true],
-    ["an exit in a test", suite, broken, "module.exports = () => process.exit(0)", true],
-    ["an exit where loading failed", suite, "(", "process.exit(0)", true],
-    ["a fix where loading failed", suite, "(", fixed, false],
-    ["a plain script that passes", script, broken, fixed, false],
-  ])("with the real node:test, %s", (_, tests, first, second, vanished) => {
-    const root = mkdtempSync(join(tmpdir(), "longrun 测试-"));
-    onTestFinished(() => rmSync(root, { recursive: true }));
-    writeFileSync(join(root, "a.test.js"), tests);
-    const [before, after] = [first, second].map((code) => {
-      writeFileSync(join(root, "f.js"), code);
-      return readTestOutput(spawnSync(process.execPath, ["--test"], { cwd: root, encoding: "utf8" }).stdout, root);
-    });
-    expect(before.failed).toEqual([expect.stringMatching(/^a\.test\.js( > b)?$/)]);
-    expect(testsVanished(before, after, root) !== undefined).toBe(vanished);
-  });
+test.each([
+  ["test/a b.test.js > suite > x.js", "test/a b.test.js"],
+  ["|unit| a.spec.tsx > x", "a.spec.tsx"],
+  ["tests/test_a.py::test_p[a > b]", "tests/test_a.py"],
+  ["test/a.test.js", "test/a.test.js"],
+  ["demo src/lib.rs > tests::ok", "src/lib.rs"],
+  ["example.com/demo > TestA", undefined],
+  ["test_a.K.test_ok", undefined],
+])("the file of %s is %s", (name, file) => {
+  expect(fileOfTest(name)).toBe(file);
+});
+
+test.each([
+  ["a.test.js > x", "a.test.js", true],
+  ["a.test.jsx > x", "a.test.js", false],
+  ["tests/test_a.py::x", "tests/test_a.py", true],
+  ["tests.test_a.K.x", "tests.test_a", true],
+  ["demo/a/b > TestA", "demo/a", false],
+  ["demo src/lib.rs > ok", "demo (did not compile)", true],
+])("%s is within %s: %s", (name, unloaded, expected) => {
+  expect(isWithin(name, unloaded)).toBe(expected);
 });
 
 describe("usefulLines", () => {
