@@ -31,7 +31,9 @@ async function runs(call: RunnerCall, file: string): Promise<boolean> {
   const paths = call.paths.length > 0 ? call.paths : ["test"];
   const endings = setting("extension").flatMap((list) => list.split(","));
   const isRecursive = hasOption(call, /^--recursive$/) || /recursive["']?\s*:\s*true/.test(settings);
-  const isInFolder = isRecursive ? isUnderAny(file, paths) : paths.some((path) => posix.join(path, posix.basename(file)) === file);
+  const isInFolder = isRecursive
+    ? isUnderAny(file, paths)
+    : paths.some((path) => posix.join(path, posix.basename(file)) === file);
   const hasEnding = (endings.length > 0 ? endings : ["js", "cjs", "mjs"]).some((one) =>
     file.endsWith(one.replace(/^\.?/, ".")),
   );
