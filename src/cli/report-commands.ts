@@ -1,19 +1,31 @@
 import type { Command } from "commander";
 import type { CheckResult } from "../core/check.js";
 import { EXIT, LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 import type { Repetition } from "../commands/receipt/repeat.js";
 import { findRun } from "../store/run-folder.js";
 import { plain, plainLine } from "../views/plain.js";
-import { command, commandOnRun, here, type Reply, type RunFlag, replying, untilInterrupted, warn } from "./command.js";
+import {
+  command,
+  commandOnRun,
+  here,
+  type Reply,
+  type RunFlag,
+  replying,
+  terminalSpeaker,
+  untilInterrupted,
+  warn,
+} from "./command.js";
 
 export function addReportCommands(program: Command): void {
   commandOnRun(program, "report [run]", "write the evidence as one HTML file")
     .option("--out <file>", "where to write it; - is standard output (default: report.html in the run folder)")
     .option("--markdown", "Markdown for a pull request, on standard output unless --out is given")
     .action(replying(report));
-  command(program, "ui", "watch the workspace's runs in a browser")
+  command(program, "ui", "watch, steer and review the workspace's runs in a browser")
     .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
     .option("--no-open", "print the address, and open no browser")
+    .option("--read-only", "only show the runs; the page can change nothing")
     .action(replying(ui));
 }
 
@@ -24,7 +36,7 @@ export async function verifyReceiptCommand(file: string, flags: { yes?: boolean;
   const receipt = readReceipt(file);
   const commands = commandsOf(receipt);
   if (commands.length > 0) {
-    warn(["The receipt runs these commands, with your rights:", ...commands.map(inFull)].join("\n  "));
+    warn([terminalSpeaker()("receipt.shows-commands"), ...commands.map(inFull)].join("\n  "));
     if (!flags.yes) await requireConsent();
   }
   const repetition = await repeatReceipt(here(), receipt, file, untilInterrupted());
@@ -41,16 +53,17 @@ async function report(
 }
 
 /** The server keeps the process in the foreground after the reply. */
-async function ui({ port = "0", open }: { port?: string; open: boolean }): Promise<Reply> {
+async function ui(flags: { port?: string; open: boolean; readOnly?: boolean }): Promise<Reply> {
+  const { port = "0", open, readOnly = false } = flags;
   if (!/^\d+$/.test(port) || Number(port) > 65_535) {
-    throw new LongRunError("bad-input", `--port "${port}" is no port. Give a number up to 65535, such as 4173.`);
+    throw new LongRunError("bad-input", words("ui.bad-port", { port }));
   }
   const { serve } = await import("../web/server.js");
-  const url = await serve(here(), Number(port), untilInterrupted());
+  const url = await serve(here(), Number(port), untilInterrupted(), readOnly);
   // Without a browser, the printed address is all that is needed.
   if (open)
     void import("open").then(async (browser) => (await browser.default(url)).on("error", () => {})).catch(() => {});
-  return { json: { url }, lines: [url, "Read-only, and no run depends on it. Ctrl-C closes it."] };
+  return { json: { url }, lines: [url, terminalSpeaker()(readOnly ? "ui.open-read-only" : "ui.open")] };
 }
 
 /** Nothing in a command may be hidden from the person who agrees to it. */
@@ -67,31 +80,32 @@ async function requireConsent(): Promise<void> {
     const { createInterface } = await import("node:readline");
     const terminal = createInterface({ input: process.stdin, output: process.stderr });
     const answer = await new Promise<string>((resolve) => {
-      terminal.on("close", () => resolve("")).question("Run them? [y/N] ", resolve);
+      terminal.on("close", () => resolve("")).question(terminalSpeaker()("receipt.asks-consent"), resolve);
     });
     terminal.close();
     if (/^\s*y(es)?\s*$/i.test(answer)) return;
   }
-  throw new LongRunError("bad-input", "Nothing was run. To agree to these commands, add --yes.");
+  throw new LongRunError("bad-input", words("receipt.no-consent"));
 }
 
 function repetitionLines({ holds, exit, tree, checks, restored, problems, notes }: Repetition): string[] {
+  const say = terminalSpeaker();
   const verdicts: Record<number, string> = {
-    [EXIT.ok]: "The receipt holds.",
-    [EXIT.failed]: "The receipt does not hold.",
-    [EXIT.blocked]: "The receipt holds, and says that the run is blocked.",
-    [EXIT.unproven]: "The receipt holds, but the run was forced or had nothing to check it by.",
+    [EXIT.ok]: say("receipt.holds"),
+    [EXIT.failed]: say("receipt.fails"),
+    [EXIT.blocked]: say("receipt.holds-blocked"),
+    [EXIT.unproven]: say("receipt.holds-unproven"),
   };
-  const word = ({ passed }: CheckResult): string => (passed ? "pass" : "fail");
+  const result = ({ passed }: CheckResult): string => say("receipt.result", { passed });
   const red = holds ? undefined : checks.find(({ after }) => !after.passed)?.after;
   return [
     verdicts[exit]!,
-    `Tree: ${tree.same ? "the one named" : "not the one named"} (${tree.found.slice(0, 12)})`,
-    ...checks.map(({ name, before, after }) => `  ${word(before)} → ${word(after)}  ${plainLine(name, 200)}`),
-    `Test guard: ${restored.length > 0 ? `repeated with the original ${restored.join(", ")}` : "no original to put back"}`,
-    ...notes.map((note) => `Note: ${note}`),
-    ...problems.map((problem) => `✗ ${problem}`),
+    say("receipt.tree", { same: tree.same, id: tree.found.slice(0, 12) }),
+    ...checks.map(({ name, before, after }) => `  ${result(before)} → ${result(after)}  ${plainLine(name, 200)}`),
+    say("receipt.guard", { restored }),
+    ...notes.map((note) => say("receipt.shows-note", { note: say.text(note) })),
+    ...problems.map((problem) => `✗ ${say.text(problem)}`),
     ...(red ? [red.output] : []),
-    ...(red && tree.same ? ["If the checks need dependencies, install them here first: the copies borrow them."] : []),
+    ...(red && tree.same ? [say("receipt.install-first")] : []),
   ];
 }

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../../src/web/server.js";
 import { sampleRun } from "../views/report/sample-run.js";
 
-async function served(output = "hello \u001b[31m<b>log</b>") {
+async function served(output = "hello \u001b[31m<b>log</b>", readOnly = false) {
   const made = await sampleRun({ tasks: [{ id: "api", title: "Add the API" }] });
   await made.begin("api", { output });
   const stop = new AbortController();
@@ -14,8 +14,8 @@ async function served(output = "hello \u001b[31m<b>log</b>") {
     stop.abort();
     rmSync(made.root, { recursive: true, force: true });
   });
-  const url = new URL(await serve(made.run.folder.workspace, 0, stop.signal));
-  const get = (path, { token = url.searchParams.get("token"), ...options } = {}) =>
+  const url = new URL(await serve(made.run.folder.workspace, 0, stop.signal, readOnly));
+  const get = (path, { token = url.searchParams.get("token"), body, ...options } = {}) =>
     new Promise((resolve, reject) => {
       const target = {
         host: url.hostname,
@@ -26,10 +26,20 @@ async function served(output = "hello \u001b[31m<b>log</b>") {
         resolve({ status: response.statusCode, headers: response.headers, body: await text(response) }),
       )
         .on("error", reject)
-        .end();
+        .end(body);
     });
   const { seq, log } = made.run.journal().at(-1);
-  return { ...made, url, get, logUrl: `/log?session=${seq}`, logFile: join(made.run.folder.dir, log) };
+  const post = (fields, options) => {
+    const body = JSON.stringify({
+      run: made.run.folder.id,
+      action: "steer",
+      revision: "",
+      text: "Be brief",
+      ...fields,
+    });
+    return get("/act", { method: "POST", body, ...options });
+  };
+  return { ...made, url, get, post, logUrl: `/log?session=${seq}`, logFile: join(made.run.folder.dir, log) };
 }
 
 test("it serves the latest run on loopback, and says that its supervisor is gone", async () => {
@@ -42,7 +52,7 @@ test("it serves the latest run on loopback, and says that its supervisor is gone
 
 test("every address needs the token, and a local Host and Origin", async () => {
   const { get, logUrl } = await served();
-  for (const path of ["/", "/page.js", "/events", logUrl]) {
+  for (const path of ["/", "/page.js", "/update", "/diffs", logUrl]) {
     expect((await get(path, { token: "" })).status).toBe(401);
     expect((await get(path, { token: "0".repeat(48) })).status).toBe(401);
     expect((await get(path, { headers: { Host: "localhost.example.invalid" } })).status).toBe(403);
@@ -50,12 +60,37 @@ test("every address needs the token, and a local Host and Origin", async () => {
   }
 });
 
-test("it changes nothing", async () => {
-  const { get, run } = await served();
+test("a change needs POST, the token, a local Host and Origin, and something that the page offers", async () => {
+  const { get, post, run } = await served();
   const before = readFileSync(join(run.folder.dir, "status.json"), "utf8");
-  expect((await get("/", { method: "POST" })).status).toBe(404);
-  await get("/");
+  const refusals = [
+    [404, await get("/act")],
+    [401, await post({}, { token: "" })],
+    [403, await post({}, { headers: { Host: "localhost.example.invalid" } })],
+    [403, await post({}, { headers: { Origin: "null" } })],
+    [400, await post({}, { body: "{" })],
+    [400, await post({ text: " " })],
+    [400, await post({ run: "nope" })],
+    [400, await post({ action: "raise", budgets: { agents: "cmd:true" } })],
+    [409, await post({ action: "resume", revision: "0" })],
+    [409, await post({ action: "answer", task: "api" })],
+  ];
+  expect(refusals.map(([, { status }]) => status)).toEqual(refusals.map(([status]) => status));
   expect(readFileSync(join(run.folder.dir, "status.json"), "utf8")).toBe(before);
+});
+
+test("the same request twice at once is done once", async () => {
+  const { post, run } = await served();
+  const replies = await Promise.all([post(), post()]);
+  expect(replies.map(({ status }) => status).sort()).toEqual([200, 409]);
+  expect((await run.refresh()).steering).toMatchObject([{ text: "Be brief" }]);
+});
+
+test("a read-only page has no form and takes no change, and an agent gets no page", async () => {
+  const { get, post, run } = await served("", true);
+  expect([(await post()).status, (await get("/")).body.includes("<form")]).toEqual([404, false]);
+  const workspace = { ...run.folder.workspace, env: { LONGRUN_ROLE: "worker" } };
+  await expect(serve(workspace, 0, AbortSignal.abort())).rejects.toMatchObject({ code: "forbidden" });
 });
 
 test("a log is plain text, and a huge one is cut", async () => {

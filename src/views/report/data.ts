@@ -1,26 +1,30 @@
-import type { Check, CheckResult } from "../../core/check.js";
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
 import type { Language } from "../../core/options.js";
-import { ownChecks, resultOf } from "../../core/queries.js";
+import { resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
-import type { Evidence, Task, Usage } from "../../core/task.js";
+import type { Usage } from "../../core/task.js";
 import { localTime } from "../../core/time.js";
+import { english } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
-import { currentActions } from "../activity.js";
-import { amount, placeOf, verdictOf } from "../facts.js";
+import type { RunFolder } from "../../store/run-folder.js";
+import { amount, verdictOf } from "../facts.js";
 import { plain } from "../plain.js";
-import { type Answer, answersOf, isInReview, type Need, needsOf, type Tone, toneOf } from "./answers.js";
-import { type Diff, diffsOf } from "./diffs.js";
+import { type Account, accountsOf } from "./accounts.js";
+import { type Answer, answersOf, isInReview, type Tone, toneOf } from "./answers.js";
+import { diffsOf } from "./diffs.js";
+import { type GraphLayout, graphOf } from "./graph.js";
 import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, spansIn, spendingBy } from "./history.js";
-import { reportWords, type Say } from "./words.js";
+import { type Need, needsOf } from "./needs.js";
+import { type CheckView, checkView, type TaskView, taskView } from "./task-data.js";
+import { type Voice, voiceOf } from "./voice.js";
 
 /** All that the report, the page and the Markdown show. It is plain data, so it can be sent to a browser. */
-export interface Report
-  extends Pick<RunState, "runId" | "name" | "goal" | "summary" | "review" | "remarks" | "sources" | "pullRequest"> {
+export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summary" | "review" | "sources"> {
   language: Language;
   asOf: string;
   verdict: string;
   tone: Tone;
-  hasEnded: boolean;
   answers: Answer[];
   /** Why a completion proves less than it might. */
   caveats: string[];
@@ -28,56 +32,33 @@ export interface Report
   wait: { until: string; why: string } | null;
   tasks: TaskView[];
   checks: CheckView[];
+  accounts: Account[];
   refusals: Refused[];
   spans: Span[];
+  graph?: GraphLayout;
   /** Those that belong to no task. */
   sessions: HeldSession[];
   /** Tables, each with its heading first. */
   spending: string[][][];
+  pullRequest: { url: string; outcome?: string; rounds: { round: number; summary: string }[] } | null;
+  /** The command that repeats the checks, once there is a receipt. */
+  repeat?: string;
 }
 
-export interface CheckView extends Check {
-  before?: boolean;
-  after?: boolean;
-  remark?: string;
-  output?: string;
-}
-
-export interface TaskView
-  extends Pick<Task, "id" | "title" | "criteria" | "dependsOn" | "evidence" | "verdict" | "summary" | "question"> {
-  tone: Tone;
-  standing: string;
-  asides: string[];
-  /** What its agent is doing now. */
-  action?: string;
-  checks: CheckView[];
-  testEdits: string[];
-  files: string[];
-  diff?: Diff;
-  sessions: HeldSession[];
-}
-
-const TONES: Record<Evidence | Task["state"], Tone> = {
-  verified: "good",
-  judged: "judged",
-  unverified: "doubt",
-  imported: "doubt",
-  pending: "idle",
-  active: "busy",
-  blocked: "bad",
-  done: "doubt",
-};
-
-export async function reportOf(run: Run, state: RunState, { diffs = true } = {}): Promise<Report> {
-  const [now, journal, actions] = [run.clock.now(), run.journal(), currentActions(run)];
-  const diffOf = diffs ? await diffsOf(run) : () => undefined;
-  const say = reportWords(state.naming.language);
+/** Each diff gets `diffRoom` characters. Without it, git is not asked and there is no graph. */
+export async function reportOf(run: Run, state: RunState, diffRoom?: number): Promise<Report> {
+  const [now, journal] = [run.clock.now(), run.journal()];
+  const diffOf = diffRoom ? await diffsOf(run, diffRoom) : () => [];
+  const { runId, name, goal, summary, review, sources, pullRequest, verification } = state;
+  const voice = voiceOf(state.naming.language, runId);
+  const { say, word } = voice;
   const sessions = sessionsIn(journal);
-  const { runId, name, goal, summary, review, remarks, sources, pullRequest, verification } = state;
+  const payer = ({ task, isShared }: HeldSession): string | undefined => (isShared ? undefined : task);
+  const sessionsOf = (task?: string): HeldSession[] => sessions.filter((session) => payer(session) === task);
   const { waitUntil, waitingFor } = state.recoveryState;
   const isLive = state.state === "running";
 
-  const verdict = isInReview(state) ? say("inReview") : verdictOf(state, say);
+  const verdict = isInReview(state) ? say("page.in-review") : verdictOf(state, word);
   const results = { passed: "passed", failed: "checkFailed", pending: "notRun", unverified: "unverified" } as const;
   const entries = [...(state.start?.checks ?? []), ...state.tasks.flatMap((task) => task.entry ?? [])];
   const report: Report = {
@@ -86,109 +67,60 @@ export async function reportOf(run: Run, state: RunState, { diffs = true } = {})
     goal,
     summary,
     review,
-    remarks,
     sources,
-    pullRequest,
     needs: needsOf(state, say),
     language: state.naming.language,
     asOf: `${localTime(isLive ? now : state.updatedAt)} ${/GMT\S*/.exec(new Date(now).toString())?.[0]}`,
     verdict: `${verdict[0]!.toUpperCase()}${verdict.slice(1)}`,
     tone: toneOf(state),
-    hasEnded: state.state === "complete" || state.state === "blocked",
-    answers: answersOf(state, now, say),
+    answers: answersOf(state, now, voice),
     caveats: [
-      ...(verification.forced ? [say("wasForced", say(results[verification.state]))] : []),
-      ...(verification.state === "unverified" ? [say("nothingToCheck")] : []),
+      ...(verification.forced ? [word("wasForced", word(results[verification.state]))] : []),
+      ...(verification.state === "unverified" ? [word("nothingToCheck")] : []),
     ],
     wait: isLive && waitUntil ? { until: waitUntil, why: waitingFor ?? "" } : null,
-    tasks: state.tasks.map((task) => ({
-      ...taskView(task, state, say),
-      action: isLive ? actions.get(task.id) : undefined,
-      diff: diffOf(task),
-      sessions: sessions.filter((session) => session.task === task.id),
-    })),
-    checks: verification.checks.map((result) => checkView(result, resultOf(entries, result), result, say)),
-    refusals: refusalsIn(journal).map((refusal) => ({ ...refusal, at: localTime(refusal.at) })),
+    tasks: state.tasks.map((task) => taskView(task, state, diffOf(task), sessionsOf(task.id), voice)),
+    checks: verification.checks.map((result) => checkView(result, resultOf(entries, result), result, voice)),
+    accounts: accountsOf(state, voice),
+    refusals: refusalsIn(journal, sessions, say),
     spans: spansIn(journal, isLive ? now : undefined),
-    sessions: sessions.filter((session) => !session.task),
+    graph: diffRoom ? graphOf(state.tasks) : undefined,
+    sessions: sessionsOf(undefined),
     spending: [
-      table("task", (session) => session.task ?? say(session.role), sessions, say),
-      table("model", (session) => session.who, sessions, say),
+      table(
+        word("task"),
+        spendingBy(sessions, (one) => payer(one) ?? say(`page.role.${one.role}`)),
+        voice,
+      ),
+      table(
+        say("page.agent"),
+        spendingBy(sessions, (one) => one.who),
+        voice,
+      ),
     ],
+    pullRequest: pullRequest && {
+      url: pullRequest.url,
+      outcome: pullRequest.outcome && say.text(pullRequest.outcome),
+      rounds: pullRequest.rounds.map(({ round, summary }) => ({ round, summary: say.text(summary) })),
+    },
+    repeat: state.state === "complete" || state.state === "blocked" ? repeatCommand(run.folder) : undefined,
   };
   return JSON.parse(JSON.stringify(report, (_, value) => (typeof value === "string" ? plain(value) : value)));
 }
 
-function taskView(task: Task, state: RunState, say: Say): Omit<TaskView, "sessions"> {
-  const { id, title, criteria, dependsOn, evidence, verdict, summary, question, session, commit } = task;
-  const isDone = task.state === "done";
-  const isOn = state.state === "running" && task.state === "active";
-  const doing = task.optional ? "optional" : isOn && task.submission ? "checking" : task.state;
-  const asides = [
-    session ? say("attempt", task.attempts) : task.attempts > 1 && say("attempts", task.attempts),
-    session && placeOf(session, say),
-    commit && say("commit", commit.slice(0, 7)),
-    verdict && say("score", verdict.score),
-    task.optionalBecause,
-  ];
-  const checks = ownChecks(task).map((check) => {
-    // Its own checks passed when it was accepted, unless the final verification knows better.
-    const after = resultOf(state.verification.checks, check) ?? (isDone && task.work ? { passed: true } : undefined);
-    return checkView(check, resultOf(task.entry, check), after, say);
-  });
-  return {
-    id,
-    title,
-    criteria,
-    dependsOn,
-    evidence,
-    verdict,
-    summary,
-    question,
-    checks,
-    tone: isDone && checks.some(({ after }) => after === false) ? "doubt" : TONES[evidence ?? task.state],
-    standing: say(evidence ?? doing),
-    asides: asides.flatMap((aside) => aside || []),
-    testEdits: (["allowedEdits", "editedTests"] as const).flatMap((kind) =>
-      task[kind]?.length ? say("labelled", say(kind), task[kind].join(", ")) : [],
-    ),
-    files: task.work?.files ?? [],
-  };
-}
-
-function checkView(
-  check: Check,
-  before: CheckResult | undefined,
-  after: Partial<CheckResult> = {},
-  say: Say,
-): CheckView {
-  const remarks = [
-    check.kind !== "command" && say(`${check.kind}Check`),
-    after.tolerated && say("tolerated"),
-    after.flaky && say("flaky"),
-    after.withOriginals?.length && say("withOriginals", after.withOriginals.join(", ")),
-  ];
-  const remark = remarks.filter(Boolean).join(say("semicolon"));
-  const output = after.passed ? undefined : after.output;
-  return { kind: check.kind, name: check.name, before: before?.passed, after: after.passed, remark, output };
+/** It is typed in the workspace. */
+function repeatCommand({ dir, workspace }: RunFolder): string | undefined {
+  const receipt = join(dir, "receipt.json");
+  return existsSync(receipt) ? english.command("verify", "--receipt", relative(workspace.root, receipt)) : undefined;
 }
 
 /** A figure that no agent gave has no column. */
-function table(
-  by: "task" | "model",
-  keyOf: (one: HeldSession) => string,
-  sessions: HeldSession[],
-  say: Say,
-): string[][] {
-  const sums = spendingBy(sessions, keyOf);
-  const headings = {
-    sessions: "sessionsHeld",
-    timeMs: "time",
-    tokens: "tokenCount",
-    credits: "creditCount",
-    costUsd: "cost",
-  } as const;
-  const figures = (Object.keys(headings) as (keyof Usage)[]).filter((one) => sums.some(([, sum]) => sum[one] !== null));
+function table(by: string, sums: [string, Usage][], { say }: Voice): string[][] {
+  const all = ["sessions", "timeMs", "tokens", "credits", "costUsd"] as const;
+  const figures = all.filter((one) => sums.some(([, sum]) => sum[one] !== null));
   const cells = (sum: Usage): string[] => figures.map((one) => (sum[one] === null ? "–" : amount(one, sum[one])));
-  return [[say(by), ...figures.map((one) => say(headings[one]))], ...sums.map(([name, sum]) => [name, ...cells(sum)])];
+  return [
+    [by, ...figures.map((one) => say(`page.figure.${one}`))],
+    ...sums.map(([name, sum]) => [name, ...cells(sum)]),
+  ];
 }

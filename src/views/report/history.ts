@@ -4,14 +4,22 @@ import { nameOf } from "../../core/limits.js";
 import type { Role } from "../../core/session.js";
 import type { Usage } from "../../core/task.js";
 import { shorten } from "../../core/text.js";
+import { localTime } from "../../core/time.js";
+import type { Say } from "../../core/words/index.js";
 
 // What the journal tells beyond the state.
 
 export interface HeldSession {
   /** The journal entry that started it. */
   seq: number;
+  at: string;
   role: Role;
   task?: string;
+  /** A worker's, counted from 1 for each task. */
+  attempt?: number;
+  /** It went from task to task, so it is not the first one's to pay for. */
+  isShared?: boolean;
+  isOpen: boolean;
   who: string;
   where?: string;
   usage: Usage;
@@ -21,6 +29,7 @@ export interface HeldSession {
 
 export interface Refused {
   task?: string;
+  attempt?: number;
   at: string;
   message: string;
   detail: string;
@@ -28,11 +37,10 @@ export interface Refused {
 
 export interface Span {
   kind: "working" | "checking" | "waiting" | "paused";
-  label: string;
+  /** Whose time it is. An empty id stands for the run as a whole. */
+  tasks: string[];
   from: number;
   ms: number;
-  /** How the work that it led to was received. */
-  mark?: "accepted" | "refused";
 }
 
 const NOTHING: Usage = { sessions: 0, timeMs: 0, credits: null, costUsd: null, tokens: null };
@@ -40,24 +48,29 @@ const NOTHING: Usage = { sessions: 0, timeMs: 0, credits: null, costUsd: null, t
 export function sessionsIn(journal: JournalEntry[]): HeldSession[] {
   const sessions: HeldSession[] = [];
   const latest = (role: Role, task?: string) => sessions.findLast((one) => one.role === role && one.task === task);
-  const shared = new Set<HeldSession | undefined>();
   for (const entry of journal) {
     if (entry.type === "session.started") {
-      const { seq, role, task, where } = entry;
-      sessions.push({ seq, role, task, where, who: nameOf(entry), usage: { ...NOTHING, sessions: 1 } });
+      const { seq, at, role, task, where } = entry;
+      const earlier = latest(role, task);
+      if (earlier) earlier.isOpen = false;
+      const attempt = role === "worker" ? (earlier?.attempt ?? 0) + 1 : undefined;
+      const usage = { ...NOTHING, sessions: 1 };
+      sessions.push({ seq, at, role, task, attempt, where, isOpen: true, who: nameOf(entry), usage });
     } else if (entry.type === "session.placed") {
       Object.assign(latest("worker", entry.task) ?? {}, { where: entry.where });
     } else if (entry.type === "session.moved") {
-      shared.add(sessions.findLast(({ role }) => role === "worker"));
+      Object.assign(sessions.findLast(({ role }) => role === "worker") ?? {}, { isShared: true });
     } else if (entry.type === "session.ended") {
       const { role, task, ending, spend, timeMs } = entry;
       const trouble = ending.kind === "failed" ? shorten(ending.failure.message, 200) : ending.kind;
       const usage = addSpend({ ...NOTHING, sessions: 1, timeMs }, spend);
-      Object.assign(latest(role, task) ?? {}, { usage }, ending.kind !== "finished" && { trouble });
+      Object.assign(latest(role, task) ?? {}, { usage, isOpen: false }, ending.kind !== "finished" && { trouble });
+    } else if (entry.type === "run.resumed") {
+      // Only an attempt on a fleet outlives its supervisor.
+      for (const session of sessions) session.isOpen &&= session.role === "worker" && !!entry.options.temporal;
     }
   }
-  // A session that went from task to task is not the first one's to pay for.
-  return sessions.map((session) => (shared.has(session) ? { ...session, task: undefined } : session));
+  return sessions;
 }
 
 export function spendingBy(sessions: HeldSession[], keyOf: (session: HeldSession) => string): [string, Usage][] {
@@ -69,13 +82,19 @@ export function spendingBy(sessions: HeldSession[], keyOf: (session: HeldSession
   return [...sums];
 }
 
-export function refusalsIn(journal: JournalEntry[]): Refused[] {
+export function refusalsIn(journal: JournalEntry[], sessions: HeldSession[], say: Say): Refused[] {
   return journal.flatMap((entry): Refused | [] => {
-    const { at } = entry;
-    if (entry.type === "plan.rejected") return { at, message: entry.problem, detail: "" };
-    if (entry.type === "task.reopened") return { at, task: entry.task, message: entry.why, detail: "" };
+    const plainly = (why: Parameters<Say["text"]>[0]) => ({
+      at: localTime(entry.at),
+      message: say.text(why),
+      detail: "",
+    });
+    if (entry.type === "plan.rejected") return plainly(entry.problem);
+    if (entry.type === "task.reopened") return { ...plainly(entry.why), task: entry.task };
     if (entry.type !== "task.refused") return [];
-    return { at, task: entry.task, message: entry.refusal.message, detail: shorten(entry.refusal.detail, 4_000) };
+    const { task, seq, refusal } = entry;
+    const attempt = sessions.findLast((one) => one.attempt && one.task === task && one.seq < seq)?.attempt;
+    return { ...plainly(refusal), task, attempt, detail: shorten(refusal.detail, 4_000) };
   });
 }
 
@@ -83,10 +102,11 @@ export function refusalsIn(journal: JournalEntry[]): Refused[] {
 export function spansIn(journal: JournalEntry[], until?: number): Span[] {
   const spans: Span[] = [];
   const working = new Set<string>();
-  let [halted, waitingFor, checking, movedTo]: [Span["kind"]?, string?, string?, string?] = [];
+  let [halted, movedTo]: [Span["kind"]?, string?] = [];
+  let [checking, isWaiting] = ["", false];
   for (const [index, entry] of journal.entries()) {
     const task = ("task" in entry && entry.task) || "";
-    if (entry.type !== "remark.made" && entry.type !== "run.steered") waitingFor = undefined;
+    if (entry.type !== "remark.made" && entry.type !== "run.steered") isWaiting = entry.type === "run.waiting";
     switch (entry.type) {
       case "session.started":
       case "session.ended":
@@ -100,21 +120,17 @@ export function spansIn(journal: JournalEntry[], until?: number): Span[] {
         if (!entry.asks) working.add(task);
         checking = movedTo = task;
         break;
-      case "run.waiting":
-        waitingFor = entry.why;
+      case "task.accepted":
+        checking = "";
         break;
       case "run.resumed":
       case "run.paused":
       case "run.blocked":
       case "run.completed":
         working.clear();
-        movedTo = undefined;
+        [checking, movedTo] = ["", undefined];
         halted = entry.type === "run.resumed" ? undefined : "paused";
         if (entry.type === "run.paused" && entry.reason.code === "hosted") halted = "working";
-        break;
-      case "task.accepted":
-      case "task.refused":
-        Object.assign(spans.at(-1) ?? {}, { mark: entry.type.slice("task.".length) });
     }
     const next = journal[index + 1];
     const from = Date.parse(entry.at);
@@ -122,11 +138,11 @@ export function spansIn(journal: JournalEntry[], until?: number): Span[] {
     if (ms <= 0) continue;
     // The time before a resume had no supervisor, even if the last one died without a word.
     const idle = halted ?? (next?.type === "run.resumed" ? "paused" : undefined);
-    const kind = idle ?? (working.size > 0 ? "working" : waitingFor === undefined ? "checking" : "waiting");
-    const label = { working: [...working].join(", "), waiting: waitingFor, checking, paused: "" }[kind] ?? "";
+    const kind = idle ?? (working.size > 0 ? "working" : isWaiting ? "waiting" : "checking");
+    const tasks = idle || kind === "waiting" ? [""] : kind === "working" ? [...working] : [checking];
     const last = spans.at(-1);
-    if (last?.kind === kind && last.label === label && !last.mark) last.ms += ms;
-    else spans.push({ kind, label, from, ms });
+    if (last?.kind === kind && last.tasks.join() === tasks.join()) last.ms += ms;
+    else spans.push({ kind, tasks, from, ms });
   }
   return spans;
 }

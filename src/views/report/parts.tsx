@@ -1,13 +1,22 @@
-import { type ComponentChildren, createContext, type VNode } from "preact";
-import { useContext } from "preact/hooks";
+import { type ComponentChildren, createContext, type FunctionComponent, type VNode } from "preact";
+import { useContext, useEffect, useState } from "preact/hooks";
 import { formatDuration } from "../../core/time.js";
 import type { Tone } from "./answers.js";
-import type { CheckView } from "./data.js";
 import type { HeldSession } from "./history.js";
-import { reportWords, type Say } from "./words.js";
+import type { Need } from "./needs.js";
+import type { CheckView, TaskView } from "./task-data.js";
+import { type Voice, voiceOf } from "./voice.js";
 
-/** `logUrl` is there on the live page only: a report that is sent to someone carries no logs. */
-export const Setting = createContext<{ say: Say; logUrl?: (seq: number) => string }>({ say: reportWords("en") });
+/** What the live page adds to the report. A file that is sent to someone has none of it. */
+export interface LiveParts {
+  logUrl: (seq: number) => string;
+  Diffs: FunctionComponent<{ task: TaskView }>;
+  /** These two are left out by `ui --read-only`. */
+  Decision?: FunctionComponent<{ need: Need }>;
+  TaskActions?: FunctionComponent<{ task: TaskView }>;
+}
+
+export const Setting = createContext<Voice & { live?: LiveParts }>(voiceOf("en"));
 
 export const SIGNS: Record<Tone, string> = {
   good: "✓",
@@ -19,8 +28,19 @@ export const SIGNS: Record<Tone, string> = {
   idle: "○",
 };
 
-export function useSay(): Say {
-  return useContext(Setting).say;
+export function useSetting(): Voice & { live?: LiveParts } {
+  return useContext(Setting);
+}
+
+/** The time, each second. In a file it is undefined, since it would soon be wrong. */
+export function useNow(): number | undefined {
+  const [now, setNow] = useState<number>();
+  useEffect(() => {
+    setNow(Date.now());
+    const timer = setInterval(() => setNow(Date.now()), 1_000);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
 }
 
 export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode {
@@ -28,20 +48,6 @@ export function Badge({ tone, children }: { tone: Tone; children: ComponentChild
     <span class={`badge ${tone}`}>
       <span aria-hidden="true">{SIGNS[tone]}</span> {children}
     </span>
-  );
-}
-
-export function Section(props: {
-  id: string;
-  title: string;
-  when?: unknown;
-  children: ComponentChildren;
-}): VNode | null {
-  return "when" in props && !props.when ? null : (
-    <section id={props.id}>
-      <h2>{props.title}</h2>
-      {props.children}
-    </section>
   );
 }
 
@@ -71,21 +77,29 @@ export function Link({ url }: { url: string }): VNode {
   );
 }
 
+export function Size({ added, removed }: { added: number; removed: number }): VNode {
+  return (
+    <span class="size">
+      <ins>+{added}</ins> <del>−{removed}</del>
+    </span>
+  );
+}
+
 export function Checks({ checks }: { checks: CheckView[] }): VNode {
-  const say = useSay();
+  const { say, word } = useSetting();
   const result = (passed?: boolean): VNode =>
     passed === undefined ? (
-      <span class="result idle">– {say("notRun")}</span>
+      <span class="result idle">– {word("notRun")}</span>
     ) : (
       <span class={`result ${passed ? "good" : "bad"}`}>
-        {passed ? `✓ ${say("passed")}` : `✗ ${say("checkFailed")}`}
+        {passed ? `✓ ${word("passed")}` : `✗ ${word("checkFailed")}`}
       </span>
     );
   return (
     <>
       {checks.map(({ name, before, after, remark, output }) => (
         <div class="check">
-          <span class="change" title={`${say("before")} → ${say("afterwards")}`}>
+          <span class="change" title={say("page.before-after")}>
             {result(before)} → {result(after)}
           </span>
           <span>
@@ -98,19 +112,31 @@ export function Checks({ checks }: { checks: CheckView[] }): VNode {
   );
 }
 
+/** `attempt 2 · claude:opus · on build-2`. */
+export function sessionFacts({ role, attempt, who, where = "workspace" }: HeldSession, { say, word }: Voice): string[] {
+  const place = ["workspace", "worktree"].includes(where) ? [] : [word("on", where)];
+  return [attempt ? say("page.attempt", { attempt }) : say(`page.role.${role}`), who, ...place];
+}
+
+export function LogLink({ seq }: { seq: number }): VNode | undefined {
+  const { say, live } = useSetting();
+  return (
+    live && (
+      <a href={live.logUrl(seq)} target="_blank">
+        {say("page.log")}
+      </a>
+    )
+  );
+}
+
 export function Sessions({ sessions }: { sessions: HeldSession[] }): VNode {
-  const { say, logUrl } = useContext(Setting);
-  const items = sessions.map(({ seq, role, who, where = "workspace", usage, trouble }) => {
-    const time = usage.timeMs > 0 && formatDuration(usage.timeMs);
-    const facts = [say(role), who, where !== "workspace" && say("on", where), time, trouble].filter(Boolean);
+  const voice = useSetting();
+  const items = sessions.map((session) => {
+    const time = session.usage.timeMs > 0 && formatDuration(session.usage.timeMs);
     return (
       <>
-        {facts.join(" · ")}{" "}
-        {logUrl && (
-          <a href={logUrl(seq)} target="_blank">
-            {say("log")}
-          </a>
-        )}
+        {[...sessionFacts(session, voice), time, session.trouble].filter(Boolean).join(" · ")}{" "}
+        <LogLink seq={session.seq} />
       </>
     );
   });

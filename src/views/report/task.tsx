@@ -1,73 +1,124 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { TaskView } from "./data.js";
-import type { Diff } from "./diffs.js";
-import { Badge, Checks, List, Prose, Sessions, useSay } from "./parts.js";
+import { useState } from "preact/hooks";
+import type { Diff, FileDiff } from "./diffs.js";
+import { Badge, Checks, List, Prose, Sessions, Size, useSetting } from "./parts.js";
+import type { TaskView } from "./task-data.js";
 
-const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk", d: "file" };
+const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+/** With more files than this, each opens on a click. */
+const FILES_SHOWN = 8;
 
-export function TaskRow({ task, anchor }: { task: TaskView; anchor: string }): VNode {
-  const say = useSay();
-  const { verdict, diff, evidence } = task;
-  const remarks = [...(verdict?.suggestions ?? []), ...(verdict?.secondOpinion ? [verdict.secondOpinion] : [])];
-  const part = (when: unknown, title: string, content: ComponentChildren): ComponentChildren =>
-    !!when && (
-      <>
-        <h3>{title}</h3>
-        <div>{content}</div>
-      </>
-    );
+export function TaskRow({ task, index }: { task: TaskView; index: number }): VNode {
+  const { say, live } = useSetting();
+  // The live page draws a task's body when it is first opened, which keeps a long run quick.
+  const [wasOpened, setOpened] = useState(!live);
   return (
-    <details class="task" id={anchor}>
+    <details class="task" onToggle={() => setOpened(true)}>
       <summary>
         <Badge tone={task.tone}>{task.standing}</Badge>
         <span class="title">
           <b>{task.id}</b> <Prose text={task.title} />
-          {task.action && <code class="action">{task.action}</code>}
         </span>
         <small>
-          {[...task.asides, ...(task.testEdits.length > 0 ? [say("testEdits")] : [])].join(" · ")}
-          {task.checks.some(({ before }) => before === false) && evidence && (
-            <span class="size" aria-hidden="true">
-              <del>✗</del> → {task.checks.every(({ after }) => after) ? <ins>✓</ins> : <del>✗</del>}
-            </span>
-          )}
-          {diff && (
-            <span class="size">
-              <ins>+{diff.added}</ins> <del>−{diff.removed}</del>
-            </span>
-          )}
+          {task.testChanges.length > 0 && <b class="result doubt">{say("page.test.mark")} </b>}
+          {task.asides.join(" · ")}
+          {task.size && <Size {...task.size} />}
         </small>
       </summary>
-      <div class="facts">
-        {part(true, say("evidence"), evidence ? say(`${evidence}Means`) : say("noneYet"))}
-        {part(task.question, say("reason"), <Prose text={task.question ?? ""} />)}
-        {part(
-          task.criteria.length,
-          say("criteria"),
-          <List items={task.criteria.map((text) => <Prose text={text} />)} />,
-        )}
-        {part(task.checks.length, say("check"), <Checks checks={task.checks} />)}
-        {part(task.testEdits.length, say("testEdits"), <List items={task.testEdits} />)}
-        {part(verdict, say("suggestion"), <List items={[say("score", verdict?.score ?? 0), ...remarks]} />)}
-        {part(task.summary, say("workerSays"), <p class="quoted">{task.summary}</p>)}
-        {part(task.sessions.length, say("sessionsHeld"), <Sessions sessions={task.sessions} />)}
-        {part(task.files.length > 0 && !diff, say("diff"), say("diffGone"))}
-      </div>
-      {diff && <Patch diff={diff} />}
+      {/* A browser opens the task to follow a link to this. */}
+      <div id={`task-${index}`} class="anchor" />
+      {wasOpened && <Facts task={task} />}
+      {wasOpened && task.size && (live ? <live.Diffs task={task} /> : <Diffs task={task} diffs={task.diffs ?? []} />)}
+      {wasOpened && live?.TaskActions && <live.TaskActions task={task} />}
     </details>
   );
 }
 
-/** Lines of one kind share an element, which keeps a long report light. */
-function Patch({ diff }: { diff: Diff }): VNode {
-  const say = useSay();
-  const stretches = diff.text.match(/([-+ ]).*\n(?:\1.*\n)*|.+\n/g) ?? [];
+function Facts({ task }: { task: TaskView }): VNode {
+  const { say, word } = useSetting();
+  const { verdict } = task;
+  const remarks = [...(verdict?.suggestions ?? []), ...(verdict?.secondOpinion ? [verdict.secondOpinion] : [])];
+  const proof = task.proof.map((test) => (
+    <>
+      <span class="size" title={say("page.before-after")}>
+        <del>✗</del> → <ins>✓</ins>
+      </span>{" "}
+      {test}
+    </>
+  ));
+  const criteria = task.criteria.map((text) => <Prose text={text} />);
+  const parts: [when: unknown, title: string, content: ComponentChildren][] = [
+    [task.testChanges.length, say("page.test.mark"), <TestChanges task={task} />],
+    [task.evidence, say("page.task.evidence"), task.evidence],
+    [proof.length, say("page.task.proof"), <List items={proof} />],
+    [task.checks.length, say("page.task.checks"), <Checks checks={task.checks} />],
+    [task.question, word("reason"), <Prose text={task.question ?? ""} />],
+    [criteria.length, word("criteria"), <List items={criteria} />],
+    [task.details, say("page.task.details"), <p class="quoted">{task.details}</p>],
+    [task.dependsOn.length, say("page.task.after"), task.dependsOn.join(", ")],
+    [verdict, word("suggestion"), <List items={[word("score", verdict?.score ?? 0), ...remarks]} />],
+    [task.summary, say("page.task.account"), <p class="quoted">{task.summary}</p>],
+    [task.sessions.length, say("page.figure.sessions"), <Sessions sessions={task.sessions} />],
+  ];
+  const shown = parts.filter(([when]) => when);
   return (
-    <pre class="diff" tabIndex={0}>
-      {stretches.map((text) => (
-        <span class={text.startsWith("deleted") ? undefined : LINE_KINDS[text[0]!]}>{text.replace(/^diff /, "")}</span>
+    <div class="facts">
+      {shown.flatMap(([, title, content]) => [<h3>{title}</h3>, <div>{content}</div>])}
+      {shown.length === 0 && word("noneYet")}
+    </div>
+  );
+}
+
+export function TestChanges({ task }: { task: TaskView }): VNode {
+  const items = task.testChanges.map(({ file, how, tests }) => (
+    <>
+      <code>{file}</code> <small>{how}</small>
+      <List items={tests} />
+    </>
+  ));
+  return <List items={items} />;
+}
+
+/** Every file is listed, those of changed tests first. */
+export function Diffs({ task, diffs }: { task: TaskView; diffs: Diff[] }): VNode {
+  const { say } = useSetting();
+  const isTest = ({ path }: FileDiff): number => Number(task.testChanges.some(({ file }) => file === path));
+  return (
+    <>
+      {diffs.map(({ isAccepted, files }, index) => (
+        <div class="diffs">
+          {!isAccepted && <h3>{say("page.diff.open")}</h3>}
+          {isAccepted && diffs.length > 1 && <h3>{say("page.diff.accepted", { number: index + 1 })}</h3>}
+          {files
+            ?.toSorted((one, other) => isTest(other) - isTest(one))
+            .map((file) => (
+              <File file={file} task={task.id} isOpen={files.length <= FILES_SHOWN || isTest(file) > 0} />
+            )) ?? say("page.diff.gone")}
+        </div>
       ))}
-      {diff.cut > 0 && <span class="file">{say("diffCut", diff.cut)}</span>}
-    </pre>
+    </>
+  );
+}
+
+/** Lines of one kind share an element, which keeps a long report light. */
+function File({ file, task, isOpen }: { file: FileDiff; task: string; isOpen: boolean }): VNode {
+  const { say } = useSetting();
+  const stretches = file.text.match(/([-+ ]).*\n(?:\1.*\n)*|.+\n/g) ?? [];
+  return (
+    <details class="file" open={isOpen}>
+      <summary>
+        <span class="title">
+          {file.from && `${file.from} → `}
+          {file.path} <small>{file.change && say(`page.diff.${file.change}`)}</small>
+        </span>
+        <Size {...file} />
+      </summary>
+      <pre class="diff" tabIndex={0}>
+        {stretches.map((text) => (
+          <span class={LINE_KINDS[text[0]!]}>{text}</span>
+        ))}
+      </pre>
+      {file.cut > 0 && <small class="cut">{say("page.diff.cut", { lines: file.cut, task })}</small>}
+    </details>
   );
 }

@@ -16,7 +16,7 @@ const TWO = [
 async function sample(given = {}) {
   const made = await sampleRun({ tasks: TWO, ...given });
   onTestFinished(() => rmSync(made.root, { recursive: true, force: true }));
-  return { ...made, report: () => reportOf(made.run, made.run.state) };
+  return { ...made, report: () => reportOf(made.run, made.run.state, 60_000) };
 }
 
 async function night() {
@@ -40,7 +40,7 @@ describe("a run that completed", () => {
     expect([verdict, ...answers.map(({ answer }) => answer)]).toEqual([
       "Complete",
       "2 of 2 tasks",
-      "2 of 2 verified",
+      "2 of 2 proven",
       "$3.50",
       "No",
     ]);
@@ -49,8 +49,10 @@ describe("a run that completed", () => {
 
   test("gives each task its own checks, diff and sessions", async () => {
     const [model, api] = (await (await night()).report()).tasks;
-    expect(model.diff).toMatchObject({ added: 2, removed: 0 });
-    expect(api.diff).toMatchObject({ added: 1, removed: 1, text: expect.stringContaining("\n--- two\n+++ three\n") });
+    expect(model.size).toMatchObject({ added: 2, removed: 0 });
+    expect(api.diffs[0].files).toMatchObject([
+      { path: "model.js", added: 1, removed: 1, text: expect.stringContaining("\n--- two\n+++ three\n") },
+    ]);
     expect(api.checks).toMatchObject([{ name: "test api", before: false, after: true }]);
     expect(api.sessions.map(({ who, where }) => `${who} ${where}`)).toEqual([
       "claude:opus builder-2",
@@ -60,19 +62,19 @@ describe("a run that completed", () => {
 
   test("accounts for the time and the money", async () => {
     const { spans, spending, refusals } = await (await night()).report();
-    expect(spans.map(({ kind, ms, mark = "" }) => `${kind} ${ms / MINUTE_MS} ${mark}`.trim())).toEqual([
+    expect(spans.map(({ kind, ms, tasks }) => `${kind} ${ms / MINUTE_MS} ${tasks}`.trim())).toEqual([
       "checking 1",
-      "working 10",
-      "checking 2 accepted",
-      "working 20",
-      "checking 2 refused",
+      "working 10 model",
+      "checking 2 model",
+      "working 20 api",
+      "checking 2 api",
       "waiting 45",
-      "working 5",
-      "checking 2 accepted",
+      "working 5 api",
+      "checking 2 api",
     ]);
     expect(spending[0].slice(1).map((row) => `${row[0]} ${row.at(-1)}`)).toEqual(["model $1.00", "api $2.50"]);
     expect(spending[1][1]).toEqual(["claude:opus", "2", "30m", "270,000", "$3.00"]);
-    expect(refusals).toMatchObject([{ task: "api", message: "`test api` fails", detail: "expected 404" }]);
+    expect(refusals).toMatchObject([{ task: "api", attempt: 1, message: "`test api` fails", detail: "expected 404" }]);
   });
 });
 
@@ -92,7 +94,7 @@ test("one session for all tasks is not charged to the first, and its checks are 
   await made.after(3, { type: "session.ended", role: "worker", task: "a", agent: "claude", ...ending });
   await made.after(4, { type: "run.paused", reason: { code: "stopped", message: "Stopped" } });
   const { spans, spending } = await made.report();
-  expect(spans.slice(1).map(({ kind, label, ms }) => `${kind} ${label} ${ms / 60_000}`)).toEqual([
+  expect(spans.slice(1).map(({ kind, tasks, ms }) => `${kind} ${tasks} ${ms / 60_000}`)).toEqual([
     "working a 2",
     "checking a 1",
     "working b 3",
@@ -134,12 +136,64 @@ test("a blocked run asks its question before anything else, with a command that 
     { type: "task.blocked", task: "a;b", question: "Which index?" },
     { type: "run.blocked", reason: { code: "task-blocked", message: "Task a;b is blocked" } },
   );
-  const [{ command }] = (await made.report()).needs;
+  const [
+    {
+      commands: [command],
+    },
+  ] = (await made.report()).needs;
   expect(execFileSync("sh", ["-c", command.replace("longrun", "printf '%s|'")], { encoding: "utf8" })).toBe(
-    `steer|--run|${made.run.state.runId}|--task|a;b|YOUR ANSWER|`,
+    `steer|--task|a;b|YOUR ANSWER|--run|${made.run.state.runId}|`,
   );
   expect(await htmlReport(made.run)).toMatch(/Which index\?.*<h2>Tasks/s);
   expect(await markdownReport(made.run)).toMatch(/Which index\?.*## Tasks/s);
+});
+
+test("the next step of a paused run names it, and that of a finished worktree run is to apply it", async () => {
+  const made = await sample({ options: { worktree: true } });
+  const commands = async () => (await made.report()).needs.flatMap((need) => need.commands);
+  await made.after(1, { type: "run.paused", reason: { code: "stopped", message: "Stopped by release 0.1" } });
+  expect(await commands()).toEqual(["longrun resume --run 20260301-220000-sample"]);
+  await made.complete();
+  expect(await commands()).toEqual(["longrun apply --run 20260301-220000-sample"]);
+});
+
+test("both reports hold what a reviewer asks for, with changed tests first", async () => {
+  const made = await night();
+  await made.after(
+    0,
+    { type: "note.added", note: { kind: "decision", text: "Use SQLite", why: "It is installed", task: "model" } },
+    { type: "remark.made", remark: { kind: "sandbox", message: "The sandbox refused example.invalid" } },
+  );
+  const [model, api] = made.run.state.tasks;
+  const changed = [{ task: "api", field: "checks", before: ["test mode"], after: ["test standard"] }];
+  const state = {
+    ...made.run.state,
+    tasks: [
+      model,
+      {
+        ...api,
+        proof: { checks: [], tests: ["gives 404"] },
+        changedTests: [{ file: "old.test.js", tests: ["gives 400"] }],
+      },
+    ],
+    steering: [{ text: "Call it standard" }, { task: "api", question: "Which code?", text: "404" }],
+    planning: { ...made.run.state.planning, assumptions: ["Ids are numbers"] },
+    planChanges: [{ at: "", why: { message: "You steered" }, added: ["docs"], removed: [], changed }],
+    dropped: [{ ...model, id: "cache", title: "Add a cache" }],
+  };
+  const wanted = [
+    "Ids are numbers",
+    "Which code?",
+    "You answered: 404",
+    "Call it standard",
+    "Use SQLite",
+    "It is installed",
+  ];
+  wanted.push("Added: docs", "test standard", "Add a cache", "The sandbox refused", "attempt 1");
+  for (const text of [await htmlReport(made.run, state), await markdownReport(made.run, state)]) {
+    expect(wanted.filter((part) => !text.includes(part))).toEqual([]);
+    expect(text).toMatch(/old\.test\.js.*gives 400.*Add the model.*gives 404/s);
+  }
 });
 
 test("a Chinese mission gets a Chinese report", async () => {
@@ -167,12 +221,12 @@ test("agents' text stays text, and secrets stay out", async () => {
   expect(markdown).not.toMatch(/!\[|@someone/);
 });
 
-test("a huge diff is cut and says so, and a lost one is no fault", async () => {
+test("a huge diff is cut, says so and hides no file, and a lost one is no fault", async () => {
   const made = await sample();
-  await made.accept("model", { "big.txt": "a line of text\n".repeat(200_000) });
+  await made.accept("model", { "big.txt": "a line of text\n".repeat(200_000), "最后 one.txt": "small\n" });
   const html = await htmlReport(made.run);
   expect(html.length).toBeLessThan(200_000);
-  expect(html).toMatch(/\+200000.*Cut here: \d+ more lines/s);
+  expect(html).toMatch(/\+200000.*Cut here: \d+ more lines.*最后 one\.txt.*\+small/s);
 
   const lost = await sample();
   await lost.accept("model", { "model.js": "one\n" });

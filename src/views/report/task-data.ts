@@ -1,0 +1,129 @@
+import type { Check, CheckResult } from "../../core/check.js";
+import { ownChecks, resultOf } from "../../core/queries.js";
+import type { RunState } from "../../core/state.js";
+import type { Task } from "../../core/task.js";
+import { placeOf } from "../facts.js";
+import type { Tone } from "./answers.js";
+import type { Diff } from "./diffs.js";
+import type { HeldSession } from "./history.js";
+import type { Voice } from "./voice.js";
+
+export interface CheckView extends Check {
+  before?: boolean;
+  after?: boolean;
+  remark?: string;
+  output?: string;
+}
+
+/** A file of the test baseline that the work changed, with the old tests in it that it changed or broke. */
+interface TestChange {
+  file: string;
+  how: string;
+  tests: string[];
+}
+
+export interface TaskView extends Pick<Task, "id" | "title" | "criteria" | "dependsOn" | "verdict" | "summary"> {
+  tone: Tone;
+  standing: string;
+  /** What its evidence means, once it is done. */
+  evidence?: string;
+  asides: string[];
+  question?: string;
+  details?: string;
+  checks: CheckView[];
+  /** The tests that failed before the work and pass after it. */
+  proof: string[];
+  testChanges: TestChange[];
+  files: string[];
+  size?: { added: number; removed: number };
+  /** The page leaves these out, and fetches them when the task is opened. */
+  diffs?: Diff[];
+  sessions: HeldSession[];
+}
+
+const TONES: Record<string, Tone> = {
+  verified: "good",
+  tested: "good",
+  judged: "judged",
+  pending: "idle",
+  paused: "waiting",
+  active: "busy",
+  checking: "busy",
+  blocked: "bad",
+};
+
+export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: HeldSession[], voice: Voice): TaskView {
+  const { say, word } = voice;
+  const { id, title, criteria, dependsOn, evidence, verdict, summary, details, session, commit, attempts } = task;
+  const isDone = task.state === "done";
+  const stage = stageOf(task, state);
+  const asides = [
+    session ? say("page.attempt", { attempt: attempts }) : attempts > 1 && say("page.attempts", { attempts }),
+    session && placeOf(session, word),
+    commit && word("commit", commit.slice(0, 7)),
+    verdict && word("score", verdict.score),
+    task.optionalBecause,
+  ];
+  const checks = ownChecks(task).map((check) => {
+    // Its own checks passed when it was accepted, unless the final verification knows better.
+    const after = resultOf(state.verification.checks, check) ?? (isDone && task.work ? { passed: true } : undefined);
+    return checkView(check, resultOf(task.entry, check), after, voice);
+  });
+  const files = diffs.flatMap((diff) => diff.files ?? []);
+  const lines = (kind: "added" | "removed"): number => files.reduce((sum, file) => sum + file[kind], 0);
+  return {
+    id,
+    title,
+    criteria,
+    dependsOn,
+    verdict,
+    summary,
+    details,
+    checks,
+    diffs,
+    sessions,
+    tone: isDone && checks.some(({ after }) => after === false) ? "doubt" : (TONES[evidence ?? stage] ?? "doubt"),
+    standing: stage === "checking" ? say("page.span.checking") : word(evidence ?? (task.optional ? "optional" : stage)),
+    evidence: evidence && word(`${evidence}Means`),
+    asides: asides.flatMap((aside) => aside || []),
+    proof: task.proof?.tests ?? [],
+    question: task.state === "blocked" ? say.text(task.blockedBy ?? task.question ?? "") : undefined,
+    testChanges: testChangesOf(task, voice),
+    files: task.work?.files ?? [],
+    size: diffs.length > 0 ? { added: lines("added"), removed: lines("removed") } : undefined,
+  };
+}
+
+export function checkView(
+  check: Check,
+  before: CheckResult | undefined,
+  after: Partial<CheckResult> = {},
+  { word }: Voice,
+): CheckView {
+  const { kind, name } = check;
+  const remarks = [
+    (kind === "deliverable" || kind === "checklist" || kind === "sources") && word(`${kind}Check`),
+    after.tolerated && word("tolerated"),
+    after.flaky && word("flaky"),
+    after.withOriginals?.length && word("withOriginals", after.withOriginals.join(", ")),
+  ];
+  const remark = remarks.filter(Boolean).join(word("semicolon"));
+  const output = after.passed ? undefined : after.output;
+  return { kind, name, before: before?.passed, after: after.passed, remark, output };
+}
+
+/** A task is only at work while someone drives the run. */
+function stageOf(task: Task, { state, reason }: RunState): Task["state"] | "checking" | "paused" {
+  if (task.state !== "active" || reason?.code === "hosted") return task.state;
+  if (state !== "running") return "paused";
+  return task.submission ? "checking" : "active";
+}
+
+function testChangesOf(task: Task, { say }: Voice): TestChange[] {
+  const { changedTests = [], allowedEdits = [], editedTests = [] } = task;
+  return [...new Set([...changedTests.map(({ file }) => file), ...editedTests, ...allowedEdits])].map((file) => {
+    const tests = changedTests.flatMap((change) => (change.file === file ? change.tests : []));
+    const how = allowedEdits.includes(file) ? "allowed" : tests.length > 0 ? "broken" : "changed";
+    return { file, how: say(`page.test.${how}`), tests };
+  });
+}
