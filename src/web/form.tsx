@@ -44,14 +44,17 @@ export function Form({ action, task, hint, look, children }: FormProps): VNode |
     const outcome = await send({ action, task, revision, text, now: !!now, budgets });
     setBusy(false);
     setRefusal(outcome.kind === "refused" ? outcome : undefined);
-    if (outcome.kind === "done") setDraft(undefined);
+    if (outcome.kind === "done") {
+      setDraft(undefined);
+      for (const box of form.querySelectorAll("input")) box.checked = false;
+    }
     // The user has now been told that the run changed, so sending it again is meant.
     if (outcome.kind === "stale" && draft) setDraft({ text });
   }
 
   return (
     <form
-      class={action}
+      name={action}
       aria-busy={isBusy}
       onSubmit={(event) => {
         event.preventDefault();

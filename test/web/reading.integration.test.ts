@@ -2,7 +2,6 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { htmlReport } from "../../src/views/report/html.js";
 import { fix, setUp } from "../pr/setup.js";
 import { hasGh } from "../support/fake-github.mjs";
 import { testProject } from "../support/test-project.js";
@@ -27,7 +26,7 @@ describe.skipIf(hasNoBrowser)("reading a run in Chromium", () => {
     writeFileSync(join(project.outside, "b1"), "{}");
     writeFileSync(join(project.outside, "b2"), JSON.stringify({ status: "blocked", question: text }));
     const agent = project.agent(`cp "$OUTSIDE/markup" a.txt; echo $LONGRUN_TASK_ID >> '<img src=x>.txt'
-      cp "$OUTSIDE/$LONGRUN_TASK_ID$LONGRUN_ATTEMPT" "$LONGRUN_REPORT" # <img src=x>`);
+      cp "$OUTSIDE/$LONGRUN_TASK_ID$((LONGRUN_ATTEMPT > 1 ? 2 : 1))" "$LONGRUN_REPORT" # <img src=x>`);
     await project.run(`导出订单 ${text}`, "--name", "<img src=x>", "--tasks", "tasks.json", "--agent", agent);
     await project.longrun("steer", text);
     const { path } = (await project.longrun("report", "--out", "../sent/报告.html", "--json")).json();
@@ -61,12 +60,13 @@ describe.skipIf(hasNoBrowser)("reading a run in Chromium", () => {
     const made = await sampleRun({ tasks });
     onTestFinished(() => rmSync(made.root, { recursive: true, force: true }));
     for (const { id } of tasks) await made.attempt(id, 3 + (id.at(-1) % 7));
-    const file = join(made.root, "report.html");
-    writeFileSync(file, await htmlReport(made.run));
-    const page = await visit(pathToFileURL(file).href, PHONE);
+    await made.after(1, { type: "run.paused", reason: { code: "stopped", message: "Stopped" } });
+    const { start } = testProject();
+    const ui = await startUi({ start: (args) => start(args, { cwd: made.root }) });
+    const page = await visit(ui.url, PHONE);
     expect(await page.locator(".lane").count()).toBe(301);
     await page.locator(".graph a", { hasText: "t200 " }).click();
-    expect(await taskRow(page, "t200").evaluate((row) => row.open)).toBe(true);
+    await taskRow(page, "t200").getByText("Depends on").waitFor();
     await expectToFit(page, "many");
   });
 

@@ -52,7 +52,7 @@ export function answersOf(state: RunState, now: number, voice: Voice): Answer[] 
       question: say("page.ask.need"),
       answer: say(isNeeded ? "page.answer.yes" : "page.answer.no"),
       details: [say(`page.answer.${isNeeded ? "below" : outlook}`)],
-      tone: isNeeded ? "bad" : undefined,
+      tone: !isNeeded ? undefined : state.state === "blocked" ? "bad" : "busy",
     },
   ];
 }

@@ -31,6 +31,7 @@ export function Timeline({ report: { spans, tasks, refusals } }: { report: Repor
             <i class={kind} /> {say(`page.span.${kind}`)} <small>{formatDuration(total)}</small>
           </span>
         ))}
+        {isShortened && <small>{say("page.timeline.shortened")}</small>}
       </p>
       <div class="timeline scrolls" tabIndex={0}>
         {[...rows].map(([id, { ms, bars }]) => {
@@ -39,7 +40,7 @@ export function Timeline({ report: { spans, tasks, refusals } }: { report: Repor
           return (
             <>
               <span title={task?.title}>
-                {task && <b class={`result ${task.tone}`}>{SIGNS[task.tone]}</b>} {id || say("page.timeline.run")}
+                {task && <b class={`result ${task.tone}`}>{SIGNS[task.tone]}</b>} {id || say("page.timeline.other")}
               </span>
               <div class="lane">
                 {bars.map(({ kind, left, right }) => (
@@ -55,7 +56,6 @@ export function Timeline({ report: { spans, tasks, refusals } }: { report: Repor
       </div>
       <small class="key">
         <span>{localTime(spans[0]!.from)}</span>
-        {isShortened && <span>{say("page.timeline.shortened")}</span>}
         <span>{localTime(spans.at(-1)!.from + spans.at(-1)!.ms)}</span>
       </small>
     </div>

@@ -36,7 +36,9 @@ export function needsOf(state: RunState, say: Say): Need[] {
     return [...questions, { kind: "then-resume", text: say("page.need.then-resume"), commands: resume }];
   const kind = reason.code === "plan-approval" ? "approve-plan" : reason.code === "budget" ? "raise" : "resume";
   const commands = commandsIn(reason, runId);
-  return [...questions, { kind, text: say.text(reason), commands: commands.length > 0 ? commands : resume }];
+  const asCode = (text: string, command: string): string => text.replace(` ${command}`, () => ` \`${command}\``);
+  const text = commands.reduce(asCode, say.text(reason));
+  return [...questions, { kind, text, commands: commands.length > 0 ? commands : resume }];
 }
 
 /** The user knows of a run that they stopped themselves, so that one does not call for them. */

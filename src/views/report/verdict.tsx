@@ -44,7 +44,7 @@ export function Verdict({ report }: { report: Report }): VNode {
 function Needs({ report }: { report: Report }): VNode {
   const { say, live } = useSetting();
   return (
-    <div class={`card notice ${report.tone === "bad" ? "bad" : "doubt"}`} id="needs">
+    <div class={`card notice ${report.tone === "bad" ? "bad" : "busy"}`} id="needs">
       <h2>{say("page.title.needs")}</h2>
       {report.needs.map((need) => (
         <div class="need" key={`${need.kind} ${need.task}`}>

@@ -83,7 +83,7 @@ export const page: Translation<typeof english> = {
   "page.span.checking": () => "检查中",
   "page.span.waiting": () => "等待中",
   "page.span.paused": () => "已暂停",
-  "page.timeline.run": () => "整个运行",
+  "page.timeline.other": () => "其他",
   "page.timeline.shortened": () => "较长的暂停已缩短显示",
   "page.agent": () => "智能体",
   "page.figure.sessions": () => "会话",
@@ -113,7 +113,7 @@ export const page: Translation<typeof english> = {
   // Its forms
   "page.do.answer": () => "答复并继续",
   "page.do.steer": () => "发送",
-  "page.do.now": () => "立即生效",
+  "page.do.now": () => "带着它重新开始",
   "page.do.stop": () => "停止",
   "page.do.resume": () => "继续运行",
   "page.do.raise": () => "提高预算并继续",
