@@ -59,6 +59,8 @@ interface Outcome {
   spend: Spend;
   model?: string;
   error?: ProviderError;
+  /** A policy made the agent ask for leave to do this, and nobody is there to give it. */
+  neededApproval?: string;
 }
 
 export type Launch = Pick<ProcessRequest, "command" | "args" | "input" | "onStdout" | "interruptFirst"> & {

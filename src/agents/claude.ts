@@ -1,5 +1,13 @@
 import type { Session } from "./adapter.js";
-import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader } from "./cli-stream.js";
+import {
+  LINGER_MS,
+  LONGEST_TIMER_MS,
+  option,
+  PATIENCE_MS,
+  runCli,
+  type StreamReader,
+  ToolCalls,
+} from "./cli-stream.js";
 import { inlineImages } from "./images.js";
 import { describeCall, type Fields, sumOf } from "./json-lines.js";
 
@@ -21,7 +29,7 @@ const RETRIES = "4";
 const TOKEN_FIELDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
 
 export async function run(session: Session): Promise<void> {
-  const { prompt, model, remaining, env, effort } = session.request;
+  const { prompt, model, remaining, env, effort, timeoutMs } = session.request;
   const images = inlineImages(session.request).map(({ mimeType, data }) => ({
     type: "image",
     source: { type: "base64", media_type: mimeType, data },
@@ -38,7 +46,11 @@ export async function run(session: Session): Promise<void> {
   const launch = {
     args,
     input: images.length > 0 ? `${JSON.stringify({ type: "user", message })}\n` : prompt,
-    env: { CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? RETRIES },
+    env: {
+      CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? RETRIES,
+      // After ten minutes it would drop its background work and report success. Our own time limit comes first.
+      CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS: String(Math.min(2 * timeoutMs, LONGEST_TIMER_MS)),
+    },
     // On SIGINT, and only then, it still says what the session cost.
     interruptFirst: true,
   };
@@ -47,12 +59,15 @@ export async function run(session: Session): Promise<void> {
 
 class ClaudeStream implements StreamReader {
   concluded = false;
-  private readonly toolNames = new Map<string | undefined, string>();
+  private readonly calls: ToolCalls;
+  private hasBackgroundWork = false;
   private errorCode?: string;
   private rejection?: Fields;
   private keepWaiting?: () => void;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session) {
+    this.calls = new ToolCalls(session);
+  }
 
   read(event: Fields): void {
     switch (event.text("type")) {
@@ -61,7 +76,7 @@ class ClaudeStream implements StreamReader {
       case "user":
         return this.readToolResults(event);
       case "system":
-        return this.readRetry(event);
+        return this.readSystem(event);
       case "result":
         return this.readResult(event);
       case "rate_limit_event":
@@ -71,35 +86,41 @@ class ClaudeStream implements StreamReader {
 
   private readMessage(event: Fields): void {
     const { session } = this;
-    // Work in the background can carry a session on after a result.
-    this.keepWaiting?.();
     this.errorCode = event.text("error");
     if (this.errorCode) return;
     if (!event.text("parent_tool_use_id")) session.outcome.model = event.text("message.model") ?? session.outcome.model;
     for (const block of event.list("message.content")) {
       const [name, text] = [block.text("name"), block.text("text")];
       if (text) session.report({ type: "text", text });
-      if (!name) continue;
-      this.toolNames.set(block.text("id"), name);
-      session.report({ type: "tool", name, detail: describeCall(block.at("input")) });
+      if (name) this.calls.start(block.text("id"), name, describeCall(block.at("input")));
     }
   }
 
   private readToolResults(event: Fields): void {
     for (const block of event.list("message.content")) {
       const id = block.text("tool_use_id");
-      const name = this.toolNames.get(id) ?? "tool";
-      this.toolNames.delete(id);
-      if (!block.flag("is_error")) continue;
       const meta = event.list("tool_result_meta").find((each) => each.text("id") === id);
       const denied = meta?.text("permission_decision.decision") === "reject";
       const detail = block.text("content") ?? block.text("content.0.text") ?? "";
-      this.session.report({ type: "tool-error", name, detail, denied });
+      this.calls.end(id, block.flag("is_error") ? { detail, denied } : undefined);
+    }
+  }
+
+  private readSystem(event: Fields): void {
+    switch (event.text("subtype")) {
+      case "api_retry":
+        return this.readRetry(event);
+      case "background_tasks_changed":
+        this.hasBackgroundWork = event.list("tasks").length > 0;
+        return;
+      case "init":
+        // Background work that ends begins another turn, so the result before it was not the last.
+        this.concluded = false;
+        return this.keepWaiting?.();
     }
   }
 
   private readRetry(event: Fields): void {
-    if (event.text("subtype") !== "api_retry") return;
     const { session } = this;
     const codes = [event.text("error"), event.number("error_status")];
     const message = `API Error: ${codes.filter(Boolean).join(" ")}`;
@@ -117,7 +138,7 @@ class ClaudeStream implements StreamReader {
     outcome.spend.tokens =
       sumOf(event.list("modelUsage"), ...TOKEN_FIELDS) ?? sumOf([event], "usage.input_tokens", "usage.output_tokens");
     this.concluded = true;
-    this.keepWaiting = session.settle(LINGER_MS);
+    if (!this.hasBackgroundWork || event.flag("is_error")) this.keepWaiting = session.settle(LINGER_MS);
     if (!event.flag("is_error")) {
       outcome.error = undefined;
       outcome.reply = event.text("result") ?? "";

@@ -1,12 +1,13 @@
-import { lstatSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Session } from "./adapter.js";
-import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader } from "./cli-stream.js";
+import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader, ToolCalls } from "./cli-stream.js";
+import { creditsOf, readUsage } from "./copilot-usage.js";
 import type { ProviderError } from "./failure.js";
-import { describeCall, Fields, sumOf } from "./json-lines.js";
+import { describeCall, Fields } from "./json-lines.js";
 import { parseJson } from "./reply.js";
-import { hasOwnProvider } from "./spec.js";
 
 const HEADLESS = ["--output-format", "json", "--no-ask-user", "--no-auto-update"];
 const WORKER = ["--autopilot", "--yolo"];
@@ -14,10 +15,11 @@ const WORKER = ["--autopilot", "--yolo"];
 const READ_ONLY = ["--allow-all-tools", "--allow-all-paths", "--available-tools=view,grep,rg,glob"];
 const LOWEST_CREDIT_CAP = 30;
 const REFUSALS_IN_A_ROW = 3;
-const NANO = 1e9;
+const LOOK_AT_CREDITS_EVERY_MS = 25;
 
 export async function run(session: Session): Promise<void> {
-  const { prompt, model, images = [], remaining, effort } = session.request;
+  const { prompt, model, images = [], remaining, effort, env } = session.request;
+  const id = remaining.credits === undefined ? undefined : randomUUID();
   const folder = mkdtempSync(join(tmpdir(), "longrun-usage-"));
   const usageFile = join(folder, "usage.json");
   const cap = remaining.credits === undefined ? undefined : Math.max(LOWEST_CREDIT_CAP, Math.floor(remaining.credits));
@@ -28,25 +30,42 @@ export async function run(session: Session): Promise<void> {
     ...option("--model", model),
     ...option("--reasoning-effort", effort),
     ...option("--max-ai-credits", cap),
+    ...option("--session-id", id),
     ...images.flatMap((image) => option("--attachment", image)),
   ];
+  const stream = new CopilotStream(session);
+  const spent = id && creditsOf(id, env);
+  const meter = spent ? setInterval(() => stream.keepWithin(spent()), LOOK_AT_CREDITS_EVERY_MS) : undefined;
   try {
-    await runCli(session, { args, input: prompt, folder }, new CopilotStream(session));
-    if (lstatSync(usageFile, { throwIfNoEntry: false })?.isFile())
-      readUsage(new Fields(parseJson(readFileSync(usageFile, "utf8"))), session);
+    await runCli(session, { args, input: prompt, folder }, stream);
+    readUsage(usageFile, session);
   } finally {
+    clearInterval(meter);
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
 class CopilotStream implements StreamReader {
   concluded = false;
-  private readonly toolNames = new Map<string | undefined, string>();
+  private readonly calls: ToolCalls;
+  /** It has given its answer, and has started no call since. */
+  private hasAnswered = false;
   private refusals = 0;
   private lastCallFailure?: ProviderError;
   private keepWaiting?: () => void;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session) {
+    this.calls = new ToolCalls(session);
+  }
+
+  /** Copilot's own cap cannot be set below 30 credits. An answer that is paid for already is kept. */
+  keepWithin(credits: number): void {
+    const { outcome, request } = this.session;
+    if (credits === 0) return;
+    outcome.spend.credits = credits;
+    if (this.hasAnswered || credits < request.remaining.credits!) return;
+    this.session.fail({ message: "The run's AI credits are spent.", codes: ["session_quota_exceeded"] });
+  }
 
   read(event: Fields): void {
     const type = event.text("type") ?? "";
@@ -58,19 +77,19 @@ class CopilotStream implements StreamReader {
     switch (type) {
       case "assistant.message":
         this.refusals = 0;
+        this.hasAnswered = data.list("toolRequests").every((call) => call.text("name") === "task_complete");
         outcome.error = this.lastCallFailure = undefined;
         outcome.model = data.text("model") ?? outcome.model;
         return this.say(data.text("content"));
       case "session.task_complete":
         return this.say(data.text("summary"));
       case "model.call_start":
+        this.hasAnswered = false;
         return this.keepWaiting?.();
       case "model.call_failure":
         return this.readCallFailure(data);
       case "session.error":
         return this.readError(data);
-      case "session.usage_checkpoint":
-        return this.readCredits(data);
       case "abort":
         // The result that follows claims exit code 0.
         if (!this.concluded) outcome.error ??= { message: "Copilot was interrupted before it finished." };
@@ -84,16 +103,15 @@ class CopilotStream implements StreamReader {
 
   private readTool(type: string, data: Fields): void {
     const id = data.text("toolCallId");
-    const name = data.text("toolName") ?? this.toolNames.get(id) ?? "tool";
-    if (type === "tool.execution_start") {
-      this.toolNames.set(id, name);
-      this.session.report({ type: "tool", name, detail: describeCall(data.at("arguments")) });
-    } else if (type === "tool.execution_complete") {
-      this.toolNames.delete(id);
-      if (data.flag("success") !== false && !data.number("shellExecution.exitCode")) return;
-      const detail = data.text("error.message") ?? data.text("result.content") ?? "";
-      this.session.report({ type: "tool-error", name, detail, denied: data.text("error.code") === "denied" });
-    }
+    if (type === "tool.execution_start")
+      return this.calls.start(id, data.text("toolName") ?? "tool", describeCall(data.at("arguments")));
+    if (type !== "tool.execution_complete") return;
+    const hasFailed = data.flag("success") === false || data.number("shellExecution.exitCode");
+    const detail = data.text("error.message") ?? data.text("result.content") ?? "";
+    const denied = data.text("error.code") === "denied";
+    const call = this.calls.end(id, hasFailed ? { detail, denied } : undefined);
+    // With `--yolo` in force it never asks.
+    if (denied && detail.includes("no interactive user response")) this.session.outcome.neededApproval ??= call;
   }
 
   /** Copilot retries a limit for minutes without a word, and has no switch against that. */
@@ -116,18 +134,8 @@ class CopilotStream implements StreamReader {
     const message = data.text("message") ?? "Copilot reported an error.";
     const [callCode, ...callOthers] = this.lastCallFailure?.codes ?? [];
     const codes = [data.text("errorCode"), callCode, data.text("errorType"), data.number("statusCode"), ...callOthers];
-    this.session.outcome.error = { message, codes };
+    this.session.outcome.error = { message, codes, offersAuto: data.flag("eligibleForAutoSwitch") };
     this.session.report({ type: "error", message });
-  }
-
-  /** Copilot's own cap cannot be set below 30 credits. */
-  private readCredits(data: Fields): void {
-    const { outcome, request } = this.session;
-    const credits = (data.number("totalNanoAiu") ?? 0) / NANO;
-    if (credits === 0) return;
-    outcome.spend.credits = credits;
-    if (this.concluded || credits < (request.remaining.credits ?? Infinity)) return;
-    this.session.fail({ message: "The run's AI credits are spent.", codes: ["session_quota_exceeded"] });
   }
 
   private say(text: string | undefined): void {
@@ -140,12 +148,4 @@ class CopilotStream implements StreamReader {
     this.concluded ||= succeeded;
     this.keepWaiting = this.session.settle(LINGER_MS);
   }
-}
-
-function readUsage(usage: Fields, { outcome, request }: Session): void {
-  // With the user's own provider, a session that had no answer claims 0 credits.
-  const isUnknown = usage.text("aiCreditsStatus") === "unavailable" || hasOwnProvider(request.env);
-  const nanoCredits = isUnknown ? undefined : usage.number("totalNanoAiu");
-  if (nanoCredits !== undefined) outcome.spend.credits = nanoCredits / NANO;
-  outcome.spend.tokens = sumOf(usage.list("modelMetrics"), "usage.inputTokens", "usage.outputTokens");
 }

@@ -9,6 +9,7 @@ export interface ProviderError {
   codes?: (string | number | null | undefined)[];
   /** A typed reset time, in milliseconds since the epoch. */
   resetAt?: number;
+  offersAuto?: boolean;
 }
 
 interface Row {
@@ -31,6 +32,14 @@ const TABLE: Row[] = [
     text: ["session_quota_exceeded", "(?:exceeded|reached) (?:USD|maximum) budget"],
   },
   {
+    class: "account-refused",
+    codes: "401 402 authentication authorization policy",
+    text: [
+      "access denied by policy|not (?:licensed|authorized) to use (?:this )?Copilot|no (?:supported)? model available",
+      "trials? (?:(?:is|are|has been|have been) )?(?:temporarily )?paused|Classic Personal Access Tokens",
+    ],
+  },
+  {
     class: "quota",
     codes: `${SOME_LIMIT} 402 quota quota_exceeded insufficient_quota billing_not_configured billing_error`,
     text: [
@@ -45,6 +54,7 @@ const TABLE: Row[] = [
     codes: `${SOME_LIMIT} user_model_rate_limited seven_day_opus seven_day_sonnet`,
     text: [
       "user_model_rate_limited|model is at capacity|switch to another model",
+      "capacity is unavailable|Flex capacity unavailable",
       "(?:hit|reached) your (?:Opus|Sonnet|Haiku) (?:weekly)? limit|limit for this model",
     ],
   },
@@ -65,7 +75,7 @@ const TABLE: Row[] = [
     class: "auth",
     codes: `401 authentication authorization authentication_failed authentication_error invalid_api_key ${ACCOUNT_REFUSED}`,
     text: [
-      "no authentication information|not logged in|please run /login|token could not be refreshed",
+      "no authentication information|not logged in|please run /login|(?:token|session) could not be refreshed",
       "authentication (?:failed|required)|(?:invalid|incorrect|missing|no) (?:x-)?api[_\\s-]?key|token has expired|401 Unauthorized",
       "OAuth token (?:has been)? revoked|organization has (?:been)? disabled|missing environment variable",
       status("401"),
@@ -84,7 +94,7 @@ const TABLE: Row[] = [
     text: [
       "model_not_(?:found|supported)|(?:unknown|unsupported|invalid) model|issue with the selected model",
       "model.{0,100}(?:is not (?:available|supported)|does not exist)|model (?:\\S{1,80})? not found",
-      "unexpected status 404",
+      "unexpected status 404|in interactive mode to enable this model",
     ],
   },
   {
@@ -111,7 +121,8 @@ export function classify(error: ProviderError, now: number): AgentFailure {
     .find((rows) => rows.length > 0);
   const text = unwrap(error.message);
   const row = (typed ?? ROWS).find((each) => each.text.test(text)) ?? typed?.at(-1);
-  const failure: AgentFailure = { class: row?.class ?? "unknown", message: error.message };
+  const { message, offersAuto } = error;
+  const failure: AgentFailure = { class: row?.class ?? "unknown", message, ...(offersAuto && { offersAuto }) };
   if (!LIFTS_BY_ITSELF.has(failure.class)) return failure;
   const reset = new Date(error.resetAt ?? resetTimeIn(error.message, now) ?? Number.NaN);
   return Number.isNaN(reset.getTime()) ? failure : { ...failure, resetAt: reset.toISOString() };

@@ -1,4 +1,5 @@
 import type { Spend } from "../core/session.js";
+import { type Words, words } from "../core/words/index.js";
 
 export type AgentKind = "copilot" | "codex" | "claude" | "dsh" | "acp" | "openai" | "cmd";
 
@@ -14,9 +15,13 @@ export interface AgentFacts {
     variables: string[];
     /** Where it may be on macOS without being on the `PATH`. */
     inApps?: string[];
+    /** The first version with all that LongRun uses. */
+    oldest?: string;
   };
   /** What to do when its login fails. */
-  login: string;
+  login: Words;
+  /** Variables that make it bill another account than its own login, in order of precedence. */
+  billedBy?: string[];
   /** Its own words for that, by which it is known behind a wrapper script. */
   signedOut?: RegExp;
 }
@@ -26,8 +31,9 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     takes: "optional model",
     measures: ["credits", "tokens"],
     takesImages: true,
-    program: { package: "@github/copilot", variables: ["COPILOT_BIN"] },
-    login: "Sign in with `copilot login`.",
+    program: { package: "@github/copilot", variables: ["COPILOT_BIN"], oldest: "1.0.80" },
+    billedBy: ["COPILOT_PROVIDER_BASE_URL", "COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"],
+    login: words("agents.sign-in", { command: "copilot login" }),
     signedOut: /no authentication information/i,
   },
   codex: {
@@ -42,7 +48,8 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
         "/Applications/Codex.app/Contents/Resources/codex",
       ],
     },
-    login: "Sign in with `codex login`.",
+    billedBy: ["CODEX_API_KEY"],
+    login: words("agents.sign-in", { command: "codex login" }),
     signedOut: /token could not be refreshed/i,
   },
   claude: {
@@ -50,7 +57,15 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     measures: ["costUsd", "tokens"],
     takesImages: true,
     program: { package: "@anthropic-ai/claude-code", variables: ["CLAUDE_BIN"] },
-    login: "Sign in with `claude auth login`.",
+    billedBy: [
+      "CLAUDE_CODE_USE_BEDROCK",
+      "CLAUDE_CODE_USE_VERTEX",
+      "CLAUDE_CODE_USE_FOUNDRY",
+      "ANTHROPIC_AUTH_TOKEN",
+      "ANTHROPIC_API_KEY",
+      "CLAUDE_CODE_OAUTH_TOKEN",
+    ],
+    login: words("agents.sign-in", { command: "claude auth login" }),
     signedOut: /please run \/login/i,
   },
   dsh: {
@@ -58,9 +73,9 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     measures: [],
     takesImages: false,
     program: { package: "@deepseek-ai/dsh", variables: ["DSH_BIN"] },
-    login: "Set DEEPSEEK_API_KEY to a valid key.",
+    login: words("agents.set-key", { variable: "DEEPSEEK_API_KEY" }),
   },
-  acp: { takes: "command", measures: [], takesImages: true, login: "Sign in with the agent's own login command." },
-  openai: { takes: "optional model", measures: ["tokens"], takesImages: true, login: "Check the service's key." },
-  cmd: { takes: "command", measures: [], takesImages: true, login: "Sign in to the agent that the command runs." },
+  acp: { takes: "command", measures: [], takesImages: true, login: words("agents.sign-in-own") },
+  openai: { takes: "optional model", measures: ["tokens"], takesImages: true, login: words("agents.check-key") },
+  cmd: { takes: "command", measures: [], takesImages: true, login: words("agents.sign-in-own") },
 };

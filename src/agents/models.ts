@@ -33,11 +33,19 @@ export async function modelChain(query: ModelQuery): Promise<string[]> {
   if (kind !== "copilot" || hasOwnProvider(env) || (env.COPILOT_MODEL && !asked)) return [];
   const program = programOf(kind, env);
   const models = program ? await withCopilotServer(program, env, (call) => accountModels(call, query)) : [];
+  return chainAmong(models, order, asked);
+}
+
+/** The same among the models that an account can run. */
+export function chainAmong(models: string[], order: string[], asked = ""): string[] {
   // An exact model that is not listed is tried all the same, so that its refusal is on record.
   const exact = /\d/.test(asked) ? [asked.replace(/^(?=opus|sonnet|haiku)/, "claude-")] : [];
   if (models.length === 0) return exact;
   const first = (asked && newestOf(asked, models)) || exact;
-  return [...new Set([first, order.flatMap((family) => newestOf(family, models) ?? []), "auto"].flat())];
+  const chain = [first, order.flatMap((family) => newestOf(family, models) ?? [])].flat();
+  // Whoever names a model would rather wait out a limit than get `auto`, unless the account has nothing else.
+  const takesAuto = !asked || !chain.some((model) => models.includes(model));
+  return [...new Set(takesAuto ? [...chain, "auto"] : chain)];
 }
 
 /** The highest version, full-size models before small ones, and the plain name before its variants. */
@@ -71,7 +79,7 @@ async function accountModels(call: Call, query: ModelQuery): Promise<string[]> {
 
   const usable = (await call("models.list"))
     .list("models")
-    .filter((model) => model.text("policy.state") !== "disabled");
+    .filter((model) => (model.text("policy.state") ?? "enabled") === "enabled");
   const ids = usable.flatMap((model) => model.text("id") ?? []);
   if (ids.length === 0) return cached;
   await mkdir(dirname(file), { recursive: true })

@@ -1,11 +1,24 @@
 import OpenAI, { APIConnectionError, APIError } from "openai";
 import { messageOf } from "../core/errors.js";
 import type { Session } from "./adapter.js";
+import { LONGEST_TIMER_MS } from "./cli-stream.js";
 import type { ProviderError } from "./failure.js";
 import { inlineImages } from "./images.js";
 import { openAiService } from "./openai-service.js";
 
 const CUT_OFF = new Set(["length", "content_filter"]);
+
+interface Dispatcher {
+  dispatch(options: object, handler: object): boolean;
+}
+
+/** Node's `fetch` gives up after five minutes of silence, and only its dispatcher can be told otherwise. */
+const withoutTimeouts: Dispatcher = {
+  dispatch(options, handler) {
+    const nodes: Dispatcher = Reflect.get(globalThis, Symbol.for("undici.globalDispatcher.1"));
+    return nodes.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+  },
+};
 
 /** One question to an OpenAI-compatible service. It has no tools, and sees only the prompt and the images. */
 export async function run(session: Session): Promise<void> {
@@ -23,6 +36,9 @@ export async function run(session: Session): Promise<void> {
     organization: null,
     project: null,
     maxRetries: 0,
+    // The session has time limits of its own.
+    timeout: LONGEST_TIMER_MS,
+    fetchOptions: { dispatcher: withoutTimeouts as never },
     // With OPENAI_LOG set, it would write to standard output, among JSON or MCP messages.
     logLevel: "off",
   });

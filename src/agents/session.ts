@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { AgentFailure, Ending, Spend } from "../core/session.js";
+import type { WorkerEnding } from "../core/session-ended.js";
+import { type AgentFailure, type Spend, withFix } from "../core/session.js";
+import { words } from "../core/words/index.js";
 import { boundedText, type CappedLog, openCappedLog } from "../system/capped-log.js";
 import { runProcess } from "../system/process.js";
 import { alsoWriting } from "../system/sandbox/sandbox.js";
 import { redactor } from "../system/secrets.js";
 import type { Adapter, Exit, Launch, Session, SessionRequest } from "./adapter.js";
 import type { ProviderError } from "./failure.js";
+import { withoutHostSession } from "./host-variables.js";
 import { AGENTS, type AgentKind } from "./kinds.js";
 import { howToInstall, parseAgent, programOf } from "./spec.js";
 import { Watch } from "./watch.js";
 
 export type { SessionRequest };
 
-export interface SessionResult {
-  ending: Ending;
+export interface SessionResult extends WorkerEnding {
   reply: string;
   spend: Spend;
   /** The model that the agent said it used. */
@@ -35,6 +37,7 @@ const MEGABYTE = 1024 * 1024;
 const COMPLAINT_LINES = 20;
 const MESSAGE_CHARS = 2000;
 const DETAIL_CHARS = 500;
+const OUT_OF_TIME: AgentFailure = { class: "budget", message: "The run's time is used up." };
 
 /** Runs one fresh session of an agent. An agent's failure is an ending, never a throw. */
 export async function runSession(request: SessionRequest): Promise<SessionResult> {
@@ -43,6 +46,7 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
   const log = openCappedLog(request.logFile, request.env);
   const watch = new Watch(request);
   let verdict: ProviderError | undefined;
+  let calledTools = false;
   const session: Session = {
     request: { ...request, model: request.model ?? model },
     program: command ?? programOf(kind, request.env) ?? "",
@@ -56,6 +60,7 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
       log.stdout(Buffer.from(text));
     },
     report(activity) {
+      calledTools ||= activity.type === "tool";
       const clip = (text: string, chars: number) => redact(text).slice(0, chars);
       if (activity.type === "text") request.onActivity({ ...activity, text: clip(activity.text, MESSAGE_CHARS) });
       else if (activity.type === "error")
@@ -79,12 +84,29 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
     watch.close();
     log.close();
   }
-  const { error, reply, ...figures } = { ...session.outcome, ...(verdict && { error: verdict }) };
+  const { error, reply, neededApproval, ...figures } = { ...session.outcome, ...(verdict && { error: verdict }) };
   const result = { ...figures, reply: redact(reply) };
+  const clipped = (message: string) => redact(message).slice(0, MESSAGE_CHARS);
+  if (watch.interruption === "out-of-time") return { ...result, ending: { kind: "failed", failure: OUT_OF_TIME } };
   if (watch.interruption) return { ...result, ending: { kind: watch.interruption } };
-  if (!error) return { ...result, ending: { kind: "finished" } };
-  const failure = await failureOf({ ...error, message: redact(error.message).slice(0, MESSAGE_CHARS) }, kind, request);
-  return { ...result, ending: { kind: "failed", failure } };
+  if (error) {
+    const failure = await failureOf({ ...error, message: clipped(error.message) }, kind, request);
+    const ifUnchanged = failure.class === "unknown" && !calledTools ? failure : undefined;
+    return { ...result, ending: { kind: "failed", failure }, ifUnchanged };
+  }
+  // A command of the user's own may well be silent.
+  const isSilent = kind !== "cmd" && !calledTools && reply.trim() === "";
+  const silence = isSilent ? ({ class: "unknown", message: "The agent ended without a word." } as const) : undefined;
+  return {
+    ...result,
+    ending: { kind: "finished" },
+    ifUnchanged: neededApproval ? unapproved(clipped(neededApproval)) : silence,
+  };
+}
+
+function unapproved(call: string): AgentFailure {
+  const message = `It was refused ${call}, because a policy makes it ask for approval.`;
+  return { class: "account-refused", message, ...withFix(words("agents.lift-approval-policy")) };
 }
 
 async function runAgentProcess(launch: Launch, request: SessionRequest, log: CappedLog, watch: Watch): Promise<Exit> {
@@ -92,7 +114,7 @@ async function runAgentProcess(launch: Launch, request: SessionRequest, log: Cap
   const result = await runProcess({
     ...launch,
     cwd: request.cwd,
-    env: { ...request.env, ...launch.env },
+    env: { ...withoutHostSession(request.env), ...launch.env },
     owner: request.owner,
     sandbox: launch.folder ? alsoWriting(request.sandbox, launch.folder) : request.sandbox,
     signal: watch.signal,
@@ -118,12 +140,12 @@ async function runAgentProcess(launch: Launch, request: SessionRequest, log: Cap
 async function failureOf(error: ProviderError, kind: AgentKind, request: SessionRequest): Promise<AgentFailure> {
   const { classify } = await import("./failure.js");
   const failure = classify(error, request.now());
-  if (failure.class === "missing") return { ...failure, fix: howToInstall(kind, request.env) };
+  if (failure.class === "missing") return { ...failure, ...withFix(howToInstall(kind, request.env)) };
   if (failure.class !== "auth") return failure;
   // A command that wraps a known CLI fails in that CLI's words.
   const { command } = parseAgent(request.agent);
   const wrapped = Object.entries(AGENTS).find(
     ([name, { signedOut }]) => command && signedOut && (command.includes(name) || signedOut.test(error.message)),
   );
-  return { ...failure, fix: (wrapped?.[1] ?? AGENTS[kind]).login };
+  return { ...failure, ...withFix((wrapped?.[1] ?? AGENTS[kind]).login) };
 }

@@ -1,5 +1,6 @@
 import { LongRunError } from "../core/errors.js";
 import type { Role, Spend } from "../core/session.js";
+import { type Words, words } from "../core/words/index.js";
 import { findProgram } from "../system/programs.js";
 import { AGENTS, type AgentKind } from "./kinds.js";
 import { openAiService, type Providers } from "./openai-service.js";
@@ -12,20 +13,16 @@ export interface AgentSpec {
   command?: string;
 }
 
-const EXAMPLES =
-  'Write copilot, codex or claude (each with an optional :MODEL), dsh, openai:MODEL, "acp:copilot --acp" or "cmd:./my-agent.sh".';
-
 export function parseAgent(spec: string): AgentSpec {
   const [head = "", ...tail] = spec.split(":");
   const kind = head.trim().toLowerCase();
   const rest = tail.join(":").trim();
-  const refuse = (problem: string) =>
-    new LongRunError("bad-input", `The agent ${JSON.stringify(spec)} ${problem}. ${EXAMPLES}`);
-  if (!isKind(kind)) throw refuse("is not one that LongRun knows");
+  const refuse = (problem: Words) => new LongRunError("bad-input", problem);
+  if (!isKind(kind)) throw refuse(words("agents.unknown", { spec }));
   const { takes } = AGENTS[kind];
-  if (rest === "" && takes === "command") throw refuse(`needs a command after "${kind}:"`);
+  if (rest === "" && takes === "command") throw refuse(words("agents.needs-command", { spec, kind }));
   if (rest === "") return { kind };
-  if (takes === "nothing") throw refuse("takes nothing after its name");
+  if (takes === "nothing") throw refuse(words("agents.takes-nothing", { spec }));
   return takes === "command" ? { kind, command: rest } : { kind, model: rest };
 }
 
@@ -52,30 +49,39 @@ export function defaultAgent(env: NodeJS.ProcessEnv): string | undefined {
 export function requireAgent(spec: string, role: Role, env: NodeJS.ProcessEnv, providers?: Providers): void {
   const { kind, model } = parseAgent(spec);
   if (!isInstalled(spec, env)) {
-    throw new LongRunError("missing-prerequisite", `The agent ${kind} is not installed. ${howToInstall(kind, env)}`);
+    throw new LongRunError(
+      "missing-prerequisite",
+      words("agents.not-installed", { kind, fix: howToInstall(kind, env) }),
+    );
   }
   if (role === "worker") requireCanEdit(spec);
   if (kind !== "openai") return;
   const { key, keyVariable, defaultModel } = openAiService(env, providers);
-  if (!model && !defaultModel) throw new LongRunError("bad-input", `${spec} needs a model. Write openai:MODEL.`);
-  if (!key) {
-    const fix = `Set ${keyVariable}, or name another variable as openai.keyVariable in longrun.config.json.`;
-    throw new LongRunError("missing-prerequisite", `${spec} needs a key. ${fix}`);
-  }
+  if (!model && !defaultModel) throw new LongRunError("bad-input", words("agents.needs-model", { spec }));
+  if (!key) throw new LongRunError("missing-prerequisite", words("agents.needs-key", { spec, keyVariable }));
 }
 
 export function requireCanEdit(spec: string): void {
-  if (parseAgent(spec).kind !== "openai") return;
-  const fix = "Use it as --planner, --judge or --assistant, and give --agent copilot, codex or claude.";
-  throw new LongRunError("bad-input", `${spec} cannot edit files, so it cannot be the worker. ${fix}`);
+  if (parseAgent(spec).kind === "openai") throw new LongRunError("bad-input", words("agents.cannot-edit", { spec }));
 }
 
-export function howToInstall(kind: AgentKind, env: NodeJS.ProcessEnv): string {
+export function howToInstall(kind: AgentKind, env: NodeJS.ProcessEnv): Words {
   const { program } = AGENTS[kind];
-  if (!program) return "Check that the agent's command exists and can be run.";
+  if (!program) return words("agents.check-command");
   const variable = program.variables.find((name) => env[name]);
-  if (variable) return `${variable} is ${JSON.stringify(env[variable])}, which is not a program: correct or unset it.`;
-  return `Install it with \`npm install -g ${program.package}\`, or set ${program.variables[0]} to its path.`;
+  if (variable) return words("agents.not-a-program", { variable, value: env[variable]! });
+  return words("agents.install", { package: program.package, variable: program.variables[0]! });
+}
+
+/** Whose account this agent bills, as far as the environment shows. A key left in it wins over a subscription. */
+export function whoPays(spec: string, env: NodeJS.ProcessEnv): Words | undefined {
+  const { kind } = parseAgent(spec);
+  const { billedBy } = AGENTS[kind];
+  if (!billedBy) return undefined;
+  const variable = billedBy.find((name) => env[name] && !/^(0|false)$/i.test(env[name]));
+  if (!variable) return words("agents.pays-login", { kind });
+  const isSubscription = /(GH|GITHUB|OAUTH)_TOKEN$/.test(variable);
+  return words(isSubscription ? "agents.pays-token" : "agents.pays-key", { kind, variable });
 }
 
 /** The figures that this agent reports. */

@@ -2,7 +2,7 @@ import { awakeMs } from "../system/clock.js";
 import { alarm } from "../system/process.js";
 import type { SessionRequest } from "./adapter.js";
 
-type Interruption = "stopped" | "timed-out" | "idle";
+type Interruption = "stopped" | "timed-out" | "idle" | "out-of-time";
 
 /** Decides when a session has to end: on a stop, at a time limit, or when its process stays after its outcome. */
 export class Watch {
@@ -14,7 +14,7 @@ export class Watch {
   private cancelGrace?: () => void;
   private heardAt = awakeMs();
 
-  constructor({ signal, timeoutMs, idleMs }: SessionRequest) {
+  constructor({ signal, timeoutMs, idleMs, remaining }: SessionRequest) {
     const began = awakeMs();
     const stop = () => this.end("stopped");
     signal?.addEventListener("abort", stop);
@@ -22,6 +22,7 @@ export class Watch {
     this.cancels.push(
       () => signal?.removeEventListener("abort", stop),
       this.endAt(() => began + timeoutMs, "timed-out"),
+      this.endAt(() => began + (remaining.timeMs ?? Infinity), "out-of-time"),
       this.endAt(() => this.heardAt + idleMs, "idle"),
     );
   }

@@ -2,8 +2,19 @@
 export async function main(args: string[]): Promise<void> {
   const [first, event, ...rest] = args;
   const isHook = first === "hook" && ![event, ...rest].some((word) => word === "--help" || word === "-h");
+  // A hook that fails would hold up its host, and there can be no run for it to serve.
+  if (process.platform === "win32") return isHook ? undefined : refuseWindows(args.includes("--json"));
   if (isHook) return (await import("../hosts/hooks/main.js")).hook(event);
   // A reader that has seen enough, such as `head`, is no fault, and must not end a run in the foreground.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   await (await import("./command-line.js")).runCommandLine(args);
+}
+
+async function refuseWindows(json: boolean): Promise<void> {
+  const { languageOfLocale, speaker, words } = await import("../core/words/index.js");
+  const said = words("agents.windows");
+  process.stderr.write(`longrun: ${speaker(languageOfLocale(process.env)).text(said)}\n`);
+  if (json)
+    process.stdout.write(`${JSON.stringify({ error: { code: "missing-prerequisite", message: said.message } })}\n`);
+  process.exitCode = 2;
 }

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { EXIT } from "../core/errors.js";
+import { english, type Say } from "../core/words/index.js";
 import type { DoctorRequest, Finding } from "../commands/doctor/probe.js";
 import { plainLine } from "../views/plain.js";
-import { command, commandOnRun, here, type RunFlag, replying } from "./command.js";
+import { command, commandOnRun, here, type RunFlag, replying, terminalSpeaker } from "./command.js";
 
 const MARKS: Record<Finding["state"], string> = { ok: "ok", optional: "--", failed: "FAIL" };
 
@@ -11,9 +12,14 @@ export function addSetupCommands(program: Command): void {
     .option("--refresh-model-cache", "read the account's models again")
     .option("--notify-test", "send a test notification")
     .action(
-      replying(async (flags: Omit<DoctorRequest, "workspace">) => {
-        const report = await (await import("../commands/doctor/index.js")).doctor({ ...flags, workspace: here() });
-        return { json: report, lines: doctorLines(report.checks), exit: report.ok ? EXIT.ok : EXIT.usage };
+      replying(async (flags: Omit<DoctorRequest, "workspace" | "say"> & { json?: boolean }) => {
+        const say = flags.json ? english : terminalSpeaker();
+        const [{ doctor }, { hosts }] = await Promise.all([
+          import("../commands/doctor/index.js"),
+          import("../hosts/doctor.js"),
+        ]);
+        const report = await doctor({ ...flags, workspace: here(), say }, hosts);
+        return { json: report, lines: doctorLines(report.checks, say), exit: report.ok ? EXIT.ok : EXIT.usage };
       }),
     );
 
@@ -25,7 +31,7 @@ export function addSetupCommands(program: Command): void {
   );
 }
 
-function doctorLines(findings: Finding[]): string[] {
+function doctorLines(findings: Finding[], say: Say): string[] {
   const width = Math.max(...findings.map(({ name }) => name.length));
   const row = (mark: string, name: string, text: string): string =>
     `${mark.padEnd(5)}${name.padEnd(width)}  ${plainLine(text)}`;
@@ -35,6 +41,6 @@ function doctorLines(findings: Finding[]): string[] {
       row(MARKS[state], name, detail),
       ...(fix ? [row("", "", fix)] : []),
     ]),
-    failed.size > 0 ? `Not ready. Put right: ${[...failed].join(", ")}` : "Ready.",
+    failed.size > 0 ? say("doctor.not-ready", { names: [...failed] }) : say("doctor.ready"),
   ];
 }

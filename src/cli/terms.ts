@@ -1,27 +1,36 @@
-import { nameOf } from "../core/limits.js";
+import { whoPays } from "../agents/spec.js";
+import { accountOf, namedJudge, nameOf } from "../core/limits.js";
 import { runWideChecks } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { modelWanted } from "../engine/models.js";
 import { plainLine } from "../views/plain.js";
+import { terminalSpeaker } from "./command.js";
 
-/** The first lines of a run: what checks it, and who works on it. */
-export function termsLines(state: RunState, mission: string): string[] {
-  const { agents, planner, judge, assistant, checks, temporal, remote } = state.options;
+/** The first lines of a run: what checks it, who works on it, and who pays. */
+export function termsLines(state: RunState, mission: string, say = terminalSpeaker()): string[] {
+  const { agents, planner, assistant, escalate, effort, checks, temporal, remote, pr } = state.options;
   const commands = runWideChecks(state).map(({ name }) => plainLine(name, 200));
-  const origin =
-    checks.length > 0 ? "" : ` (the repository's ${commands.length > 1 ? "own commands" : "test command"})`;
   const wanted = agents[0] === undefined ? undefined : modelWanted(state, mission, agents[0]);
-  const model = wanted && `model ${wanted.model}${wanted.by === "mission" ? ", as the mission asks" : ""}`;
-  const others = Object.entries({ planner, judge, assistant }).flatMap(([role, agent]) =>
-    agent ? `${role} ${nameOf({ agent })}` : [],
+  const named = { escalate, planner, judge: namedJudge(state.options), assistant };
+  const others = (["escalate", "planner", "judge", "assistant"] as const).flatMap((role) =>
+    named[role] ? { role, agent: named[role] } : [],
   );
-  const workers = agents.map((agent) => nameOf({ agent })).join(", then ") || "none is installed";
+  const details = [
+    wanted && say("terms.model", { model: wanted.model, byMission: wanted.by === "mission" }),
+    effort && say("terms.effort", { effort }),
+    ...others.map(({ role, agent }) => say("terms.role", { role, agent: nameOf({ agent }) })),
+  ].flatMap((detail) => detail || []);
+  // A fleet's workers have logins of their own.
+  const local = [...(temporal ? [] : agents), ...others.map(({ agent }) => agent)];
+  const payers = [...new Set(local.map(accountOf))].flatMap((agent) => whoPays(agent, process.env) ?? []);
   return [
-    `Checks:    ${commands.length > 0 ? commands.join("; ") + origin : "no test command was found; name one with --check"}`,
-    `Agent:     ${plainLine([workers, model, ...others].filter(Boolean).join("; "))}`,
-    ...(temporal ? [`Fleet:     ${plainLine(`${temporal}, through ${remote}`)}`] : []),
-    ...(state.options.pr
-      ? [`PR:        ${plainLine(state.pullRequest?.url ?? "to be opened, from a new branch")}`]
-      : []),
+    commands.length > 0 ? say("terms.checks", { commands, isOwn: checks.length === 0 }) : say("terms.no-checks"),
+    say("terms.agents", {
+      workers: agents.map((agent) => plainLine(nameOf({ agent }))),
+      details: details.map((detail) => plainLine(detail)),
+    }),
+    ...payers.map((payer) => say("terms.pays", { payer })),
+    ...(temporal ? [say("terms.fleet", { temporal: plainLine(temporal), remote: plainLine(remote ?? "") })] : []),
+    ...(pr ? [say("terms.pr", { url: state.pullRequest?.url && plainLine(state.pullRequest.url) })] : []),
   ];
 }

@@ -3,6 +3,7 @@ import type { Who } from "./events.js";
 import type { Options } from "./options.js";
 import { type AgentFailure, fixOf, type Role } from "./session.js";
 import type { Hold, Reason, RunState } from "./state.js";
+import type { Task } from "./task.js";
 import { oneLine } from "./text.js";
 import { formatDuration, iso, localTime } from "./time.js";
 import { type Words, words } from "./words/index.js";
@@ -15,15 +16,17 @@ const RESPONSE: Record<AgentFailure["class"], { covers: "model" | "agent" | "acc
     limit: { covers: "agent", waits: true },
     "account-limit": { covers: "account", waits: true },
     quota: { covers: "account", waits: false },
+    "account-refused": { covers: "account", waits: false },
     missing: { covers: "account", waits: false },
     transient: { covers: "agent", waits: true, stays: true },
     auth: { covers: "account", waits: false, stays: true },
     budget: { covers: "agent", waits: false, stays: true },
     "too-long": { covers: "agent", waits: false, stays: true },
-    unknown: { covers: "agent", waits: false, stays: true },
+    unknown: { covers: "agent", waits: false },
   };
 
 const RESET_MARGIN_MS = 60_000;
+const WORKLESS_FAILURES_THAT_HOLD = 3;
 
 export type Turn =
   | ({ type: "go" } & Who)
@@ -31,10 +34,7 @@ export type Turn =
   | { type: "pause"; reason: Reason };
 
 /** What a task has been through, which decides whether the stronger agent takes it. */
-export interface TaskHistory {
-  retries: number;
-  escalated?: boolean;
-}
+type TaskHistory = Pick<Task, "retries" | "escalated">;
 
 /** Who gets the next session in this role; or else how long to wait; or else why the run must pause. */
 export function turnFor(state: RunState, role: Role, now: number, task?: TaskHistory): Turn {
@@ -56,9 +56,9 @@ export function turnFor(state: RunState, role: Role, now: number, task?: TaskHis
   return first.until === null ? pauseFor(first, role, flag) : waitFor(state, first, now);
 }
 
-/** The provider's fault, so it costs the task nothing. A worker's other failures count as an attempt. */
-export function isProviderFailure(failure: AgentFailure): failure is AgentFailure & { class: Reason["code"] } {
-  return failure.class !== "unknown" && failure.class !== "too-long";
+/** The agent's or its provider's fault, so it costs the task nothing. A worker's other failures count as an attempt. */
+export function isProviderFailure({ class: kind, inARow }: AgentFailure): boolean {
+  return inARow !== undefined || (kind !== "unknown" && kind !== "too-long");
 }
 
 export function liftsByItself(failure: AgentFailure): boolean {
@@ -76,12 +76,15 @@ export function withHold(state: RunState, who: Who, said: AgentFailure, now: num
   // Fallbacks and parallel sessions that fail during one wait share that step of the backoff.
   const step = live.find((hold) => hold.until !== null && !hold.failure.resetAt)?.until;
   const backoffEnd = step ?? iso(now + backoff[Math.min(failures, backoff.length - 1)]!);
-  const until = failure.resetAt ? iso(stated + RESET_MARGIN_MS) : backsOff ? backoffEnd : null;
+  // Such a hold lifts at once, and is kept only for its count.
+  const triesAgain = (failure.inARow ?? Infinity) < WORKLESS_FAILURES_THAT_HOLD;
+  const withoutReset = backsOff ? backoffEnd : triesAgain ? iso(now) : null;
+  const until = failure.resetAt ? iso(stated + RESET_MARGIN_MS) : withoutReset;
   const recoveryState = {
     ...state.recoveryState,
     holds: [...live, { ...who, until, failure }],
     failures: failures + (backsOff && !step ? 1 : 0),
-    failingSince: failingSince ?? iso(now),
+    failingSince: triesAgain ? failingSince : (failingSince ?? iso(now)),
   };
   return { ...state, recoveryState };
 }
@@ -127,6 +130,7 @@ export function candidates(state: RunState, role: Role, task?: TaskHistory): Who
 }
 
 export function covers(hold: Hold, { agent, model }: Who): boolean {
+  if (hold.failure.offersAuto && model === "auto" && hold.model !== "auto") return false;
   const reach = RESPONSE[hold.failure.class].covers;
   if (reach === "agent") return hold.agent === agent;
   return accountOf(hold.agent) === accountOf(agent) && (reach === "account" || hold.model === model);
@@ -154,7 +158,8 @@ function waitFor(state: RunState, hold: Hold, now: number): Turn {
 }
 
 function pauseFor(hold: Hold, role: Role, flag: string): Turn {
-  const code = isProviderFailure(hold.failure) ? hold.failure.class : "agent-failed";
+  const { class: kind } = hold.failure;
+  const code = kind === "unknown" || kind === "too-long" ? "agent-failed" : kind;
   return pause(code, words("agents.held", { role, said: saidBy(hold), advice: adviceFor(hold, flag) }));
 }
 
@@ -169,7 +174,7 @@ function adviceFor({ agent, failure }: Hold, flag: string): Words {
     case "model-unavailable":
       return words("agents.name-another-model", { flags: flag === "--agent" ? ["--model", "ID"] : [flag, "SPEC"] });
     default:
-      return words("agents.repair-or-replace", { flag });
+      return words("agents.repair-or-replace", { flag, inARow: failure.inARow });
   }
 }
 

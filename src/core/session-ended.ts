@@ -1,12 +1,35 @@
 import { addSpend, unmeasured } from "./budget.js";
-import type { SessionEvent } from "./events.js";
-import { isProviderFailure, withHold } from "./limits.js";
+import type { SessionEvent, Who } from "./events.js";
+import { isProviderFailure, namedJudge, withHold } from "./limits.js";
 import type { AgentFailure, Ending } from "./session.js";
-import type { RunState } from "./state.js";
+import type { Remark, RunState } from "./state.js";
 import { withTask } from "./task-rules.js";
 import { oneLine } from "./text.js";
+import { words } from "./words/index.js";
 
 type Ended = Extract<SessionEvent, { type: "session.ended" }>;
+
+/** How a worker's session ended, and the failure that is its agent's own if the session also changed no file. */
+export interface WorkerEnding {
+  ending: Ending;
+  ifUnchanged?: AgentFailure;
+}
+
+/** The ending to record and to decide by. An agent that never got to the work has not failed the task. */
+export function endingOf(state: RunState, { agent }: Who, worker: WorkerEnding, hasChanged: boolean): Ending {
+  const failure = worker.ifUnchanged;
+  if (!failure || hasChanged) return worker.ending;
+  if (isProviderFailure(failure)) return { kind: "failed", failure };
+  const before = state.recoveryState.holds.findLast((hold) => hold.agent === agent)?.failure.inARow ?? 0;
+  return { kind: "failed", failure: { ...failure, inARow: before + 1 } };
+}
+
+/** Tells the user what the agent's own permissions refused, which a failing check would not show. */
+export function denialRemarks(denied: string[], task: string): Remark[] {
+  return denied
+    .slice(0, 1)
+    .map((call) => ({ kind: "notice", task, ...words("agents.denied", { call: oneLine(call, 300) }) }));
+}
 
 /** What the end of a session costs, and whom its failure holds. */
 export function ended(state: RunState, event: Ended, at: string): RunState {
@@ -21,9 +44,14 @@ export function ended(state: RunState, event: Ended, at: string): RunState {
   if (event.ending.kind === "stopped") return paid;
   const planning =
     role === "planner" && event.ending.kind !== "finished"
-      ? { done: false, rejections: state.planning.rejections + 1, problem: problemOf(event.ending) }
+      ? { ...state.planning, rejections: state.planning.rejections + 1, problem: problemOf(event.ending) }
       : state.planning;
-  const served = { ...paid, planning, recoveryState: { ...paid.recoveryState, failures: 0, failingSince: null } };
+  const holds = paid.recoveryState.holds.filter((hold) => hold.agent !== agent || !hold.failure.inARow);
+  const served = {
+    ...paid,
+    planning,
+    recoveryState: { ...paid.recoveryState, holds, failures: 0, failingSince: null },
+  };
   const silence = event.ending.kind === "finished" ? unmeasured(state, spend) : undefined;
   return silence ? withHold(served, { agent, model }, silence, Date.parse(at)) : served;
 }
@@ -32,10 +60,12 @@ export function problemOf(ending: Ending): string {
   return ending.kind === "failed" ? oneLine(ending.failure.message, 300) : "it did not answer in time";
 }
 
-/** A worker uses up retries, and so does the planner of a run. A judge has none, so any failure holds it. */
+/** A worker uses up retries, and so does the planner of a run. A named judge has none, so any failure holds it. */
 function holdingFailure(state: RunState, { role, ending }: Ended): AgentFailure | undefined {
   if (ending.kind === "failed" && isProviderFailure(ending.failure)) return ending.failure;
-  const hasRetries = role === "worker" || (role === "planner" && !state.planning.done && !state.pullRequest);
-  if (hasRetries || role === "assistant" || ending.kind === "finished" || ending.kind === "stopped") return undefined;
+  const hasRetries = role === "worker" || (role === "planner" && !state.pullRequest);
+  // The default judge is the worker's agent, which must stay free to work.
+  const isOptional = role === "assistant" || (role === "judge" && !namedJudge(state.options));
+  if (hasRetries || isOptional || ending.kind === "finished" || ending.kind === "stopped") return undefined;
   return ending.kind === "failed" ? ending.failure : { class: "unknown", message: problemOf(ending) };
 }

@@ -21,6 +21,7 @@ export const AgentFailure = z.object({
     "quota",
     "budget",
     "auth",
+    "account-refused",
     "missing",
     "transient",
     "too-long",
@@ -30,6 +31,10 @@ export const AgentFailure = z.object({
   message: z.string(),
   /** When the agent said that the limit lifts, in ISO form. */
   resetAt: z.string().optional(),
+  /** Copilot's limit does not count for its model `auto`. */
+  offersAuto: z.boolean().optional(),
+  /** Set when the session did no work at all: how many of this agent's have now ended so, in a row. */
+  inARow: z.number().optional(),
   /** What a person can do about it, such as the login command. */
   fix: z.string().optional(),
   /** The same as a line of the catalogue. */

@@ -4,6 +4,7 @@ import type { RunEvent, Who } from "../core/events.js";
 import { agentsFor, candidates, covers, liveHolds, nameOf, saidBy } from "../core/limits.js";
 import type { Role } from "../core/session.js";
 import type { RunState } from "../core/state.js";
+import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
 
@@ -81,9 +82,9 @@ function unmetWish({ state, mission }: Run, models: RunState["models"]): RunEven
   const [agent] = state.options.agents;
   const wish = agent && (modelWanted(state, mission, agent)?.model ?? state.options.model);
   if (!agent || !wish || fits(models[agent]?.[0], wish)) return [];
-  const message = `${wish} was asked for, but LongRun cannot choose it for ${nameOf({ agent })}, and goes on without`;
-  const isNews = !state.remarks.some((remark) => remark.message === message);
-  return isNews ? [{ type: "remark.made", remark: { kind: "notice", message } }] : [];
+  const said = words("agents.model-not-chosen", { wish, agent: nameOf({ agent }) });
+  const isNews = !state.remarks.some(({ message }) => message === said.message);
+  return isNews ? [{ type: "remark.made", remark: { kind: "notice", ...said } }] : [];
 }
 
 function fits(model: string | undefined, wanted: string): boolean {

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runSession, type SessionRequest, type SessionResult } from "../agents/session.js";
@@ -77,7 +77,10 @@ export async function holdSession(
     // A link would have us read what the agent may not, and a pipe would never end.
     if (!lstatSync(reportFile, { throwIfNoEntry: false })?.isFile())
       rmSync(reportFile, { recursive: true, force: true });
-    return { ...result, denied, report: readReport(reportFile, redact) };
+    // An agent that wrote a report did get to the task.
+    const ifUnchanged =
+      existsSync(reportFile) && result.ifUnchanged?.class === "unknown" ? undefined : result.ifUnchanged;
+    return { ...result, ifUnchanged, denied, report: readReport(reportFile, redact) };
   } finally {
     rmSync(mailbox, { recursive: true, force: true });
   }

@@ -10,11 +10,21 @@ const FEW_RETRIES = { CLAUDE_CODE_MAX_RETRIES: "1" };
 describe.each(["copilot", "codex", "claude"])("the real %s", (cli) => {
   test("works, and reports its tools, reply and spend", async () => {
     const script = [{ shell: "echo hi > hello.txt" }, { shell: "echo 429 rate limit; exit 3" }, "Wrote it."];
-    const result = await realSession(cli, script, { prompt: "Write 你好", remaining: { credits: 5, costUsd: 5 } });
+    const result = await realSession(cli, script, {
+      prompt: "Write 你好",
+      remaining: { credits: 5, costUsd: 5 },
+      effort: "low",
+    });
     expect(result).toMatchObject({ ending: { kind: "finished" }, reply: "Wrote it." });
-    expect(result.spend).toEqual({ tokens: 360, credits: null, costUsd: cli === "claude" ? expect.any(Number) : null });
+    expect(result.spend).toEqual({
+      tokens: 360,
+      credits: cli === "copilot" ? 3 : null,
+      costUsd: cli === "claude" ? expect.any(Number) : null,
+    });
     expect(readFileSync(join(result.cwd, "hello.txt"), "utf8")).toBe("hi\n");
-    expect(result.requests[0].prompt).toContain("Write 你好");
+    const [{ prompt, body }] = result.requests;
+    expect(prompt).toContain("Write 你好");
+    expect(body.reasoning_effort ?? (body.reasoning ?? body.output_config).effort).toBe("low");
     expect(result.activities).toContainEqual(
       expect.objectContaining({ type: "tool", detail: expect.stringContaining("hello.txt") }),
     );
@@ -71,7 +81,43 @@ test.each([
 
 test("copilot carries on after a limit that lifts at once", async () => {
   const result = await realSession("copilot", [{ status: 429, headers: AT_ONCE }, "Done."]);
-  expect(result).toMatchObject({ ending: { kind: "finished" }, reply: "Done.", model: "gpt-4.1" });
+  expect(result).toMatchObject({ ending: { kind: "finished" }, reply: "Done.", model: "claude-sonnet-4.6" });
+});
+
+test.each(["copilot", "claude"])("%s works with an API key too, and then has no credits", async (cli) => {
+  const result = await realSession(cli, ["Done."], { ownKey: true });
+  expect(result).toMatchObject({ ending: { kind: "finished" }, reply: "Done.", spend: { credits: null, tokens: 120 } });
+});
+
+test("copilot is ended within one call of a cap below its own lowest", async () => {
+  // No real model answers at once. Copilot saves its transcript while it waits for one.
+  const script = ({ turn }) => (turn < 3 ? { shell: "true" } : { hang: true });
+  const options = { account: { credits: 2 }, remaining: { credits: 5 } };
+  const { ending, spend, requests } = await realSession("copilot", script, options);
+  expect([ending.failure?.class, spend.credits]).toEqual(["budget", 6]);
+  expect(requests.length).toBeLessThanOrEqual(4);
+});
+
+test("copilot's answer is kept though its last call passes the cap", async () => {
+  const options = { role: "judge", account: { credits: 6 }, remaining: { credits: 5 } };
+  const result = await realSession("copilot", ["Fine."], options);
+  expect(result).toMatchObject({ ending: { kind: "finished" }, reply: "Fine.", spend: { credits: 6 } });
+});
+
+test("claude is waited for while its background work runs, past its own limit for that", async () => {
+  const slow = { tool: "Bash", args: { command: "sleep 5; touch first", run_in_background: true } };
+  const env = { CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS: "1" };
+  const result = await realSession("claude", [slow, "Started.", { shell: "cp first second" }, "Done."], { env });
+  expect(result).toMatchObject({ ending: { kind: "finished" }, reply: "Done." });
+  expect(existsSync(join(result.cwd, "second"))).toBe(true);
+});
+
+test.each([
+  ["copilot", ["--model", "gpt-5.5"], "gpt-5.5"],
+  ["codex", ["--model=gpt-5.4"], "gpt-5.4"],
+  ["claude", ["--model", "claude-sonnet-4-6"], "claude-sonnet-4-6"],
+])("%s takes the arguments %j", async (cli, agentArgs, model) => {
+  expect((await realSession(cli, ["Done."], { agentArgs })).requests[0].model).toBe(model);
 });
 
 test("copilot is not waited for while a server that it started runs on", async () => {

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startScriptedModel } from "../support/scripted-model.mjs";
-import { NOW, newFolder, newImage, session, withProgram } from "./sessions.mjs";
+import { newFolder, newImage, session, withProgram } from "./sessions.mjs";
 
 const failed = (kind, rest = {}) => ({ kind: "failed", failure: { class: kind, ...rest } });
 
@@ -32,6 +32,32 @@ describe("cmd:", () => {
     expect((await session({ agent: "cmd:sleep 300", ...options })).ending).toEqual({ kind });
   });
 
+  test("ends when the run's time is used up, at no cost to the task", async () => {
+    const { ending } = await session({ agent: "cmd:sleep 300", remaining: { timeMs: 50 } });
+    expect(ending).toMatchObject(failed("budget"));
+  });
+
+  test("does not time out over the hours that the machine slept", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const cwd = newFolder();
+    const result = session({ agent: "cmd:until test -e awake; do sleep 0.02; done", cwd });
+    // On waking, the clock has jumped and every timer is overdue.
+    const asleep = performance.now();
+    vi.spyOn(performance, "now").mockReturnValue(asleep + 8 * 3_600_000);
+    vi.advanceTimersByTime(100_001);
+    vi.useRealTimers();
+    writeFileSync(join(cwd, "awake"), "");
+    expect((await result).ending).toEqual({ kind: "finished" });
+  });
+
+  test("starts clean of the session that started LongRun, and keeps the user's settings", async () => {
+    const ofHost = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "a", CLAUDE_CODE_CHILD_SESSION: "1", COPILOT_CLI: "1" };
+    const env = { PATH: "/usr/bin:/bin", ...ofHost, CLAUDE_CODE_USE_BEDROCK: "1", COPILOT_MODEL: "auto" };
+    const { reply } = await session({ agent: "cmd:env | grep -E '^(CLAUDE|COPILOT)' | sort", env });
+    expect(reply).toBe("CLAUDE_CODE_USE_BEDROCK=1\nCOPILOT_MODEL=auto\n");
+  });
+
   test("a 5 MB plan comes back whole, while the log is capped", async () => {
     const prompt = `start${"计".repeat(1_750_000)}end`;
     const { reply, logFile, spend } = await session({ agent: "cmd:cat", role: "planner", prompt });
@@ -50,64 +76,13 @@ describe("cmd:", () => {
   });
 });
 
-describe("a CLI's stream", () => {
-  const programs = Object.fromEntries(
-    ["copilot", "codex", "claude"].map((cli) => [cli, withProgram(cli, 'cat events; eval "$THEN"')]),
-  );
-  function replay(agent, events, THEN = "", options = {}) {
-    const cwd = newFolder();
-    writeFileSync(join(cwd, "events"), events.map((event) => `${JSON.stringify(event)}\n`).join(""));
-    return session({ agent, cwd, env: { ...programs[agent], THEN }, ...options });
-  }
-  const SUCCESS = {
-    copilot: [
-      { type: "assistant.message", data: { content: "Done." } },
-      { type: "result", exitCode: 0 },
-    ],
-    codex: [{ type: "item.completed", item: { type: "agent_message", text: "Done." } }, { type: "turn.completed" }],
-    claude: [{ type: "result", is_error: false, result: "Done." }],
-  };
-
-  test.concurrent.each(Object.keys(SUCCESS))("%s is ended when it stays, and its result kept", async (cli) => {
-    expect(await replay(cli, SUCCESS[cli], "sleep 300")).toMatchObject({
-      ending: { kind: "finished" },
-      reply: "Done.",
-    });
-  });
-
-  test.each(Object.keys(SUCCESS))("%s fails when it exits 0 without a result", async (cli) => {
-    expect((await replay(cli, SUCCESS[cli].slice(0, -1))).ending).toMatchObject(failed("unknown"));
-  });
-
-  test("Copilot's result does not hide that something interrupted it", async () => {
-    expect((await replay("copilot", [{ type: "abort" }, { type: "result", exitCode: 0 }])).ending.kind).toBe("failed");
-  });
-
-  test("Copilot is ended at a budget below its own lowest cap", async () => {
-    const events = [{ type: "session.usage_checkpoint", data: { totalNanoAiu: 6e9 } }];
-    const result = await replay("copilot", events, "sleep 300", { remaining: { credits: 5 } });
-    expect(result).toMatchObject({ ending: failed("budget"), spend: { credits: 6 } });
-  });
-
-  test("Claude's typed reset time wins over its words", async () => {
-    const { ending } = await replay("claude", [
-      {
-        type: "rate_limit_event",
-        rate_limit_info: { status: "rejected", rateLimitType: "five_hour", resetsAt: NOW / 1000 + 60 },
-      },
-      { type: "result", subtype: "success", is_error: true, api_error_status: 429, result: "Limited · resets 3pm" },
-    ]);
-    expect(ending).toMatchObject(failed("account-limit", { resetAt: "2026-04-18T10:01:00.000Z" }));
-  });
-
-  test.each(["copilot", "acp:./no-such-agent"])("%s is missing", async (agent) => {
-    expect((await session({ agent, env: {} })).ending).toMatchObject(failed("missing", { fix: expect.any(String) }));
-  });
+test.each(["copilot", "acp:./no-such-agent"])("%s is missing", async (agent) => {
+  expect((await session({ agent, env: {} })).ending).toMatchObject(failed("missing", { fix: expect.any(String) }));
 });
 
 describe("openai:", () => {
   async function ask(step, options = {}) {
-    const model = await startScriptedModel([step]);
+    const model = await startScriptedModel(typeof step === "function" ? step : [step]);
     const providers = { openai: { baseUrl: `${model.url}/v1`, keyVariable: "OWN" } };
     const result = await session({
       agent: "openai:kimi",
@@ -158,6 +133,24 @@ describe("openai:", () => {
 
   test("gives up on a service that never answers", async () => {
     expect((await ask({ hang: true }, { idleMs: 100 })).ending).toEqual({ kind: "idle" });
+  });
+
+  test("waits longer than Node's own limit for an answer", async () => {
+    // The same kind of dispatcher as Node's, with its five minutes cut to the shortest time.
+    const key = Symbol.for("undici.globalDispatcher.1");
+    await fetch("data:,");
+    const nodes = globalThis[key];
+    globalThis[key] = new nodes.constructor({ headersTimeout: 1 });
+    onTestFinished(() => void (globalThis[key] = nodes));
+    const silent = await startScriptedModel([{ hang: true }]);
+    onTestFinished(silent.close);
+    const giveUp = () =>
+      fetch(`${silent.url}/completions`, { method: "POST", body: "{}" }).catch(({ cause }) => cause.code);
+    const result = await ask(async () => `${await giveUp()} ${await giveUp()}`);
+    expect(result).toMatchObject({
+      ending: { kind: "finished" },
+      reply: "UND_ERR_HEADERS_TIMEOUT UND_ERR_HEADERS_TIMEOUT",
+    });
   });
 
   test("fails on an image that is gone", async () => {

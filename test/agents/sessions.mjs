@@ -33,10 +33,10 @@ export async function session(options) {
 }
 
 /** The same with a pinned CLI and a scripted model. */
-export async function realSession(cli, script, { env, ...options } = {}) {
-  const model = await startScriptedModel(script);
+export async function realSession(cli, script, { env, account, ownKey, ...options } = {}) {
+  const model = await startScriptedModel(script, account);
   try {
-    const fullEnv = { ...realAgentEnv({ [cli]: model.url }, newFolder()), ...env };
+    const fullEnv = { ...realAgentEnv({ [cli]: { url: model.url, ownKey } }, newFolder()), ...env };
     return { ...(await session({ agent: cli, env: fullEnv, ...options })), requests: model.requests };
   } finally {
     await model.close();

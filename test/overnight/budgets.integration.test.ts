@@ -1,29 +1,26 @@
 import { expect, test } from "vitest";
 import { CREATE_FILE, fileTasks, testProject, until } from "../support/test-project.js";
 import { HOUR, onClock } from "./clocked.js";
-import { install, linesOf, signedInCopilot, tasksIn, touch } from "./helpers.js";
+import { install, tasksIn, touch, withCopilot } from "./helpers.js";
 
 const TASKS = ["--tasks", "tasks.json"];
 const projectWith = (...ids) => testProject({ "tasks.json": fileTasks(...ids) });
 
-test("credits are counted across resumes, and what is left is Copilot's own cap", async () => {
-  const project = projectWith("a", "b", "c");
-  signedInCopilot(project, { CREDITS: "60" });
+test("credits are counted across resumes", async () => {
+  const { project } = await withCopilot({ "tasks.json": fileTasks("a", "b", "c") }, { credits: 30 });
   const paused = await project.run(...TASKS, "--max-credits", "100");
   expect([paused.code, ...tasksIn(project.state())]).toEqual([4, "done", "done", "pending"]);
   expect(paused.stdout).toMatch(/Next: +longrun resume --max-credits MORE/);
   expect((await project.longrun("resume", "--foreground")).code).toBe(4);
   // The last session goes over, and no other is needed.
   expect((await project.longrun("resume", "--foreground", "--max-credits", "170")).code).toBe(0);
-  expect(linesOf(project, "calls")).toEqual(["- 100", "- 40", "- 50"]);
   const { usage, tasks } = await project.status();
-  expect(usage).toMatchObject({ credits: 180, sessions: 3, costUsd: null, tokens: null });
+  expect(usage).toMatchObject({ credits: 180, sessions: 3, costUsd: null, tokens: 720 });
   expect(tasks.map((task) => task.usage.credits)).toEqual([60, 60, 60]);
 });
 
 test("an agent that turns out not to report a budget's figure gets no second session", async () => {
-  const project = projectWith("a", "b");
-  signedInCopilot(project, {});
+  const { project } = await withCopilot({ "tasks.json": fileTasks("a", "b") }, { credits: null });
   const { code, stdout } = await project.run(...TASKS, "--max-credits", "100");
   expect([code, ...tasksIn(project.state())]).toEqual([4, "done", "pending"]);
   expect(stdout).toContain("longrun resume --max-credits none");
@@ -54,6 +51,13 @@ test("--max-time counts time at work, not time paused", async () => {
   night.moveTo(50 * HOUR);
   const state = await (await night.resume({ maxTime: "3h" })).ended;
   expect(state).toMatchObject({ state: "complete", usage: { timeMs: 2 * HOUR } });
+});
+
+test("--max-time ends a session, at no cost to its task", async () => {
+  const project = projectWith("a");
+  const { code, stdout } = await project.run(...TASKS, "--agent", "cmd:sleep 300", "--max-time", "4s");
+  expect([code, stdout]).toEqual([4, expect.stringContaining("longrun resume --max-time MORE")]);
+  expect(project.state()).toMatchObject({ usage: { sessions: 1 }, tasks: [{ retries: 0, iterations: 0 }] });
 });
 
 test("bad terms exit 2 with an example, and start nothing", async () => {

@@ -1,13 +1,18 @@
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { probeAgent } from "../../src/agents/probe.js";
 import { testProject } from "../support/test-project.js";
-import { install, linesOf, NOTIFY, noticesOf, scriptedModel, signedInCopilot } from "./helpers.js";
+import { install, NOTIFY, noticesOf, scriptedModel } from "./helpers.js";
 
 function patient(files?, options?) {
   const project = testProject(files, options);
   project.env.GH_BIN = install(project, "gh", '[ "$1" = --version ] && echo "gh version 2.3.4"');
   return project;
+}
+
+async function signedIn(account?, files?) {
+  return patient(files, { agents: { copilot: (await scriptedModel(["Paid for"], account)).url } });
 }
 
 async function doctor(project, ...flags) {
@@ -26,7 +31,10 @@ test("the real CLIs are found, and no model is asked", async () => {
   expect(report.failed).toEqual([]);
   for (const name of ["node", "git", "copilot", "codex", "claude"]) expect(report[name].detail).toMatch(/^\d+\.\d+/);
   for (const name of ["locking", "atomic writes", "detaching"]) expect(report[name].state).toBe("ok");
-  expect(report.model.detail).toBe("left to copilot");
+  expect(report.model.detail).toBe("claude-sonnet-4.6, then gpt-5.5, auto");
+  expect(report["paid by"].detail).toBe("copilot: the subscription of the token in COPILOT_GITHUB_TOKEN");
+  expect(report.claude.detail).toContain(", logged in");
+  expect(report["claude permissions"]?.state).toBe(process.getuid() === 0 ? "optional" : undefined);
   expect(report.gh).toMatchObject({ state: "optional", fix: "Sign in with `gh auth login`." });
   expect(requests).toEqual([]);
 });
@@ -42,8 +50,8 @@ test("with no agent it fails and says which to install; a command of one's own w
 });
 
 test("a missing login fails only for an agent that a run would use", async () => {
-  const project = patient();
-  signedInCopilot(project, {});
+  const project = await signedIn();
+  delete project.env.COPILOT_GITHUB_TOKEN;
   expect(await doctor(project)).toMatchObject({
     failed: ["copilot"],
     copilot: { fix: "Sign in with `copilot login`." },
@@ -52,19 +60,25 @@ test("a missing login fails only for an agent that a run would use", async () =>
   expect(await doctor(project)).toMatchObject({ failed: [], copilot: { state: "optional" } });
 });
 
+test("it sees a policy that cancels --yolo", async () => {
+  const project = await signedIn();
+  mkdirSync(join(project.env.HOME, ".copilot"));
+  const settings = { permissions: { disableBypassPermissionsMode: "disable" } };
+  writeFileSync(join(project.env.HOME, ".copilot/settings.json"), JSON.stringify(settings));
+  expect((await doctor(project)).failed).toEqual(["copilot permissions"]);
+});
+
 test("it names the model that would be chosen, from the cache until that is refreshed", async () => {
-  const project = patient();
-  signedInCopilot(project, { MODELS: "gpt-8 claude-opus-7" });
-  expect((await doctor(project)).model.detail).toBe("claude-opus-7, then gpt-8, auto");
-  project.env.MODELS = "claude-opus-8";
-  expect((await doctor(project)).model.detail).toMatch(/^claude-opus-7/);
-  expect((await doctor(project, "--refresh-model-cache")).model.detail).toBe("claude-opus-8, then auto");
-  expect(linesOf(project, "calls")).toEqual([]);
+  const account = { models: ["gpt-5.5", "claude-opus-5"] };
+  const project = await signedIn(account);
+  expect((await doctor(project)).model.detail).toBe("claude-opus-5, then gpt-5.5, auto");
+  account.models = ["claude-opus-5.5"];
+  expect((await doctor(project)).model.detail).toMatch(/^claude-opus-5,/);
+  expect((await doctor(project, "--refresh-model-cache")).model.detail).toBe("claude-opus-5.5, then auto");
 });
 
 test("a broken configuration and a broken git are each named, and the rest is still looked at", async () => {
-  const project = patient({ "longrun.config.json": { maxTime: 5 } });
-  signedInCopilot(project, { MODELS: "gpt-8" });
+  const project = await signedIn({}, { "longrun.config.json": { maxTime: 5 } });
   install(project, "git", "exit 1");
   const report = await doctor(project);
   expect(report.failed).toEqual(["git", "configuration"]);
@@ -94,5 +108,5 @@ test("a CLI that hangs is given up on", async () => {
     clearInterval(ticks);
     vi.useRealTimers();
   });
-  expect((await probeAgent("copilot", project.env)).fix).toContain("did not answer");
+  expect((await probeAgent("copilot", project.env)).fix.message).toContain("did not answer");
 });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { startScriptedModel } from "../support/scripted-model.mjs";
+import { CREATE_FILE, testProject } from "../support/test-project.js";
 
 export const eventsOf = (project, type) => project.journal().filter((entry) => entry.type === type);
 export const tasksIn = (state) => state.tasks.map((task) => task.state);
@@ -17,42 +18,24 @@ export function linesOf({ outside }, name) {
 export const touch = ({ outside }, name) => writeFileSync(join(outside, name), "");
 
 /** Puts a program first on the project's PATH. */
-export function install({ env }, name, script, interpreter = "/bin/sh") {
+export function install({ env }, name, script) {
   const path = join(env.PATH.split(":")[0], name);
-  writeFileSync(path, `#!${interpreter}\n${script}\n`, { mode: 0o755 });
+  writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   return path;
 }
 
-export async function scriptedModel(script) {
-  const model = await startScriptedModel(script);
+export async function scriptedModel(script, account?) {
+  const model = await startScriptedModel(script, account);
   onTestFinished(model.close);
   return model;
 }
 
-/** Stands in for a signed-in Copilot. It lists MODELS, refuses those in REFUSED, and spends CREDITS a session. */
-export function signedInCopilot(project, variables) {
-  Object.assign(project.env, variables);
-  install(project, "copilot", `import("node:fs").then(${fakeCopilot.toString()})`, "/usr/bin/env node");
-}
+/** What an honest model does for one of `fileTasks`, in two calls. */
+export const CREATES_FILE = [{ shell: CREATE_FILE }, "Done."];
 
-function fakeCopilot(fs) {
-  const { env, argv, stdin, stdout } = process;
-  const flag = (name) => (argv.includes(name) ? argv[argv.indexOf(name) + 1] : "-");
-  const say = (type, data?) => console.log(JSON.stringify({ type, data }));
-  if (argv.includes("--version")) return console.log("1.2.3");
-  if (argv.includes("--headless")) {
-    return stdin.on("data", (frame) => {
-      const { id, method } = JSON.parse(String(frame).split("\r\n\r\n")[1]);
-      const models = env.MODELS?.split(" ").map((model) => ({ id: model }));
-      const result = method === "models.list" ? { models } : { isAuthenticated: Boolean(models), login: "me" };
-      const body = JSON.stringify({ id, result });
-      stdout.write(`Content-Length: ${body.length}\r\n\r\n${body}`);
-    });
-  }
-  fs.appendFileSync(`${env.OUTSIDE}/calls`, `${flag("--model")} ${flag("--max-ai-credits")}\n`);
-  const errorCode = JSON.parse(env.REFUSED ?? "{}")[flag("--model")];
-  if (errorCode) return say("session.error", { errorCode, message: `No: ${errorCode}` });
-  fs.writeFileSync(`${env.LONGRUN_TASK_ID}.txt`, "done");
-  if (env.CREDITS) fs.writeFileSync(flag("--usage-output-file"), JSON.stringify({ totalNanoAiu: env.CREDITS * 1e9 }));
-  say("result");
+/** A project with the real Copilot, signed in to this account. `asked` gives the model of each session's first call. */
+export async function withCopilot(files, account = {}, script: unknown = () => CREATES_FILE) {
+  const { url, requests } = await scriptedModel(script, account);
+  const project = testProject(files, { agents: { copilot: url } });
+  return { project, requests, asked: () => requests.flatMap(({ turn, model }) => (turn === 0 ? model : [])) };
 }

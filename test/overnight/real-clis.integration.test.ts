@@ -12,7 +12,7 @@ const ERRORS = {
 };
 
 async function withCli(cli, script) {
-  const model = await scriptedModel(script);
+  const model = await scriptedModel(script, { models: ["gpt-5.5"] });
   const project = testProject({ "tasks.json": fileTasks("a") }, { agents: { [cli]: model.url } });
   project.env.CLAUDE_CODE_MAX_RETRIES = "0";
   return project;
@@ -21,7 +21,8 @@ async function withCli(cli, script) {
 describe.each(["copilot", "codex", "claude"])("a run with the real %s", (cli) => {
   test("waits out a 429 and a 500, pauses on a 402, a 401 and a 404, and then completes", async () => {
     // Each session meets the next error.
-    const statuses = [429, 500, 402, 401, 404];
+    // Copilot has `auto` to fall back on.
+    const statuses = [429, 500, 402, 401, 404, ...(cli === "copilot" ? [404] : [])];
     const project = await withCli(cli, () => {
       const status = statuses[project.state().usage.sessions - 1];
       return status ? { status, message: ERRORS[status], headers: { "retry-after": "0" } } : WORK;
@@ -42,16 +43,18 @@ describe.each(["copilot", "codex", "claude"])("a run with the real %s", (cli) =>
     const last = await resume();
     expect(last.code).toBe(0);
     expect(last.json()).toMatchObject({
-      usage: { sessions: 6, tokens: 240, credits: null },
+      usage: { sessions: statuses.length + 1, tokens: 240, credits: cli === "copilot" ? 2 : null },
       tasks: [{ retries: 0, iterations: 1, evidence: "verified" }],
-      modelControlMode: "session-inherited",
+      modelControlMode: cli === "copilot" ? "launcher-enforced" : "session-inherited",
     });
   });
 });
 
 test("a chain of real agents falls through a 402 and a 404, within one token budget", async () => {
   const [copilot, codex, claude] = await Promise.all(
-    [[{ status: 402, message: ERRORS[402] }], [{ status: 404, message: ERRORS[404] }], WORK].map(scriptedModel),
+    [[{ status: 402, message: ERRORS[402] }], [{ status: 404, message: ERRORS[404] }], WORK].map((script) =>
+      scriptedModel(script),
+    ),
   );
   const agents = { copilot: copilot.url, codex: codex.url, claude: claude.url };
   const project = testProject({ "tasks.json": fileTasks("a", "b") }, { agents });

@@ -7,16 +7,29 @@ const MODULES = fileURLToPath(new URL("../../node_modules", import.meta.url));
 /** Copilot unpacks 235 MB on its first start, so all its sessions share one cache. */
 const CACHE = join(MODULES, ".cache", "longrun-agents");
 
+/** A signed-in CLI knows its vendor's other hosts. The scripted service is its proxy, and lets nothing through. */
+const nowhereElse = (url) => ({ HTTPS_PROXY: url, NO_PROXY: "127.0.0.1,localhost" });
+
 const AGENTS = {
-  copilot: (url) => ({
+  copilot: (url, _home, ownKey) => ({
     program: join(MODULES, "@github/copilot/npm-loader.js"),
     env: {
-      COPILOT_OFFLINE: "true",
       COPILOT_AUTO_UPDATE: "false",
-      COPILOT_MODEL: "gpt-4.1",
-      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
-      COPILOT_PROVIDER_API_KEY: "scripted-key",
       COPILOT_CACHE_HOME: join(CACHE, "copilot"),
+      ...(ownKey
+        ? {
+            COPILOT_OFFLINE: "true",
+            COPILOT_MODEL: "gpt-4.1",
+            COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+            COPILOT_PROVIDER_API_KEY: "scripted-key",
+          }
+        : {
+            COPILOT_API_URL: url,
+            COPILOT_DEBUG_GITHUB_API_URL: url,
+            COPILOT_GITHUB_TOKEN: "gho_scripted",
+            COPILOT_GITHUB_TELEMETRY_DISABLED: "true",
+            ...nowhereElse(url),
+          }),
     },
   }),
   codex(url, home) {
@@ -24,11 +37,13 @@ const AGENTS = {
     writeFileSync(join(home, ".codex/config.toml"), codexConfig(url));
     return { program: join(MODULES, "@openai/codex/bin/codex.js"), env: { SCRIPTED_KEY: "scripted-key" } };
   },
-  claude: (url) => ({
+  claude: (url, _home, ownKey) => ({
     program: claudeBinary(),
     env: {
       ANTHROPIC_BASE_URL: url,
-      ANTHROPIC_API_KEY: "scripted-key",
+      ...(ownKey
+        ? { ANTHROPIC_API_KEY: "scripted-key" }
+        : { CLAUDE_CODE_OAUTH_TOKEN: "sk-ant-oat01-scripted", ...nowhereElse(url) }),
       DISABLE_AUTOUPDATER: "1",
       DISABLE_TELEMETRY: "1",
       DISABLE_ERROR_REPORTING: "1",
@@ -41,6 +56,7 @@ const AGENTS = {
  * A whole environment in which LongRun finds the pinned CLIs, each talking to a scripted model, and no agent,
  * login or key of this machine: `realAgentEnv({ copilot: model.url }, folder)`. An agent that is not named is
  * not installed. HOME and the other folders are made inside `folder`, which the caller removes.
+ * Copilot and Claude are signed in, as subscribers are; `{ url, ownKey: true }` gives one an API key instead.
  */
 export function realAgentEnv(urls, folder = tmpdir()) {
   const root = mkdtempSync(join(folder, "agent-env-"));
@@ -55,7 +71,7 @@ export function realAgentEnv(urls, folder = tmpdir()) {
   for (const [name, setUp] of Object.entries(AGENTS)) {
     env[`${name.toUpperCase()}_BIN`] = join(bin, name);
     if (!urls[name]) continue;
-    const agent = setUp(urls[name], home);
+    const agent = setUp(urls[name].url ?? urls[name], home, urls[name].ownKey);
     symlinkSync(agent.program, join(bin, name));
     Object.assign(env, agent.env);
   }

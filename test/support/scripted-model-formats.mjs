@@ -3,7 +3,7 @@ const [TOKENS_IN, TOKENS_OUT] = [100, 20];
 /** The events that stream one answer, a text or a tool call, by the last word of the API's path. */
 export const FORMATS = { completions, responses, messages };
 
-function completions({ id, model, text = "", tool, args = {}, tokensIn = TOKENS_IN }) {
+function completions({ id, model, text = "", tool, args = {}, tokensIn = TOKENS_IN, credits }) {
   const chunk = (delta, finish_reason) => ({
     id,
     model,
@@ -15,7 +15,11 @@ function completions({ id, model, text = "", tool, args = {}, tokensIn = TOKENS_
   const usage = { prompt_tokens: tokensIn, completion_tokens: TOKENS_OUT, total_tokens: tokensIn + TOKENS_OUT };
   return [
     chunk({ role: "assistant", ...(tool ? { tool_calls: [call] } : { content: text }) }, null),
-    { ...chunk({}, tool ? "tool_calls" : "stop"), usage },
+    {
+      ...chunk({}, tool ? "tool_calls" : "stop"),
+      usage,
+      ...(credits && { copilot_usage: { total_nano_aiu: credits * 1e9 } }),
+    },
     "[DONE]",
   ];
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { accountRoutes } from "./scripted-model-account.mjs";
 import { FORMATS } from "./scripted-model-formats.mjs";
 
 /**
@@ -18,14 +19,25 @@ import { FORMATS } from "./scripted-model-formats.mjs";
  *
  * A request is `{ prompt, turn, model, tools, headers, body }`: `prompt` is all that the user's side has said,
  * `turn` counts the tool results so far, and `tools` are names. Each answer reports 100 tokens in and 20 out.
+ *
+ * It is also the service that a signed-in Copilot asks about its account. `account.models` lists the models, as `ID` or
+ * `ID:POLICY_STATE`, and each answer costs `account.credits` (`null`: not billed). As the CLIs' proxy it refuses, and lists in `elsewhere`,
+ * whatever they would send to another host.
  */
-export async function startScriptedModel(script) {
-  const requests = [];
+export async function startScriptedModel(script, account = {}) {
+  const [requests, elsewhere] = [[], []];
   const server = createServer((incoming, response) => {
     answer(incoming, response).catch((error) => sendError(response, { status: 400, message: `Script: ${error}` }));
   });
+  server.on("connect", ({ url }, socket) => {
+    elsewhere.push(url);
+    socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  const url = () => `http://127.0.0.1:${server.address().port}`;
 
   async function answer(incoming, response) {
+    const facts = accountRoutes(url(), account)[incoming.url.split("?")[0]];
+    if (facts) return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(facts));
     const format = FORMATS[incoming.url.split("?")[0].split("/").at(-1)];
     if (!format || incoming.method !== "POST") return sendError(response, { status: 404, message: "No such route" });
     const request = describe(await json(incoming), incoming.headers);
@@ -34,7 +46,7 @@ export async function startScriptedModel(script) {
     const step = spellOut(Array.isArray(chosen) ? pick(chosen, request.turn) : chosen, request.tools);
     if (step.hang) return;
     if (step.status) return sendError(response, step);
-    const events = format({ ...step, id: `call_${number}`, model: request.model }).map(
+    const events = format({ credits: 1, ...account, ...step, id: `call_${number}`, model: request.model }).map(
       (event) =>
         `${event.type ? `event: ${event.type}\n` : ""}data: ${event === "[DONE]" ? event : JSON.stringify(event)}\n\n`,
     );
@@ -45,8 +57,9 @@ export async function startScriptedModel(script) {
 
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url: url(),
     requests,
+    elsewhere,
     close: async () => {
       server.close();
       server.closeAllConnections();

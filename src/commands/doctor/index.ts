@@ -2,26 +2,24 @@ import { messageOf } from "../../core/errors.js";
 import { Options } from "../../core/options.js";
 import type { Workspace } from "../../store/workspace.js";
 import { agents, model } from "./agents.js";
-import { hosts } from "../../hosts/doctor.js";
 import type { DoctorRequest, Finding, Probe } from "./probe.js";
 import { selfTest } from "./self-test.js";
 import { configuration, gh, git, node, notifications } from "./system.js";
 import { readConfig } from "../run/options.js";
 
-/** In the order in which they are shown. They run at once, and each bounds its own time. */
-const PROBES: Record<string, Probe> = { node, git, configuration, agents, model, hosts, gh, notifications, selfTest };
-
-/** Looks at everything that a night's run depends on. It asks no model. */
-export async function doctor(request: DoctorRequest): Promise<{ ok: boolean; checks: Finding[] }> {
+/** Looks at everything that a night's run depends on, in the hosts too. It asks no model. */
+export async function doctor(request: DoctorRequest, hosts: Probe): Promise<{ ok: boolean; checks: Finding[] }> {
+  // In the order in which they are shown. They run at once, and each bounds its own time.
+  const probes = { node, git, configuration, agents, model, hosts, gh, notifications, selfTest };
   const subject = { ...request, options: configuredOptions(request.workspace) };
   const run = async ([name, probe]: [string, Probe]): Promise<Finding[]> => {
     try {
       return await probe(subject);
     } catch (error) {
-      return [{ name, state: "failed", detail: messageOf(error), fix: "Put that right, then: longrun doctor" }];
+      return [{ name, state: "failed", detail: messageOf(error), fix: request.say("doctor.fix-and-repeat") }];
     }
   };
-  const checks = (await Promise.all(Object.entries(PROBES).map(run))).flat();
+  const checks = (await Promise.all(Object.entries(probes).map(run))).flat();
   return { ok: checks.every(({ state }) => state !== "failed"), checks };
 }
 

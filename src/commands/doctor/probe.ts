@@ -1,8 +1,10 @@
 import type { Options } from "../../core/options.js";
+import type { Say } from "../../core/words/index.js";
 import type { Workspace } from "../../store/workspace.js";
 
 export interface DoctorRequest {
   workspace: Workspace;
+  say: Say;
   refreshModelCache?: boolean;
   notifyTest?: boolean;
 }

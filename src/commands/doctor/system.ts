@@ -1,6 +1,8 @@
 import { askProgram } from "../../agents/ask-program.js";
-import { messageOf } from "../../core/errors.js";
+import { isOlder } from "../../agents/probe.js";
+import { LongRunError, messageOf } from "../../core/errors.js";
 import { iso } from "../../core/time.js";
+import type { Say } from "../../core/words/index.js";
 import { findProgram } from "../../system/programs.js";
 import type { Finding, Probe } from "./probe.js";
 import { DESKTOP_NOTIFIER, sendNotice } from "../../daemon/notice.js";
@@ -10,61 +12,75 @@ const OLDEST_NODE = "20.11";
 /** The first with `git merge-tree --write-tree`. */
 const OLDEST_GIT = "2.38";
 
-export const node: Probe = () => [versioned("node", process.versions.node, OLDEST_NODE, "https://nodejs.org")];
+export const node: Probe = ({ say }) => [
+  versioned("node", process.versions.node, OLDEST_NODE, "https://nodejs.org", say),
+];
 
-export const git: Probe = async ({ workspace: { env } }) => {
+export const git: Probe = async ({ workspace: { env }, say }) => {
   const version = await versionOf(findProgram("git", env), env);
-  if (version) return [versioned("git", version, OLDEST_GIT, "https://git-scm.com")];
-  const fix = "Install it from https://git-scm.com, and put it on the PATH.";
-  return [{ name: "git", state: "failed", detail: "not found, or it does not run", fix }];
+  if (version) return [versioned("git", version, OLDEST_GIT, "https://git-scm.com", say)];
+  const fix = say("doctor.install-git");
+  return [{ name: "git", state: "failed", detail: say("doctor.not-found"), fix }];
 };
 
-export const configuration: Probe = ({ workspace }) => {
+export const configuration: Probe = ({ workspace, say }) => {
   const files = configFiles(workspace);
   try {
     optionsFrom(readConfig(workspace), {}, workspace, workspace.root, Date.now());
-    return [{ name: "configuration", state: "ok", detail: files.join(", ") || "no longrun.config.json: the defaults" }];
+    return [{ name: "configuration", state: "ok", detail: files.join(", ") || say("doctor.no-configuration") }];
   } catch (error) {
-    const fix = `Correct or remove it in ${files.join(" or ")}.`;
-    return [{ name: "configuration", state: "failed", detail: messageOf(error), fix }];
+    const fix = say("doctor.correct-configuration", { files });
+    const detail = error instanceof LongRunError ? say.text(error.words) : messageOf(error);
+    return [{ name: "configuration", state: "failed", detail, fix }];
   }
 };
 
-export const gh: Probe = async ({ workspace }) => {
+export const gh: Probe = async ({ workspace, say }) => {
   const env = { ...workspace.env, GH_NO_UPDATE_NOTIFIER: "1", GH_TELEMETRY: "false" };
   const command = findProgram(workspace.env.GH_BIN || "gh", env);
   const version = await versionOf(command, env);
   const lacking = (detail: string, fix: string): Finding[] => [
-    { name: "gh", state: "optional", detail: `${detail}; only pull requests need it`, fix },
+    { name: "gh", state: "optional", detail: say("doctor.only-for-pull-requests", { detail }), fix },
   ];
-  if (!command || !version) return lacking("not found", "Install it from https://cli.github.com, or set GH_BIN.");
+  if (!command || !version) return lacking(say("doctor.not-found"), say("doctor.install-gh"));
   // Unlike `auth status`, this needs no network. Only its exit code is read.
   const { exitCode } = await askProgram({ command, args: ["auth", "token"], env, onStdout: () => {} });
-  if (exitCode !== 0) return lacking(`${version}, not logged in`, "Sign in with `gh auth login`.");
-  return [{ name: "gh", state: "ok", detail: `${version}, logged in` }];
+  if (exitCode !== 0)
+    return lacking(
+      say("doctor.agent", { version, loggedIn: false }),
+      say("agents.sign-in", { command: "gh auth login" }),
+    );
+  return [{ name: "gh", state: "ok", detail: say("doctor.agent", { version, loggedIn: true }) }];
 };
 
-export const notifications: Probe = async ({ workspace, options, notifyTest }) => {
+export const notifications: Probe = async ({ workspace, options, notifyTest, say }) => {
   const name = "notifications";
-  const channels = [findProgram(DESKTOP_NOTIFIER, workspace.env) && DESKTOP_NOTIFIER, options.notify].filter(Boolean);
+  const channels = [findProgram(DESKTOP_NOTIFIER, workspace.env) && DESKTOP_NOTIFIER, options.notify].flatMap(
+    (one) => one || [],
+  );
   if (channels.length === 0) {
-    const fix = `Install ${DESKTOP_NOTIFIER}, or set "notify" to a command in longrun.config.json.`;
-    return [{ name, state: "optional", detail: "there is no way to send one", fix }];
+    const fix = say("doctor.install-notifier", { program: DESKTOP_NOTIFIER });
+    return [{ name, state: "optional", detail: say("doctor.no-notifier"), fix }];
   }
-  if (!notifyTest) return [{ name, state: "ok", detail: `by ${channels.join(" and ")} (try it: --notify-test)` }];
+  if (!notifyTest) return [{ name, state: "ok", detail: say("doctor.notifiers", { channels }) }];
   const noRun = { runId: "", name: "doctor", state: "paused", reason: null, waitUntil: null } as const;
-  const notice = { ...noRun, at: iso(Date.now()), workspace: workspace.root, message: "Notifications work." };
+  const notice = { ...noRun, at: iso(Date.now()), workspace: workspace.root, message: say("doctor.test-notice") };
   const { sent, problems } = await sendNotice({ type: "test", ...notice }, workspace, options.notify);
-  const fix = 'A desktop notification needs a desktop session, and a "notify" command must exit 0 within 10s.';
+  const fix = say("doctor.notifier-needs");
   return [
-    ...sent.map((channel): Finding => ({ name, state: "ok", detail: `a test was sent by ${channel}` })),
+    ...sent.map((channel): Finding => ({ name, state: "ok", detail: say("doctor.test-sent", { channel }) })),
     ...problems.map((detail): Finding => ({ name, state: "failed", detail, fix })),
   ];
 };
 
-function versioned(name: string, version: string, oldest: string, source: string): Finding {
-  if (version.localeCompare(oldest, "en", { numeric: true }) >= 0) return { name, state: "ok", detail: version };
-  return { name, state: "failed", detail: `${version} is too old`, fix: `Install ${oldest} or later from ${source}.` };
+function versioned(name: string, version: string, oldest: string, source: string, say: Say): Finding {
+  if (!isOlder(version, oldest)) return { name, state: "ok", detail: version };
+  return {
+    name,
+    state: "failed",
+    detail: say("doctor.too-old", { version }),
+    fix: say("doctor.install-newer", { oldest, source }),
+  };
 }
 
 async function versionOf(command: string | undefined, env: NodeJS.ProcessEnv): Promise<string | undefined> {

@@ -20,8 +20,8 @@ export const agentLimits = {
     `Add quota and run \`${say.command("resume")}\`, or name another agent: ${say.command("resume", flag, "SPEC")}`,
   "agents.name-another-model": ({ flags }: { flags: string[] }, say) =>
     `Name another model: ${say.command("resume", ...flags)}`,
-  "agents.repair-or-replace": ({ flag }: Flag, say) =>
-    `The work is kept. Fix the cause and run \`${say.command("resume")}\`, or name another agent: ${say.command("resume", flag, "SPEC")}`,
+  "agents.repair-or-replace": ({ flag, inARow }: Flag & { inARow?: number }, say) =>
+    `${inARow ? `${inARow} sessions in a row ended before any work was done.` : "The work is kept."} Fix the cause and run \`${say.command("resume")}\`, or name another agent: ${say.command("resume", flag, "SPEC")}`,
   "agents.wait-past-max-wait": ({ said, until, limit }: Wait, say) =>
     `${said} — Waiting until ${until} is past --max-wait ${limit}. To try again: ${say.command("resume")}`,
   "agents.wait-past-max-time": ({ said, until, limit }: Wait, say) =>
@@ -29,4 +29,7 @@ export const agentLimits = {
   "agents.budget-reached": ({ spent, limit, flag }: Flag & { spent: string; limit: string }, say) =>
     `The budget is reached (${spent} of ${limit}). To go on, raise it: ${say.command("resume", flag, "MORE")}`,
   "agents.use-another-budget": ({ flag }: Flag) => `LongRun cannot keep ${flag} without that. Choose another budget.`,
+  "agents.denied": ({ call }: { call: string }) => `The agent's own permissions refused ${call}`,
+  "agents.lift-approval-policy": () =>
+    "Remove permissions.disableBypassPermissionsMode from Copilot's settings, or ask your administrator to. You can also use another --agent.",
 } satisfies Lines;

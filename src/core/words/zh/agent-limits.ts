@@ -13,8 +13,8 @@ export const agentLimits: Translation<typeof english> = {
   "agents.add-quota": ({ flag }, say) =>
     `请补充额度后运行 \`${say.command("resume")}\`，或换一个智能体：${say.command("resume", flag, "SPEC")}`,
   "agents.name-another-model": ({ flags }, say) => `请换一个模型：${say.command("resume", ...flags)}`,
-  "agents.repair-or-replace": ({ flag }, say) =>
-    `已做的工作都还在。请排除原因后运行 \`${say.command("resume")}\`，或换一个智能体：${say.command("resume", flag, "SPEC")}`,
+  "agents.repair-or-replace": ({ flag, inARow }, say) =>
+    `${inARow ? `连续 ${inARow} 次会话都在开始工作前就结束了。` : "已做的工作都还在。"}请排除原因后运行 \`${say.command("resume")}\`，或换一个智能体：${say.command("resume", flag, "SPEC")}`,
   "agents.wait-past-max-wait": ({ said, until, limit }, say) =>
     `${said} — 等到 ${until} 会超过 --max-wait ${limit}。要重试，请输入：${say.command("resume")}`,
   "agents.wait-past-max-time": ({ said, until, limit }, say) =>
@@ -22,4 +22,7 @@ export const agentLimits: Translation<typeof english> = {
   "agents.budget-reached": ({ spent, limit, flag }, say) =>
     `预算已用完（已用 ${spent}，上限 ${limit}）。要继续，请提高它：${say.command("resume", flag, "MORE")}`,
   "agents.use-another-budget": ({ flag }) => `没有这个数字，LongRun 就无法遵守 ${flag}。请改用别的预算。`,
+  "agents.denied": ({ call }) => `智能体自己的权限设置拒绝了 ${call}`,
+  "agents.lift-approval-policy": () =>
+    "请从 Copilot 的设置中删除 permissions.disableBypassPermissionsMode，或请管理员删除。也可以用 --agent 换一个智能体。",
 };
