@@ -18,7 +18,8 @@ export async function run(session: Session): Promise<void> {
     ...HEADLESS,
     ...images.flatMap((image) => option("--image", image)),
     ...BOUNDED_RETRIES,
-    ...(session.readOnly ? READ_ONLY : WORKER),
+    // Its own sandbox cannot start inside LongRun's, which keeps a read-only role from writing anyway.
+    ...(session.readOnly && !session.request.sandbox ? READ_ONLY : WORKER),
     ...option("--model", model),
     ...option("-c", effort && `model_reasoning_effort=${JSON.stringify(effort)}`),
   ];

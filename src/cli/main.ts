@@ -7,6 +7,9 @@ export async function main(args: string[]): Promise<void> {
   if (isHook) return (await import("../hosts/hooks/main.js")).hook(event);
   // A reader that has seen enough, such as `head`, is no fault, and must not end a run in the foreground.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  // In a sandbox the run cannot be written, so a worker's commands are run outside it.
+  const channel = process.env.LONGRUN_CHANNEL;
+  if (channel && (await (await import("../system/sandbox/channel.js")).sendOut(args, channel))) return;
   await (await import("./command-line.js")).runCommandLine(args);
 }
 

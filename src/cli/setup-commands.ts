@@ -23,12 +23,15 @@ export function addSetupCommands(program: Command): void {
       }),
     );
 
-  commandOnRun(program, "heartbeat [run]", "for a scheduler: resume a run whose supervisor died").action(
-    replying(async (wanted: string | undefined, flags: RunFlag) => {
-      const beat = await (await import("../commands/run/heartbeat.js")).heartbeat(here(), wanted ?? flags.run);
-      return { json: beat, lines: [plainLine(beat.message, 500)] };
-    }),
-  );
+  commandOnRun(program, "heartbeat [run]", "for a scheduler: resume a run whose supervisor died")
+    .option("--advance-after <duration>", "also hand a run by hand to the supervisor, once it has been idle this long")
+    .action(
+      replying(async (wanted: string | undefined, flags: RunFlag & { advanceAfter?: string }) => {
+        const { heartbeat } = await import("../commands/run/heartbeat.js");
+        const beat = await heartbeat(here(), wanted ?? flags.run, flags.advanceAfter);
+        return { json: beat, lines: [plainLine(terminalSpeaker(beat.runId ?? undefined).text(beat), 500)] };
+      }),
+    );
 }
 
 function doctorLines(findings: Finding[], say: Say): string[] {

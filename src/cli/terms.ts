@@ -30,6 +30,7 @@ export function termsLines(state: RunState, mission: string, say = terminalSpeak
       details: details.map((detail) => plainLine(detail)),
     }),
     ...payers.map((payer) => say("terms.pays", { payer })),
+    say("terms.sandbox", { state: say(state.options.sandbox ? "sandbox.on" : "sandbox.off") }),
     ...(temporal ? [say("terms.fleet", { temporal: plainLine(temporal), remote: plainLine(remote ?? "") })] : []),
     ...(pr ? [say("terms.pr", { url: state.pullRequest?.url && plainLine(state.pullRequest.url) })] : []),
   ];

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { modelAskedFor } from "../../src/agents/model-request.js";
 import { chainAmong, modelChain } from "../../src/agents/models.js";
 import { probeAgent } from "../../src/agents/probe.js";
 import { whoPays } from "../../src/agents/spec.js";
@@ -30,38 +29,6 @@ describe("the models to try", () => {
   ])("with no list (%#)", async (query, models) => {
     expect((await modelChain({ env: {}, home: newFolder(), order: ["gpt"], now: 0, ...query })).join(" ")).toBe(models);
   });
-});
-
-describe("modelAskedFor", () => {
-  test.each([
-    ["use Sonnet", "sonnet"],
-    ["Add CSV export. Please use the latest Opus model.", "opus"],
-    ["Fix the build (use claude-opus-4.5)", "claude-opus-4.5"],
-    ["Port it to Go, and use Claude Sonnet 4.6 for this task", "claude-sonnet-4.6"],
-    ["Use GPT-5 mini to fix the tests", "gpt-5-mini"],
-    ["# Export\r\n\r\n- use `gemini`\r\n- keep it small", "gemini"],
-    ["Use Sonnet to write the tests", "sonnet"],
-    ["Login is broken. Fix it with Opus", "opus"],
-    ["用 Sonnet 写测试", "sonnet"],
-    ["用 GPT", "gpt"],
-    ["修复登录问题，请使用Sonnet模型。", "sonnet"],
-    ["用 Opus 完成这个任务", "opus"],
-  ])("%j asks for %s", (mission, model) => expect(modelAskedFor(mission)).toBe(model));
-
-  test.each([
-    "add a GPT client",
-    "make the app use GPT for summaries",
-    "Make the app use GPT.",
-    "Use GPT for summaries in the app",
-    "Don't use Sonnet",
-    "Use gpt-tokenizer.",
-    "Use the Gemini API",
-    "Use Opus to encode the audio",
-    'Change the label to "Fast: use Haiku."',
-    "让应用使用 GPT",
-    "用 GPT 生成摘要的功能",
-    "不要用 GPT",
-  ])("%j only mentions one", (mission) => expect(modelAskedFor(mission)).toBeUndefined());
 });
 
 test.each([

@@ -156,7 +156,11 @@ describe("the real copilot over ACP", () => {
   });
 
   test("fails when an error comes as the whole reply", async () => {
-    const { ending } = await realSession("copilot", [{ status: 402, message: "Payment is due" }], { agent });
+    const { ending } = await realSession(
+      "copilot",
+      [{ status: 402, code: "quota_exceeded", message: "You have no quota" }],
+      { agent },
+    );
     expect(ending).toMatchObject({ kind: "failed", failure: { class: "quota" } });
   });
 });

@@ -4,13 +4,13 @@ import type { Workspace } from "../../store/workspace.js";
 import { agents, model } from "./agents.js";
 import type { DoctorRequest, Finding, Probe } from "./probe.js";
 import { selfTest } from "./self-test.js";
-import { configuration, gh, git, node, notifications } from "./system.js";
+import { configuration, gh, git, node, notifications, sandbox } from "./system.js";
 import { readConfig } from "../run/options.js";
 
 /** Looks at everything that a night's run depends on, in the hosts too. It asks no model. */
 export async function doctor(request: DoctorRequest, hosts: Probe): Promise<{ ok: boolean; checks: Finding[] }> {
   // In the order in which they are shown. They run at once, and each bounds its own time.
-  const probes = { node, git, configuration, agents, model, hosts, gh, notifications, selfTest };
+  const probes = { node, git, configuration, agents, model, sandbox, hosts, gh, notifications, selfTest };
   const subject = { ...request, options: configuredOptions(request.workspace) };
   const run = async ([name, probe]: [string, Probe]): Promise<Finding[]> => {
     try {

@@ -3,6 +3,7 @@ import { isOlder } from "../../agents/probe.js";
 import { LongRunError, messageOf } from "../../core/errors.js";
 import { iso } from "../../core/time.js";
 import type { Say } from "../../core/words/index.js";
+import { sandboxProblem } from "../../engine/sandbox.js";
 import { findProgram } from "../../system/programs.js";
 import type { Finding, Probe } from "./probe.js";
 import { DESKTOP_NOTIFIER, sendNotice } from "../../daemon/notice.js";
@@ -33,6 +34,14 @@ export const configuration: Probe = ({ workspace, say }) => {
     const detail = error instanceof LongRunError ? say.text(error.words) : messageOf(error);
     return [{ name: "configuration", state: "failed", detail, fix }];
   }
+};
+
+export const sandbox: Probe = async ({ workspace, options, say }) => {
+  const problem = await sandboxProblem(workspace);
+  if (!problem)
+    return [{ name: "sandbox", state: "ok", detail: say(options.sandbox ? "sandbox.on" : "sandbox.ready") }];
+  const state = options.sandbox ? "failed" : "optional";
+  return [{ name: "sandbox", state, detail: say.text(problem.cause), fix: say.text(problem.fix) }];
 };
 
 export const gh: Probe = async ({ workspace, say }) => {
