@@ -1,12 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startScriptedModel } from "../support/scripted-model.mjs";
 import { testProject } from "../support/test-project.js";
 
-// DSH needs Node 22, so it is no dependency of ours. `.ci/run` installs both, and says where they are.
-const { TEST_DSH_NODE: node, TEST_DSH_MODULES: modules, CI } = process.env;
+// DSH needs Node 22, so it is no dependency of ours. `.ci/run` installs both, and gives their folders as a PATH.
+const { TEST_DSH_PATH, CI } = process.env;
 const call = (tool, args = {}) => ({ tool: `mcp__longrun__${tool}`, args });
 
 async function model(script) {
@@ -15,8 +14,8 @@ async function model(script) {
   return started;
 }
 
-test.runIf((node && modules) || CI)(
-  "the real DSH, on Node 22, loads the skill, finishes a run and reaches Kimi (needs TEST_DSH_NODE, TEST_DSH_MODULES)",
+test.runIf(TEST_DSH_PATH || CI)(
+  "the real DSH, on Node 22, loads the skill, finishes a run and reaches Kimi (needs TEST_DSH_PATH)",
   async () => {
     const script = [
       { tool: "skill", args: { name: "longrun" } },
@@ -36,6 +35,7 @@ test.runIf((node && modules) || CI)(
     await project.longrun("install", "dsh");
     const env = {
       ...project.env,
+      PATH: `${TEST_DSH_PATH}:${project.env.PATH}`,
       DEEPSEEK_BASE_URL: `${deepseek.url}/v1`,
       DEEPSEEK_API_KEY: "scripted-key",
       DSH_TELEMETRY_DISABLED: "1",
@@ -45,8 +45,8 @@ test.runIf((node && modules) || CI)(
       ORCHESTRATE_KIMI_MODEL: "kimi-scripted",
     };
 
-    const args = [join(modules, "@deepseek-ai/dsh/lib/bin.js"), "--profile", "headless", "Greet the world"];
-    const dsh = spawn(node, args, { cwd: project.root, env, stdio: ["ignore", "pipe", "pipe"] });
+    const args = ["--profile", "headless", "Greet the world"];
+    const dsh = spawn("dsh", args, { cwd: project.root, env, stdio: ["ignore", "pipe", "pipe"] });
     onTestFinished(() => void dsh.kill("SIGKILL"));
     let output = "";
     for (const stream of [dsh.stdout, dsh.stderr]) stream.on("data", (chunk) => (output += chunk));
