@@ -82,7 +82,7 @@ function rowsOf(spans: Span[]): { rows: Map<string, Row>; end: number; isShorten
 
 export function Graph({ graph, tasks }: { graph: GraphLayout; tasks: TaskView[] }): VNode {
   return (
-    <div class="card scrolls" tabIndex={0}>
+    <div class="card scrolls tall" tabIndex={0}>
       <div class="graph" style={{ width: `${graph.width}px`, height: `${graph.height}px` }}>
         <svg width={graph.width} height={graph.height} aria-hidden="true">
           <path d={graph.edges.join("")} />

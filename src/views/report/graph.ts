@@ -13,7 +13,8 @@ export interface GraphLayout {
 type Node = Pick<Task, "id" | "dependsOn">;
 type Point = { x: number; y: number };
 
-const BOX = { width: 180, height: 32 };
+/** With more, each box is narrow, so that more of them are in view. */
+const MANY_BOXES = 40;
 /** This many columns fit the page. */
 const COLUMNS = 4;
 
@@ -28,47 +29,59 @@ export function graphOf(tasks: Node[]): GraphLayout | undefined {
 }
 
 function layOut(tasks: Node[]): GraphLayout {
-  const { links, depth } = directLinks(tasks);
-  const nodes = [...new Set(links.flat())].sort((one, other) => one - other);
+  const { needs, depth } = directNeeds(tasks);
+  const shown = [...tasks.keys()].filter(
+    (index) => needs[index]!.length > 0 || needs.some((all) => all.includes(index)),
+  );
   // The longer side runs down the page.
-  const isDown = depth > COLUMNS && depth * depth > nodes.length;
-  const graph = new graphlib.Graph().setGraph({
-    rankdir: isDown ? "TB" : "LR",
-    nodesep: 12,
-    edgesep: 8,
-    ranksep: isDown ? 28 : 64,
-  });
-  for (const index of nodes) graph.setNode(`${index}`, { ...BOX });
-  for (const [from, to] of links) graph.setEdge(`${from}`, `${to}`, {});
+  const isDown = depth > COLUMNS && depth * depth > shown.length;
+  const box = { width: shown.length > MANY_BOXES ? 110 : 180, height: 32 };
+  const spacing = { nodesep: 12, edgesep: 8, ranksep: isDown ? 28 : 64 };
+  const graph = new graphlib.Graph().setGraph({ rankdir: isDown ? "TB" : "LR", ranker: "tight-tree", ...spacing });
+  for (const index of shown) graph.setNode(`${index}`, { ...box });
+  // Tasks that wait for the same tasks, as a phase does for the last, share a junction: 10 + 10 edges, not 10 × 10.
+  const keys = needs.map((all) => `after ${all.join()}`);
+  const junctions = new Set(keys.filter((key, index) => needs[index]!.length > 1 && keys.indexOf(key) < index));
+  for (const key of junctions) graph.setNode(key, { ...box, [isDown ? "width" : "height"]: 1 });
+  for (const [index, key] of keys.entries()) {
+    if (junctions.has(key)) graph.setEdge(key, `${index}`, {});
+    for (const from of needs[index]!) graph.setEdge(`${from}`, junctions.has(key) ? key : `${index}`, {});
+  }
   layout(graph);
-  const boxes = nodes.map((index) => {
-    const { x, y } = graph.node(`${index}`);
-    return { index, x: x - BOX.width / 2, y: y - BOX.height / 2, ...BOX };
-  });
-  const edges = graph.edges().map((edge) => {
+
+  const routes: Point[][] = graph.edges().map((edge) => {
     // Every other point lies in a row of boxes, in a gap that the layout keeps free for this edge.
     const gaps = (graph.edge(edge).points as Point[]).slice(1, -1).filter((_, index) => index % 2 === 1);
-    return pathThrough([graph.node(edge.v), ...gaps, graph.node(edge.w)], isDown);
+    return [graph.node(edge.v), ...gaps, graph.node(edge.w)];
+  });
+  for (const key of junctions) routes.push([graph.node(key), graph.node(key)]);
+  const boxes = shown.map((index) => {
+    const { x, y } = graph.node(`${index}`);
+    return { index, x: x - box.width / 2, y: y - box.height / 2, ...box };
   });
   const { width = 0, height = 0 } = graph.graph();
-  return { width, height, boxes, edges };
+  return {
+    width,
+    height,
+    boxes,
+    edges: routes.map((route) => pathThrough(route, isDown, isDown ? box.height : box.width)),
+  };
 }
 
 /** It crosses each row of boxes straight, and bends only between rows, so it passes behind none. */
-function pathThrough(centres: Point[], isDown: boolean): string {
-  const half = (isDown ? BOX.height : BOX.width) / 2;
+function pathThrough(centres: Point[], isDown: boolean, rowSize: number): string {
   const along = ({ x, y }: Point): number => (isDown ? y : x);
   const at = ({ x, y }: Point, far: number): string => (isDown ? [x, far] : [far, y]).map(Math.round).join(" ");
   const steps = centres.slice(1).map((to, index) => {
     const from = centres[index]!;
-    const middle = (along(from) + along(to)) / 2;
-    return `${at(from, along(from) + half)}C${at(from, middle)} ${at(to, middle)} ${at(to, along(to) - half)}`;
+    const [start, end] = [along(from) + rowSize / 2, along(to) - rowSize / 2];
+    return `${at(from, start)}C${at(from, (start + end) / 2)} ${at(to, (start + end) / 2)} ${at(to, end)}`;
   });
   return `M${steps.join("L")}`;
 }
 
-/** The dependencies that no others imply, as pairs of places in the list, and the length of the longest chain. */
-function directLinks(tasks: Node[]): { links: [number, number][]; depth: number } {
+/** Each task's dependencies that its others do not imply, as places in the list, and the length of the longest chain. */
+function directNeeds(tasks: Node[]): { needs: number[][]; depth: number } {
   const places = new Map(tasks.map(({ id }, index) => [id, index]));
   const needs = tasks.map(({ dependsOn }) => dependsOn.flatMap((id) => places.get(id) ?? []));
   const found: { above: Set<number>; depth: number }[] = [];
@@ -81,10 +94,8 @@ function directLinks(tasks: Node[]): { links: [number, number][]; depth: number 
     }
     return own;
   };
-  const links = needs.flatMap((all, to) =>
-    all
-      .filter((from) => !all.some((other) => visit(other).above.has(from)))
-      .map((from): [number, number] => [from, to]),
-  );
-  return { links, depth: Math.max(...tasks.map((_, index) => visit(index).depth)) };
+  return {
+    needs: needs.map((all) => all.filter((one) => !all.some((other) => visit(other).above.has(one)))),
+    depth: Math.max(...tasks.map((_, index) => visit(index).depth)),
+  };
 }

@@ -38,3 +38,8 @@ test("a dependency that others imply is not drawn, and a plan with none has no g
   expect(graphOf(plan(30, (n) => Array.from({ length: n }, (_, at) => at))).edges).toHaveLength(29);
   expect(graphOf(plan(3, () => []))).toBeUndefined();
 });
+
+test("phases that wait for one another stay as wide as one phase", () => {
+  const { width, edges } = graphOf(plan(300, (n) => Array.from({ length: 10 }, (_, at) => n - (n % 10) - 10 + at)));
+  expect([width < 1_300, edges.length]).toEqual([true, 29 * 21]);
+});
