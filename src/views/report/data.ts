@@ -3,21 +3,21 @@ import { join, relative } from "node:path";
 import type { Language } from "../../core/options.js";
 import { resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
-import type { Usage } from "../../core/task.js";
 import { localTime } from "../../core/time.js";
 import { english } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { RunFolder } from "../../store/run-folder.js";
-import { amount, verdictOf } from "../facts.js";
+import { verdictOf } from "../facts.js";
 import { plain } from "../plain.js";
 import { type Account, accountsOf } from "./accounts.js";
 import { type Answer, answersOf, isInReview, type Tone, toneOf } from "./answers.js";
 import { diffsOf } from "./diffs.js";
 import { type GraphLayout, graphOf } from "./graph.js";
-import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, spansIn, spendingBy } from "./history.js";
+import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, spansIn, taskPaying } from "./history.js";
 import { type Need, needsOf } from "./needs.js";
+import { spendingTables } from "./spending.js";
 import { type CheckView, checkView, type TaskView, taskView } from "./task-data.js";
-import { type Voice, voiceOf } from "./voice.js";
+import { voiceOf } from "./voice.js";
 
 /** All that the report, the page and the Markdown show. It is plain data, so it can be sent to a browser. */
 export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summary" | "review" | "sources"> {
@@ -53,8 +53,7 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
   const voice = voiceOf(state.naming.language, runId);
   const { say, word } = voice;
   const sessions = sessionsIn(journal);
-  const payer = ({ task, isShared }: HeldSession): string | undefined => (isShared ? undefined : task);
-  const sessionsOf = (task?: string): HeldSession[] => sessions.filter((session) => payer(session) === task);
+  const sessionsOf = (task?: string): HeldSession[] => sessions.filter((session) => taskPaying(session) === task);
   const { waitUntil, waitingFor } = state.recoveryState;
   const isLive = state.state === "running";
 
@@ -86,18 +85,7 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
     spans: spansIn(journal, isLive ? now : undefined),
     graph: diffRoom ? graphOf(state.tasks) : undefined,
     sessions: sessionsOf(undefined),
-    spending: [
-      table(
-        word("task"),
-        spendingBy(sessions, (one) => payer(one) ?? say(`page.role.${one.role}`)),
-        voice,
-      ),
-      table(
-        say("page.agent"),
-        spendingBy(sessions, (one) => one.who),
-        voice,
-      ),
-    ],
+    spending: spendingTables(journal, sessions, voice),
     pullRequest: pullRequest && {
       url: pullRequest.url,
       outcome: pullRequest.outcome && say.text(pullRequest.outcome),
@@ -112,15 +100,4 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
 function repeatCommand({ dir, workspace }: RunFolder): string | undefined {
   const receipt = join(dir, "receipt.json");
   return existsSync(receipt) ? english.command("verify", "--receipt", relative(workspace.root, receipt)) : undefined;
-}
-
-/** A figure that no agent gave has no column. */
-function table(by: string, sums: [string, Usage][], { say }: Voice): string[][] {
-  const all = ["sessions", "timeMs", "tokens", "credits", "costUsd"] as const;
-  const figures = all.filter((one) => sums.some(([, sum]) => sum[one] !== null));
-  const cells = (sum: Usage): string[] => figures.map((one) => (sum[one] === null ? "–" : amount(one, sum[one])));
-  return [
-    [by, ...figures.map((one) => say(`page.figure.${one}`))],
-    ...sums.map(([name, sum]) => [name, ...cells(sum)]),
-  ];
 }

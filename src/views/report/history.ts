@@ -73,13 +73,8 @@ export function sessionsIn(journal: JournalEntry[]): HeldSession[] {
   return sessions;
 }
 
-export function spendingBy(sessions: HeldSession[], keyOf: (session: HeldSession) => string): [string, Usage][] {
-  const sums = new Map<string, Usage>();
-  for (const session of sessions) {
-    const sum = addSpend(sums.get(keyOf(session)) ?? NOTHING, session.usage);
-    sums.set(keyOf(session), { ...sum, sessions: sum.sessions + 1, timeMs: sum.timeMs + session.usage.timeMs });
-  }
-  return [...sums];
+export function taskPaying({ task, isShared }: HeldSession): string | undefined {
+  return isShared ? undefined : task;
 }
 
 export function refusalsIn(journal: JournalEntry[], sessions: HeldSession[], say: Say): Refused[] {

@@ -112,10 +112,10 @@ export function Checks({ checks }: { checks: CheckView[] }): VNode {
   );
 }
 
-/** `attempt 2 · claude:opus · on build-2`. */
+/** `attempt 2 · on build-2 · claude:opus`. */
 export function sessionFacts({ role, attempt, who, where = "workspace" }: HeldSession, { say, word }: Voice): string[] {
   const place = ["workspace", "worktree"].includes(where) ? [] : [word("on", where)];
-  return [attempt ? say("page.attempt", { attempt }) : say(`page.role.${role}`), who, ...place];
+  return [attempt ? say("page.attempt", { attempt }) : say(`page.role.${role}`), ...place, who];
 }
 
 export function LogLink({ seq }: { seq: number }): VNode | undefined {

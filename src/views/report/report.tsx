@@ -71,7 +71,7 @@ function sectionsOf(report: Report, { say, word }: Voice): Section[] {
   );
   const spending = report.spending[0]!.length > 1 && (
     <>
-      <div class="columns">{report.spending.map(tableOf)}</div>
+      <div class="tables">{report.spending.map(tableOf)}</div>
       <Sessions sessions={report.sessions} />
     </>
   );

@@ -72,8 +72,8 @@ describe("a run that completed", () => {
       "working 5 api",
       "checking 2 api",
     ]);
-    expect(spending[0].slice(1).map((row) => `${row[0]} ${row.at(-1)}`)).toEqual(["model $1.00", "api $2.50"]);
-    expect(spending[1][1]).toEqual(["claude:opus", "2", "30m", "270,000", "$3.00"]);
+    expect(spending[1].slice(1).map((row) => `${row[0]} ${row.at(-1)}`)).toEqual(["model $1.00", "api $2.50"]);
+    expect(spending[0][1]).toEqual(["claude:opus (worker)", "1", "1", "2", "30m", "270,000", "$3.00"]);
     expect(refusals).toMatchObject([{ task: "api", attempt: 1, message: "`test api` fails", detail: "expected 404" }]);
   });
 });
@@ -100,7 +100,7 @@ test("one session for all tasks is not charged to the first, and its checks are 
     "working b 3",
     "checking b 4",
   ]);
-  expect(spending[0][1].slice(0, 3)).toEqual(["worker", "1", "6m"]);
+  expect(spending[1][1].slice(0, 3)).toEqual(["worker", "1", "6m"]);
 });
 
 test("a run that is carried on by hand asks for no decision, and names no cost", async () => {

@@ -88,6 +88,8 @@ export const page = {
   "page.timeline.other": () => "other",
   "page.timeline.shortened": () => "long pauses are drawn short",
   "page.agent": () => "Agent",
+  "page.agent.accepted": () => "Accepted",
+  "page.agent.refused": () => "Refused",
   "page.figure.sessions": () => "Sessions",
   "page.figure.timeMs": () => "Time",
   "page.figure.tokens": () => "Tokens",
@@ -109,7 +111,7 @@ export const page = {
   "page.lost.restarted": ({ port }: { port: string }) =>
     `The server on port ${port} was started again, and has a new address. Open the one that \`longrun ui\` printed. What you have typed here will be there too.`,
   "page.now.check": () => "Check",
-  "page.now.silent": () => "No output yet.",
+  "page.now.silent": () => "Nothing to show yet.",
   "page.now.between": () => "LongRun is checking the work and deciding what comes next.",
 
   // Its forms

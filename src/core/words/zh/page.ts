@@ -86,6 +86,8 @@ export const page: Translation<typeof english> = {
   "page.timeline.other": () => "其他",
   "page.timeline.shortened": () => "较长的暂停已缩短显示",
   "page.agent": () => "智能体",
+  "page.agent.accepted": () => "已验收",
+  "page.agent.refused": () => "被拒",
   "page.figure.sessions": () => "会话",
   "page.figure.timeMs": () => "用时",
   "page.figure.tokens": () => "Token",
@@ -107,7 +109,7 @@ export const page: Translation<typeof english> = {
   "page.lost.restarted": ({ port }) =>
     `端口 ${port} 上的服务器已重新启动，地址也变了。请打开 \`longrun ui\` 给出的新地址。你在这里输入的内容仍会保留。`,
   "page.now.check": () => "检查",
-  "page.now.silent": () => "尚无输出。",
+  "page.now.silent": () => "暂无可显示的内容。",
   "page.now.between": () => "LongRun 正在检查工作，并决定下一步。",
 
   // Its forms
