@@ -5,6 +5,7 @@ import type { Checkpoint, RunState } from "../core/state.js";
 import type { Work } from "../core/task.js";
 import { oneLine, someOf } from "../core/text.js";
 import { iso } from "../core/time.js";
+import { english, type Words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { keepDocuments, serialize } from "../store/state-file.js";
 import { commonDirOf } from "../store/workspace.js";
@@ -22,12 +23,18 @@ export function unlockRef(run: Run): void {
   rmSync(join(commonDirOf(run.folder.workspace.gitDir), `${refOf(run)}.lock`), { force: true });
 }
 
-/** Records the events together with a commit that holds the code and the state that they lead to. */
-export async function saveCheckpoint(run: Run, what: NewCheckpoint, events: RunEvent[] = []): Promise<Checkpoint> {
+/** Records the events together with a commit that holds the code and the state that they lead to, if they still apply. */
+export async function saveCheckpoint(
+  run: Run,
+  what: NewCheckpoint,
+  events: RunEvent[] = [],
+  isCurrent: (state: RunState) => boolean = () => true,
+): Promise<Checkpoint> {
   keepDocuments(run.folder);
-  const state = await run.update(async ({ checkpoints }) => {
+  const state = await run.update(async (now) => {
+    if (!isCurrent(now)) return [];
     const message = run.redact(oneLine(what.message, 200));
-    const checkpoint = { ...what, message, id: `c${checkpoints.length + 1}`, at: iso(run.clock.now()) };
+    const checkpoint = { ...what, message, id: `c${now.checkpoints.length + 1}`, at: iso(run.clock.now()) };
     const commit = await writeCommit(run, checkpoint, run.preview(events));
     return [...events, { type: "checkpoint.saved", checkpoint: { ...checkpoint, commit } }];
   });
@@ -52,7 +59,7 @@ export async function stateAt(run: Run, checkpoint: Checkpoint): Promise<RunStat
 export async function setAside(
   run: Run,
   undo: Work,
-  why: string,
+  why: Words | string,
   task?: string,
   events: RunEvent[] = [],
 ): Promise<void> {
@@ -66,10 +73,10 @@ export async function setAside(
 }
 
 /** Saves `base` as a checkpoint, and names the files in which it differs from `tree`. */
-export async function keepAside(run: Run, edits: Work, why: string, task?: string): Promise<Checkpoint> {
+export async function keepAside(run: Run, edits: Work, why: Words | string, task?: string): Promise<Checkpoint> {
   const files = (await changesOf(gitOf(run), edits)).map((change) => change.path);
-  const saved = await saveCheckpoint(run, { kind: "set-aside", message: why, task, tree: edits.base });
-  const message = `${why}: ${someOf(files, 5)} set aside in checkpoint ${saved.id} (git show ${saved.commit.slice(0, 10)}:code/PATH)`;
+  const saved = await saveCheckpoint(run, { kind: "set-aside", message: english.text(why), task, tree: edits.base });
+  const message = `${english.text(why)}: ${someOf(files, 5)} set aside in checkpoint ${saved.id} (git show ${saved.commit.slice(0, 10)}:code/PATH)`;
   await run.record({ type: "remark.made", remark: { kind: "set-aside", message, task } });
   return saved;
 }
