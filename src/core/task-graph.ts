@@ -1,3 +1,5 @@
+import { type Words, words } from "./words/index.js";
+
 export interface GraphTask {
   readonly id: string;
   readonly dependsOn: readonly string[];
@@ -5,28 +7,27 @@ export interface GraphTask {
 
 /** Why these tasks cannot be put in an order, with the fix; undefined when they can. */
 export function graphProblem(tasks: readonly GraphTask[]): string | undefined {
-  return locateGraphProblem(tasks)?.message;
+  return locateGraphProblem(tasks)?.problem.message;
 }
 
 /** The same, with the position of the task at fault. */
-export function locateGraphProblem(tasks: readonly GraphTask[]): { index: number; message: string } | undefined {
+export function locateGraphProblem(tasks: readonly GraphTask[]): { index: number; problem: Words } | undefined {
   const byId = new Map<string, GraphTask>();
   for (const [index, task] of tasks.entries()) {
-    if (byId.has(task.id)) return { index, message: `Two tasks have the id "${task.id}". Give each its own.` };
+    if (byId.has(task.id)) return { index, problem: words("task-file.repeated-id", { id: task.id }) };
     byId.set(task.id, task);
   }
   for (const [index, task] of tasks.entries()) {
     const unknown = task.dependsOn.find((id) => !byId.has(id));
     if (unknown === undefined) continue;
     const known = shorten([...byId.keys()]).join(", ");
-    const message = `Task "${task.id}" depends on "${unknown}", which is unknown. Remove it or name one of: ${known}.`;
-    return { index, message };
+    return { index, problem: words("task-file.unknown-dependency", { id: task.id, unknown, known }) };
   }
   const cycle = findCycle(byId);
   if (!cycle) return undefined;
   return {
     index: tasks.findIndex((task) => task.id === cycle[0]),
-    message: `The dependencies form a cycle: ${shorten(cycle).join(" -> ")}. Remove one of them.`,
+    problem: words("task-file.cycle", { cycle: shorten(cycle).join(" -> ") }),
   };
 }
 

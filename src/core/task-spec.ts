@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Words } from "./words/schema.js";
 
 /** A task as a task file, a planner or `task add` describes it, with every default filled in. */
 export const TaskSpec = z.object({
@@ -17,6 +18,8 @@ export const TaskSpec = z.object({
   optional: z.boolean(),
   /** Why an optional task was set aside, such as the heading that it stands under. */
   optionalBecause: z.string().optional(),
+  /** The same, in the form that can be shown in another language. */
+  optionalReason: Words.optional(),
   done: z.boolean(),
 });
 export type TaskSpec = z.infer<typeof TaskSpec>;

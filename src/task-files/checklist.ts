@@ -1,5 +1,5 @@
-import { leavesOf } from "./boxes.js";
-import { outlineOf } from "./outline.js";
+import { leavesOf } from "./markdown/boxes.js";
+import { outlineOf } from "./markdown/outline.js";
 
 export interface Checklist {
   /** False when the file says that it is only advice. */
@@ -13,7 +13,7 @@ export function readChecklist(text: string): Checklist {
   const leaves = leavesOf(outlineOf(text).items);
   return {
     gates: !/<!--\s*LONGRUN:TASK-LIST:(ADVISORY|UNMANAGED)\s*-->/i.test(text),
-    open: leaves.filter((leaf) => !leaf.item.box.ticked && !leaf.optionalBecause).map((leaf) => leaf.item.text),
+    open: leaves.filter((leaf) => !leaf.item.box.ticked && !leaf.whyOptional).map((leaf) => leaf.item.text),
     ticked: leaves.filter((leaf) => leaf.item.box.ticked).map((leaf) => leaf.item.text),
   };
 }

@@ -2,11 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { codeOf, LongRunError } from "../core/errors.js";
 import { replaceUserFile, sweep } from "../system/user-file.js";
-import { leavesOf } from "./boxes.js";
-import { dataMarkRemovals, dataMarks, type Edit, type Mark } from "./data-marks.js";
-import { parseData } from "./form.js";
-import { outlineOf } from "./outline.js";
-import { MAX_FILE_BYTES, type Source } from "./source.js";
+import { openPlan } from "./formats/index.js";
+import { type Edit, editsFor, type Mark } from "./plan.js";
+import { MAX_FILE_BYTES } from "./source.js";
 
 /** The file as it was last read or written. A run marks one file many times, and need parse it only once. */
 let known: { path: string; bytes: Buffer; bom: string; text: string; marks: Mark[] } | undefined;
@@ -23,18 +21,13 @@ export function markTask(path: string, task: { id: string; title: string }, done
     sweep(path);
     if (mark.done === done) return true;
 
-    const written = mark.write(done);
-    const text = applyEdits(file.text, [{ ...mark, text: written }]);
+    const edits = editsFor(mark.places, done);
+    const text = applyEdits(file.text, edits);
     const bytes = Buffer.from(file.bom + text);
     replaceUserFile(path, bytes);
 
-    const growth = written.length - (mark.end - mark.start);
-    for (const other of file.marks) {
-      if (other.start <= mark.start) continue;
-      other.start += growth;
-      other.end += growth;
-    }
-    Object.assign(mark, { done, end: mark.end + growth });
+    moveAfter(edits, file.marks);
+    mark.done = done;
     Object.assign(file, { text, bytes });
     return true;
   } catch (error) {
@@ -48,10 +41,7 @@ export function withoutTicks(path: string, text: string): string {
   if (text.length > MAX_FILE_BYTES) return text;
   const source = { name: path, text: text.replace(/^\uFEFF/, "") };
   try {
-    const root = parseData(source);
-    if (root) return applyEdits(source.text, dataMarkRemovals(source, root));
-    const blanks = outlineOf(source.text).items.flatMap(({ box }) => (box ? { ...box, text: " " } : []));
-    return applyEdits(source.text, blanks);
+    return applyEdits(source.text, openPlan(source).blanks());
   } catch {
     // Data that is no task file has no marks.
     return text;
@@ -68,17 +58,20 @@ function load(path: string): typeof known {
   const whole = bytes.toString();
   const bom = whole.startsWith("\uFEFF") ? "\uFEFF" : "";
   const text = whole.slice(bom.length);
-  known = { path, bytes, bom, text, marks: marksOf({ name: path, text }) };
+  known = { path, bytes, bom, text, marks: openPlan({ name: path, text }).marks() };
   return known;
 }
 
-function marksOf(source: Source): Mark[] {
-  const root = parseData(source);
-  if (root) return dataMarks(source, root);
-  return leavesOf(outlineOf(source.text).items).map(({ id, hasOwnId, title, item: { box } }) => {
-    const write = (done: boolean) => (done ? "x" : " ");
-    return { id, hasOwnId, title, done: box.ticked, start: box.start, end: box.end, write };
-  });
+/** Keeps every place true to the text once these edits are made. */
+function moveAfter(edits: Edit[], marks: Mark[]): void {
+  const places = marks.flatMap((mark) => mark.places);
+  for (const { start, end, text } of edits.toSorted((a, b) => b.start - a.start)) {
+    const growth = text.length - (end - start);
+    for (const place of growth === 0 ? [] : places) {
+      if (place.start >= start) place.end += growth;
+      if (place.start > start) place.start += growth;
+    }
+  }
 }
 
 /**

@@ -1,8 +1,10 @@
 import type { TaskSpec } from "../core/task-spec.js";
-import { lineage } from "./boxes.js";
-import { codeSpansIn, commandsIn } from "./markdown-tasks.js";
-import { DIRECTIVE, outlineOf, type Passage } from "./outline.js";
-import { tasksFromChecklist } from "./read.js";
+import { boxTasks, codeSpansIn, commandsIn } from "./markdown/box-tasks.js";
+import { leavesOf, lineage } from "./markdown/boxes.js";
+import { DIRECTIVE, outlineOf, type Passage } from "./markdown/outline.js";
+import { soundTasksIn } from "./read.js";
+import { countProblem } from "./schema.js";
+import { problemAt } from "./source.js";
 
 export interface Mission {
   goal: string;
@@ -57,13 +59,16 @@ export function readMissionFile(
   const under = (section: Section) => passages.filter((passage) => sectionOf(passage) === section);
   // Boxes under a heading of the user's own, such as "Later", are tasks too.
   const taskItems = items.filter((item) => (sectionOf(item) ?? "tasks") === "tasks");
+  const leaves = leavesOf(taskItems);
+  const tooMany = countProblem(leaves.length);
+  if (tooMany) throw problemAt(source, 0, tooMany);
   return {
     deliverables: under("deliverables").flatMap(({ text, code }) => {
       const [path = text] = codeSpansIn(text);
       return [path, ...code].filter(Boolean);
     }),
     checks: under("checks").flatMap((passage) => commandsIn(source, passage).commands),
-    tasks: taskItems.some((item) => item.box && item.text) ? tasksFromChecklist(source, taskItems) : [],
+    tasks: soundTasksIn(source, boxTasks(source, leaves)),
   };
 }
 
@@ -96,7 +101,7 @@ function taskLines(task: TaskSpec, { details }: Words): string[] {
     values.length > 0 ? [`  - ${label}${values.map(codeSpan).join(", ")}`] : [];
   return [
     `- ${box} ${task.title.replace(/\s+/g, " ").trim()} {#${task.id}}`,
-    ...task.criteria.map((criterion) => textItem("  ", criterion)),
+    ...[...task.criteria, ...(task.details ? [task.details] : [])].map((criterion) => textItem("  ", criterion)),
     ...task.checks.map((command) => codeItem("  ", details.checks, command)),
     ...list(details.dependsOn, task.dependsOn),
     ...list(details.mayEdit, task.mayEdit),

@@ -1,42 +1,57 @@
 import { LongRunError } from "../core/errors.js";
 import { locateGraphProblem } from "../core/task-graph.js";
 import type { TaskSpec } from "../core/task-spec.js";
-import { dataTasks, keysFor, type Refuse } from "./data-tasks.js";
-import { isRecord, offsetOf } from "./data-tree.js";
-import { parseData } from "./form.js";
-import { markdownTasks } from "./markdown-tasks.js";
-import { type Item, outlineOf } from "./outline.js";
-import { problemAt, readSource, type Source } from "./source.js";
+import { type Words, words } from "../core/words/index.js";
+import { dataTasks } from "./data/list.js";
+import { DATA_FORMATS, openPlan } from "./formats/index.js";
+import type { FoundTask, Plan } from "./plan.js";
+import { lineCounter, problemAt, quote, readSource, type Source } from "./source.js";
 
 export { NativeTaskFile } from "./schema.js";
 
-/** The tasks of a file in any form, in the order to run them, with unique ids and sound dependencies. */
-export function readTaskFile(path: string): TaskSpec[] {
+/** Reads a task file in any format. */
+export function readPlan(path: string): Plan {
   const source = readSource(path);
-  const root = parseData(source);
-  if (!root) return tasksFromChecklist(source, outlineOf(source.text).items);
-  const refuse: Refuse = (at, message) => problemAt(source, offsetOf(root, at), message);
-  const [stray] = isRecord(root.value) ? keysFor(root.value, "checks") : [];
-  if (stray) throw refuse([stray], "These checks belong to no task. Move them into one, or pass them with --check.");
-  return tasksFromData(root.value, refuse);
+  const { tasks, skipped = [], criteria = [], background = "" } = openPlan(source).read();
+  const lineAt = lineCounter(source.text);
+  const notTaken = skipped
+    .toSorted((a, b) => a.start - b.start)
+    .map(({ text, start, why }) => {
+      const lineNumber = lineAt(start);
+      return { ...words("task-file.not-taken", { lineNumber, text: quote(text), why }), text, lineNumber };
+    });
+  return { tasks: soundTasksIn(source, tasks), notTaken, criteria, background };
 }
 
-/** The same for JSON that is already parsed, such as a planner's reply. `source` opens the message of a refusal. */
+export function readTaskFile(path: string): TaskSpec[] {
+  return readPlan(path).tasks;
+}
+
+/** The tasks of JSON that is already parsed, such as a planner's reply. `source` opens the message of a refusal. */
 export function tasksFromValue(value: unknown, source: string): TaskSpec[] {
-  return tasksFromData(value, (_, message) => new LongRunError("bad-input", `${source}: ${message}`));
+  const refuse = (_: unknown, problem: Words) =>
+    new LongRunError("bad-input", words("task-file.problem", { place: source, problem }));
+  return soundTasks(dataTasks(value, DATA_FORMATS, refuse).tasks, refuse);
 }
 
-export function tasksFromChecklist(source: Source, items: readonly Item[]): TaskSpec[] {
-  return soundTasks(markdownTasks(source, items), (task, message) => problemAt(source, task.start, message));
+/** The mission, followed by what the plan says to every task. Agents read it, so it is in English. */
+export function missionWithPlan(mission: string, { criteria, background }: Plan): string {
+  const list = criteria.map((criterion) => `- ${criterion.replaceAll("\n", "\n  ")}`).join("\n");
+  const parts = [
+    mission,
+    list && `The whole job must meet these criteria:\n\n${list}`,
+    background && `The plan also says this. It is background, and adds no task:\n\n${background}`,
+  ];
+  return parts.filter(Boolean).join("\n\n");
 }
 
-function tasksFromData(value: unknown, refuse: Refuse): TaskSpec[] {
-  return soundTasks(dataTasks(value, refuse).tasks, (task, message) => refuse(task.path, message));
+export function soundTasksIn(source: Source, tasks: FoundTask[]): TaskSpec[] {
+  return soundTasks(tasks, (task, problem) => problemAt(source, task.start, problem));
 }
 
-function soundTasks<T extends { spec: TaskSpec }>(tasks: T[], refuse: (task: T, message: string) => Error): TaskSpec[] {
+function soundTasks<T extends { spec: TaskSpec }>(tasks: T[], refuse: (task: T, problem: Words) => Error): TaskSpec[] {
   const specs = tasks.map((task) => task.spec);
-  const problem = locateGraphProblem(specs);
-  if (problem) throw refuse(tasks[problem.index] as T, problem.message);
+  const found = locateGraphProblem(specs);
+  if (found) throw refuse(tasks[found.index] as T, found.problem);
   return specs;
 }

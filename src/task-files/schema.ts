@@ -1,12 +1,18 @@
 import * as z from "zod";
+import { type Words, words } from "../core/words/index.js";
 
-export const MAX_TASKS = 5000;
+const MAX_TASKS = 5000;
+
+export function countProblem(count: number): Words | undefined {
+  return count > MAX_TASKS ? words("task-file.too-many-tasks", { count }) : undefined;
+}
 
 const texts = (description: string) => z.array(z.string()).default([]).describe(description);
 
 export const NativeTask = z.object({
   id: z.string().optional().describe("Names the task in commands and in dependsOn. By default t1, t2… by position."),
   title: z.string().trim().min(1, "it is empty").describe("What to do."),
+  details: z.string().optional().describe("Further text for the worker, as Markdown."),
   criteria: texts("What must be true when the task is done."),
   dependsOn: texts("Ids of the tasks that must be done first."),
   checks: texts("Shell commands that must exit 0. One that fails before the work and passes after it is proof."),
@@ -15,7 +21,6 @@ export const NativeTask = z.object({
   optional: z.boolean().default(false).describe("Listed, but not run."),
   done: z.boolean().default(false).describe("Taken as done, and not run."),
 });
-export type NativeTask = z.infer<typeof NativeTask>;
 
 /** The native form of a task file. The readers also take looser spellings of it. */
 export const NativeTaskFile = z.object({ tasks: z.array(NativeTask).min(1).max(MAX_TASKS) });

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { codeOf, LongRunError, messageOf } from "../core/errors.js";
+import { type Words, words } from "../core/words/index.js";
 import { readText } from "../system/text.js";
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -19,27 +20,37 @@ export interface Span {
 export function readSource(path: string): Source {
   try {
     const stats = statSync(path);
-    if (!stats.isFile() && !stats.isFIFO()) throw new LongRunError("bad-input", `${path} is not a file. Name a file.`);
+    if (!stats.isFile() && !stats.isFIFO())
+      throw new LongRunError("bad-input", words("task-file.not-a-file", { path }));
     if (stats.size > MAX_FILE_BYTES) throw tooLarge(path);
     const source = { name: path, text: readText(path) };
     // A pipe has no size until it has been read.
     if (source.text.length > MAX_FILE_BYTES) throw tooLarge(path);
     const garbled = source.text.indexOf("\uFFFD");
     if (garbled >= 0 && stats.isFile() && !isUtf8(readFileSync(path))) {
-      throw problemAt(source, garbled, "This is not UTF-8 text. Save the file as UTF-8.");
+      throw problemAt(source, garbled, words("task-file.not-utf8"));
     }
     return source;
   } catch (cause) {
     if (cause instanceof LongRunError) throw cause;
-    if (codeOf(cause) === "ENOENT") throw new LongRunError("not-found", `${path} does not exist. Check the path.`);
-    const message = `${path} cannot be read (${messageOf(cause)}). Check the path and its permissions.`;
-    throw new LongRunError("bad-input", message, { cause });
+    if (codeOf(cause) === "ENOENT") throw new LongRunError("not-found", words("task-file.no-such-path", { path }));
+    throw new LongRunError("bad-input", words("task-file.unreadable", { path, cause: messageOf(cause) }), { cause });
   }
 }
 
-export function problemAt(source: Source, offset: number, message: string): LongRunError {
-  const line = source.text.slice(0, offset).split(/\r\n?|\n/).length;
-  return new LongRunError("bad-input", `${source.name}:${line}: ${message}`);
+export function problemAt(source: Source, offset: number, problem: Words): LongRunError {
+  const place = `${source.name}:${lineCounter(source.text)(offset)}`;
+  return new LongRunError("bad-input", words("task-file.problem", { place, problem }));
+}
+
+/** Gives the line number of each offset, when asked in rising order. */
+export function lineCounter(text: string): (offset: number) => number {
+  let [counted, line] = [0, 1];
+  return (offset) => {
+    line += text.slice(counted, offset).split(/\r\n?|\n/).length - 1;
+    counted = offset;
+    return line;
+  };
 }
 
 /** A user's words, short and without control characters, for a message. */
@@ -48,5 +59,5 @@ export function quote(text: string): string {
 }
 
 function tooLarge(path: string): LongRunError {
-  return new LongRunError("bad-input", `${path} is larger than the limit of 5 MB. Split it into smaller files.`);
+  return new LongRunError("bad-input", words("task-file.too-large", { path }));
 }

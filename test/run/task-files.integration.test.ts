@@ -27,17 +27,20 @@ test("a checklist saved on Windows is run, and only the accepted boxes change", 
   expect(evidence).toEqual(["imported", undefined, "verified", "unverified", undefined]);
 });
 
-test.each(["prd.json", "ralphy.yaml", "kiro.md", "fix-plan.md"])("after a run, %s has nothing left", async (name) => {
-  const project = testProject({ [name]: readFileSync(`test/task-files/fixtures/${name}`) });
-  const open = async () => {
-    const { tasks } = (await project.longrun("--dry-run", "--json", "--tasks", name)).json();
-    return tasks.filter((task) => task.state !== "done" && !task.optional).map((task) => task.id);
-  };
-  const before = await open();
-  await project.run("--tasks", name, "--agent", WORKER);
-  expect(project.read("work.log").trim().split("\n")).toEqual(before);
-  expect(await open()).toEqual([]);
-});
+test.each(["prd.json", "ralphy.yaml", "kiro.md", "headings.md", "beads.jsonl"])(
+  "after a run, %s has nothing left",
+  async (name) => {
+    const project = testProject({ [name]: readFileSync(`test/task-files/fixtures/${name}`) });
+    const open = async () => {
+      const { tasks } = (await project.longrun("--dry-run", "--json", "--tasks", name)).json();
+      return tasks.filter((task) => task.state !== "done" && !task.optional).map((task) => task.id);
+    };
+    const before = await open();
+    await project.run("--tasks", name, "--agent", WORKER);
+    expect(project.read("work.log").trim().split("\n")).toEqual(before);
+    expect(await open()).toEqual([]);
+  },
+);
 
 test("the tasks are the run's own: an agent that rewrites or deletes the file changes nothing", async () => {
   const project = testProject({ "todo.md": "- [ ] One\n  - check: `test -e one`\n- [ ] Two\n" });
@@ -60,4 +63,13 @@ test("the manual's two examples hold the tasks that it describes", async () => {
     { ...api, dependsOn: ["1"] },
     { optional: true },
   ]);
+});
+
+test("with several jobs, phases and [P] set the order", async () => {
+  const project = testProject({ "tasks.md": readFileSync("test/task-files/fixtures/phases.md") });
+  const worker = "cmd:seen=$(ls T0* 2>/dev/null); echo $seen > $LONGRUN_TASK_ID";
+  expect((await project.run("--tasks", "tasks.md", "--jobs", "4", "--agent", worker)).code).toBe(0);
+  expect(project.read("T002")).toMatch(/^T001/);
+  expect(project.read("T003")).toMatch(/^T001/);
+  expect(project.read("T004")).toBe("T001 T002 T003\n");
 });

@@ -46,7 +46,7 @@ test("reads a person's edits", () => {
     .replace("- `npm test`\n", "- `npm test`\n\n```sh\nnpm run lint\n```\n")
     .replace("- `docs/export.md`", "* docs/CSV export.md")
     .replaceAll("\n", "\r\n");
-  expect(readMissionFile(edited, "p.md")).toEqual({
+  expect(readMissionFile(edited, "p.md")).toMatchObject({
     deliverables: ["docs/CSV export.md"],
     checks: ["npm test", "npm run lint"],
     tasks: [

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { lineage } from "../boxes.js";
+import { lineage } from "../markdown/boxes.js";
 import { readDataFile } from "../data-file.js";
 import { readTaskFile } from "../read.js";
 import {

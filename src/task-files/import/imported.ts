@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { TaskSpec } from "../../core/task-spec.js";
-import { leavesOf } from "../boxes.js";
-import { type Heading, type Item, type Outline, outlineOf, type Passage } from "../outline.js";
+import { leavesOf } from "../markdown/boxes.js";
+import { type Heading, type Item, type Outline, outlineOf, type Passage } from "../markdown/outline.js";
 import { readSource } from "../source.js";
 
 /** What another tool's state folder says, in LongRun's terms. */
@@ -56,11 +56,11 @@ export function tasksFromSteps(steps: Step[]): TaskSpec[] {
 }
 
 export function stepsFromBoxes(items: readonly Item[]): Step[] {
-  return leavesOf(items).map(({ item, optionalBecause }) => ({
+  return leavesOf(items).map(({ item, whyOptional }) => ({
     title: item.text,
     done: item.box.ticked,
     criteria: detailsOf(item),
-    optionalBecause,
+    optionalBecause: whyOptional?.message,
   }));
 }
 

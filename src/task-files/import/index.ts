@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { LongRunError } from "../../core/errors.js";
+import { words } from "../../core/words/index.js";
 import { importCopilotTask } from "./copilot-task.js";
 import type { ImportedProject } from "./imported.js";
 import { importMissionControl } from "./mission-control.js";
@@ -20,10 +21,9 @@ const FORMATS: [folder: string, sign: string, read: (dir: string) => ImportedPro
 
 /** Reads another tool's state, from its own folder or the project that holds it, and changes nothing there. */
 export function importProject(dir: string): ImportedProject {
-  if (!existsSync(dir)) throw new LongRunError("not-found", `${dir} does not exist. Check the path.`);
+  if (!existsSync(dir)) throw new LongRunError("not-found", words("task-file.no-such-path", { path: dir }));
   for (const [folder, sign, read] of FORMATS) {
     if (existsSync(join(dir, folder, sign))) return read(resolve(dir, folder));
   }
-  const expected = ".copilot-mission-control/, .copilot-task/, or PROJECT.md and CHANGELOG.md";
-  throw new LongRunError("bad-input", `${dir} holds nothing to import. Name a folder with ${expected}.`);
+  throw new LongRunError("bad-input", words("task-file.nothing-to-import", { path: dir }));
 }

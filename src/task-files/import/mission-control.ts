@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { LongRunError } from "../../core/errors.js";
+import { words } from "../../core/words/index.js";
 import { readDataFile } from "../data-file.js";
-import { outlineOf } from "../outline.js";
+import { outlineOf } from "../markdown/outline.js";
 import { type ImportedNote, type ImportedProject, optionalText, stepsFromBoxes, tasksFromSteps } from "./imported.js";
 
 /** Agents wrote these files as well as scripts, so an entry may be text or an object that has some. */
@@ -60,7 +61,7 @@ function currentRun(dir: string): string {
   const pointed = ["active-run-id", "latest-run-id"].map((name) => optionalText(join(dir, "state", name)).trim());
   const id = pointed.find((each) => ids.includes(each)) ?? ids.at(-1);
   if (id) return join(runs, id);
-  throw new LongRunError("bad-input", `${runs} holds no run with a status.json. Name a folder that does.`);
+  throw new LongRunError("bad-input", words("task-file.no-run-to-import", { path: runs }));
 }
 
 function sourcesIn(path: string): ImportedProject["sources"] {
@@ -71,8 +72,9 @@ function sourcesIn(path: string): ImportedProject["sources"] {
       const { url, title } = SourceLine.parse(JSON.parse(line));
       if (!byUrl.get(url)?.title) byUrl.set(url, { url, ...(title && { title }) });
     } catch (cause) {
-      const message = `${path}:${index + 1}: This is not a JSON object with a "url". Repair or remove the line.`;
-      throw new LongRunError("bad-input", message, { cause });
+      throw new LongRunError("bad-input", words("task-file.bad-source-line", { place: `${path}:${index + 1}` }), {
+        cause,
+      });
     }
   }
   return [...byUrl.values()];

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
-import { lineage } from "../boxes.js";
-import { codeSpansIn } from "../markdown-tasks.js";
-import { type Heading, type Item, type Outline } from "../outline.js";
+import { lineage } from "../markdown/boxes.js";
+import { codeSpansIn } from "../markdown/box-tasks.js";
+import { type Heading, type Item, type Outline } from "../markdown/outline.js";
 import {
   byHeading,
   decisionNote,

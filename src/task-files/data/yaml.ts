@@ -1,12 +1,7 @@
 import { type Document, isAlias, isMap, isSeq, type ParsedNode, parseDocument } from "yaml";
-import { type DataNode, isRecord, listNode, mapNode, parsePlainData } from "./data-tree.js";
-import { MAX_FILE_BYTES, problemAt, quote, type Source } from "./source.js";
-
-const FIXES: Record<string, string> = {
-  RESOURCE_EXHAUSTION: "The values are nested too deeply. Flatten them.",
-  TAB_AS_INDENT: "Indent with spaces.",
-  MULTIPLE_DOCS: "Remove the --- line, so that the file is one document.",
-};
+import { words } from "../../core/words/index.js";
+import { MAX_FILE_BYTES, problemAt, quote, type Source } from "../source.js";
+import { type DataNode, isRecord, listNode, mapNode, parsePlainData } from "./tree.js";
 
 /** Every scalar but null stays text: `1.10` is an id and `true` may be a command. */
 export function parseYaml(source: Source): DataNode {
@@ -18,12 +13,8 @@ function treeOf(source: Source): DataNode {
   const { document, offsetInText } = parseIndented(withPlainBlanks(text));
   const [error] = document.errors;
   if (error) {
-    const fix = FIXES[error.code] ?? "Check the indentation, and put text that holds a colon in quotes.";
-    throw problemAt(
-      source,
-      offsetInText(error.pos[0]),
-      `This is not valid YAML (${error.message.split(";")[0]}). ${fix}`,
-    );
+    const problem = words("task-file.bad-yaml", { fault: error.code, said: error.message.split(";")[0] ?? "" });
+    throw problemAt(source, offsetInText(error.pos[0]), problem);
   }
 
   const anchors = new Map<string, { value: unknown; size: number }>();
@@ -36,9 +27,9 @@ function treeOf(source: Source): DataNode {
     if (isAlias(node)) {
       const target = anchors.get(node.source);
       aliasedSize += target?.size ?? 0;
-      if (aliasedSize > MAX_FILE_BYTES) throw problemAt(source, start, "The aliases repeat more than 5 MB. Use fewer.");
+      if (aliasedSize > MAX_FILE_BYTES) throw problemAt(source, start, words("task-file.too-many-aliases"));
       if (target) return { ...span, value: target.value, isShared: true };
-      throw problemAt(source, start, `${quote(`*${node.source}`)} names no anchor. If it is text, put it in quotes.`);
+      throw problemAt(source, start, words("task-file.no-anchor", { alias: quote(`*${node.source}`) }));
     }
     const aliasedBefore = aliasedSize;
     let result: DataNode;

@@ -1,22 +1,17 @@
-import type { TaskSpec } from "../core/task-spec.js";
-import { type Group, leavesOf } from "./boxes.js";
-import { tooMany } from "./data-tasks.js";
-import { cleanId } from "./ids.js";
+import type { TaskSpec } from "../../core/task-spec.js";
+import { words } from "../../core/words/index.js";
+import { cleanId } from "../ids.js";
+import { type FoundTask, optionalFields } from "../plan.js";
+import { problemAt, quote, type Source } from "../source.js";
+import type { Group, Leaf } from "./boxes.js";
 import { DIRECTIVE, type Item, type Passage } from "./outline.js";
-import { MAX_TASKS } from "./schema.js";
-import { problemAt, quote, type Source } from "./source.js";
 
 type Details = Pick<TaskSpec, "criteria" | "checks" | "dependsOn" | "mayEdit" | "images">;
 
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/gs;
 
-/** The tasks of a checklist, each with the offset of its line. The dependencies are not looked at yet. */
-export function markdownTasks(source: Source, items: readonly Item[]): { spec: TaskSpec; start: number }[] {
-  const leaves = leavesOf(items);
-  if (leaves.length === 0) throw problemAt(source, 0, 'There are no tasks. Write each as a line "- [ ] What to do".');
-  const beyond = leaves[MAX_TASKS];
-  if (beyond) throw problemAt(source, beyond.item.start, tooMany(leaves.length));
-
+/** The task of each box, with what its sub-items and its groups say. */
+export function boxTasks(source: Source, leaves: Leaf[]): FoundTask[] {
   const allGroups = new Set(leaves.flatMap((leaf) => leaf.groups));
   const shares = new Map([...allGroups].map((group) => [group, shareOf(source, group)]));
   const members = new Map<string | undefined, string[]>();
@@ -27,7 +22,7 @@ export function markdownTasks(source: Source, items: readonly Item[]): { spec: T
     );
   for (const { id } of leaves) members.set(id, [id]);
 
-  return leaves.map(({ id, title, item, groups, optionalBecause }) => {
+  return leaves.map(({ id, title, item, groups, whyOptional }) => {
     const parts = [detailsOf(source, item), ...groups.flatMap((group) => shares.get(group)?.(id) ?? [])];
     const all = (field: keyof Details) => parts.flatMap((part) => part[field]);
     const spec: TaskSpec = {
@@ -38,8 +33,8 @@ export function markdownTasks(source: Source, items: readonly Item[]): { spec: T
       checks: all("checks"),
       mayEdit: all("mayEdit"),
       images: all("images"),
-      optional: optionalBecause !== undefined,
-      ...(optionalBecause && { optionalBecause }),
+      optional: false,
+      ...optionalFields(whyOptional),
       done: item.box.ticked,
     };
     return { spec, start: item.start };
@@ -53,12 +48,15 @@ export function markdownTasks(source: Source, items: readonly Item[]): { spec: T
 export function commandsIn(source: Source, { text, code, start }: Passage): { commands: string[]; remark: string } {
   const spans = text.startsWith("`") ? codeSpansIn(text) : [];
   if (text && code.length === 0 && !spans[0]) {
-    const fix = "Write it as `COMMAND`, or do not call it a check.";
-    throw problemAt(source, start, `The check ${quote(text)} is not a command in backticks. ${fix}`);
+    throw problemAt(source, start, words("task-file.check-without-backticks", { check: quote(text) }));
   }
-  const isOnlyCommands = /^[\s,，、;.。&]*$/.test(text.replace(CODE_SPAN, "").replaceAll("and", ""));
-  const commands = [...(isOnlyCommands ? spans : spans.slice(0, 1)), ...code.map((block) => block.trim())];
-  return { commands: commands.filter(Boolean), remark: isOnlyCommands ? "" : text };
+  const isBare = isOnlyCommands(text);
+  const commands = [...(isBare ? spans : spans.slice(0, 1)), ...code.map((block) => block.trim())];
+  return { commands: commands.filter(Boolean), remark: isBare ? "" : text };
+}
+
+export function isOnlyCommands(text: string): boolean {
+  return /^(`|$)/.test(text) && /^[\s,，、;.。&]*$/.test(text.replace(CODE_SPAN, "").replaceAll("and", ""));
 }
 
 /** The contents of the `code spans` in a line. */
@@ -69,38 +67,45 @@ export function codeSpansIn(text: string): string[] {
 /** What a group says of its result can hold only once its last task is done; the rest goes for all its tasks. */
 function shareOf(source: Source, group: Group): (leafId: string) => Details {
   const details = detailsOf(source, group.item);
-  const last = group.leaves.findLast((leaf) => !leaf.optionalBecause && !leaf.item.box.ticked) ?? group.leaves.at(-1);
+  const last = group.leaves.findLast((leaf) => !leaf.whyOptional && !leaf.item.box.ticked) ?? group.leaves.at(-1);
   return (leafId) => (leafId === last?.id ? details : { ...details, criteria: [], checks: [], images: [] });
 }
 
 function detailsOf(source: Source, task: Item): Details {
-  const details: Details = { criteria: [...task.code], checks: [], dependsOn: [], mayEdit: [], images: [] };
+  const details = { ...noDetails(), criteria: [...task.code] };
   const visit = (item: Item) => {
     if (item.box) return;
-    const [directive, word] = DIRECTIVE.exec(item.text) ?? [];
-    if (!directive || !word) {
-      details.criteria.push([item.text, ...item.code].join("\n").trim());
-      return item.children.forEach(visit);
-    }
-    // "checks:" alone on its line heads a list of them.
-    const rest = item.text.slice(directive.length);
-    const listed = rest ? [] : item.children.filter((child) => !child.box);
-    for (const entry of [{ ...item, text: rest }, ...listed]) {
-      if (/^(check|检查)/i.test(word)) {
-        const { commands, remark } = commandsIn(source, entry);
-        details.checks.push(...commands);
-        details.criteria.push(remark);
-      } else if (/^(depends|依赖)/i.test(word))
-        details.dependsOn.push(...valuesIn(entry.text, /[,，、;\s]+/).map(cleanId));
-      else
-        details[/^(may|可)/i.test(word) ? "mayEdit" : "images"].push(
-          ...valuesIn(entry.text, /[,，、](?![^{}]{0,200}\})/),
-        );
-    }
-    if (rest) item.children.forEach(visit);
+    const directive = DIRECTIVE.exec(item.text)?.[0];
+    if (directive) directiveIn(source, item, details);
+    else details.criteria.push([item.text, ...item.code].join("\n").trim());
+    if (directive !== item.text) item.children.forEach(visit);
   };
   task.children.forEach(visit);
   return { ...details, criteria: details.criteria.filter(Boolean) };
+}
+
+/** Adds what a line such as "check:" says to `details`. Alone on its line, it heads a list of values. */
+export function directiveIn(source: Source, item: Passage & { children: Item[] }, details = noDetails()): Details {
+  const [directive = "", word = ""] = DIRECTIVE.exec(item.text) ?? [];
+  const rest = item.text.slice(directive.length);
+  const listed = rest ? [] : item.children.filter((child) => !child.box);
+  for (const entry of [{ ...item, text: rest }, ...listed]) {
+    if (/^(check|检查)/i.test(word)) {
+      const { commands, remark } = commandsIn(source, entry);
+      details.checks.push(...commands);
+      details.criteria.push(remark);
+    } else if (/^(depends|依赖)/i.test(word)) {
+      details.dependsOn.push(...valuesIn(entry.text, /[,，、;\s]+/).map(cleanId));
+    } else {
+      const paths = valuesIn(entry.text, /[,，、](?![^{}]{0,200}\})/);
+      details[/^(may|可)/i.test(word) ? "mayEdit" : "images"].push(...paths);
+    }
+  }
+  return details;
+}
+
+function noDetails(): Details {
+  return { criteria: [], checks: [], dependsOn: [], mayEdit: [], images: [] };
 }
 
 /** Values in backticks are taken as they are; bare words may be padded with "and" or "none". */

@@ -1,9 +1,11 @@
-import type { Span } from "./source.js";
+import type { Span } from "../source.js";
 
-export interface Heading {
+/** The span takes in all that stands under the heading. */
+export interface Heading extends Span {
   text: string;
   level: number;
-  start: number;
+  textStart: number;
+  bodyStart: number;
   parent?: Heading;
 }
 
@@ -21,8 +23,8 @@ export interface Item extends Passage {
   indent: number;
   /** The least indent of a line that continues the text. */
   textIndent: number;
-  /** The span is what stands between the brackets. */
-  box?: Span & { ticked: boolean; starred: boolean };
+  /** The span is what stands between the brackets or, for a box that `isMissing`, where the box would go. */
+  box?: Span & { ticked: boolean; starred: boolean; isMissing?: boolean };
   children: Item[];
   parent?: Item;
 }
@@ -36,6 +38,11 @@ export interface Outline {
 
 const MARKER = /^(?:[-*+•–]|\d{1,9}[.)、])(?:\s+|$|(?=\[))/;
 const BOX = /^\[(\s{0,3}[xX✓✔√×~/>!?-]?\s{0,3})\](?![(:])(\\?\*(?=\s))?/;
+const STATUS_BOX =
+  /^\[(\s?(?:[o*+=.✅☑⏳🚧]\uFE0F?|wip|to[ -]?do|doing|in[ _-]progress|started|pending|blocked|done|completed?|进行中|已?完成)\s?)\](?=\s)(\*(?=\s))?/iu;
+const TICKED = /[xX✓✔√✅☑]|done|complete|完成/iu;
+/** A mark that LongRun does not know, or a tag. */
+const BRACKETS = /^\[(?!\d+\])[^[\]]{1,20}\]\s+\S/;
 const FENCE = /^(`{3,}(?!.*`)|~{3,})/s;
 const NUMBER = /^\**(\d+(?:\.\d+)*)/;
 const MAX_DEPTH = 50;
@@ -53,13 +60,14 @@ export function outlineOf(markdown: string): Outline {
   const open: Item[] = [];
   let previous = "blank" as "blank" | "item" | "prose" | "other";
   let afterProse = false;
-  let fence: { marks: string; indent: number; lines: string[]; owner: Passage } | undefined;
+  let fence: { marks: string; indent: number; lines: string[]; owner: Passage; inner?: number } | undefined;
   let inComment = false;
+  const bracketed = new Map<Item, number>();
 
-  const addHeading = (text: string, level: number, start: number) => {
+  const addHeading = (heading: Omit<Heading, "end" | "parent">) => {
     let parent = outline.headings.at(-1);
-    while (parent && parent.level >= level) parent = parent.parent;
-    outline.headings.push({ text, level, start, parent });
+    for (; parent && parent.level >= heading.level; parent = parent.parent) parent.end = heading.start;
+    outline.headings.push({ ...heading, end: markdown.length, parent });
     open.length = 0;
     afterProse = false;
   };
@@ -83,9 +91,12 @@ export function outlineOf(markdown: string): Outline {
     if (open.length < MAX_DEPTH) open.push(item);
     previous = "item";
     afterProse = false;
+    return item;
   };
 
+  const bodyStart = frontMatterOf(markdown)?.end ?? 0;
   for (const { 1: line = "", index } of markdown.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    if (index < bodyStart) continue;
     const margin = /^[\s>]*/.exec(line)?.[0] ?? "";
     const indent = widthOf(margin);
     const start = index + margin.length;
@@ -94,7 +105,12 @@ export function outlineOf(markdown: string): Outline {
     previous = "other";
 
     if (fence) {
-      if (content.startsWith(fence.marks) && /^(`+|~+)$/.test(content)) {
+      const isFence = content.startsWith(fence.marks);
+      const closes = isFence && /^(`+|~+)$/.test(content);
+      // People nest blocks in a block of Markdown without making the outer fence longer.
+      if (fence.inner !== undefined && (closes || (isFence && /^(`+|~+)\w+$/.test(content))))
+        fence.inner += closes ? -1 : 1;
+      if (closes && (fence.inner ?? -1) < 0) {
         fence.owner.code.push(fence.lines.join("\n"));
         fence = undefined;
       } else fence.lines.push(line.slice(Math.min(fence.indent, line.length - line.trimStart().length)));
@@ -113,20 +129,32 @@ export function outlineOf(markdown: string): Outline {
     const marks = FENCE.exec(content)?.[1];
     const hashes = /^#{1,6}(?=\s|$|\p{Script=Han})/u.exec(content)?.[0];
     const marker = MARKER.exec(content)?.[0] ?? "";
-    const box = BOX.exec(content.slice(marker.length));
+    const box =
+      BOX.exec(content.slice(marker.length)) ?? (marker ? STATUS_BOX.exec(content.slice(marker.length)) : null);
+    const lineEnd = index + line.length;
     const last = outline.items.at(-1);
     if (marks) {
       close(indent);
       fence = { marks, indent: margin.length, lines: [], owner: open.at(-1) ?? addProse("", start) };
-    } else if (hashes) addHeading(content.slice(hashes.length).trim(), hashes.length, start);
-    else if (before === "prose" && /^(={2,}|-{2,})$/.test(content)) {
-      addHeading(outline.prose.pop()?.text ?? "", content.startsWith("=") ? 1 : 2, start);
+      if (/^\W+(md|markdown)$/i.test(content)) fence.inner = 0;
+    } else if (hashes) {
+      const text = content.slice(hashes.length).trim();
+      addHeading({
+        text,
+        level: hashes.length,
+        start,
+        textStart: start + content.length - text.length,
+        bodyStart: lineEnd,
+      });
+    } else if (before === "prose" && /^(={2,}|-{2,})$/.test(content)) {
+      const { text = "", start: from = start } = outline.prose.pop() ?? {};
+      addHeading({ text, level: content.startsWith("=") ? 1 : 2, start: from, textStart: from, bodyStart: lineEnd });
     } else if (/^[-*_]{3,}$/.test(content.replaceAll(" ", ""))) open.length = 0;
     else if (box) {
       const [whole, inside = "", star] = box;
       const text = content.slice(marker.length + whole.length).trim();
       const from = start + marker.length + 1;
-      const state = { ticked: /[xX✓✔√]/.test(inside), starred: Boolean(star) };
+      const state = { ticked: TICKED.test(inside), starred: Boolean(star) };
       close(indent, text);
       addItem({ text, start, indent, box: { start: from, end: from + inside.length, ...state } }, marker);
     } else if (!marker && last && before === "item" && indent >= last.textIndent && !DIRECTIVE.test(content)) {
@@ -134,15 +162,33 @@ export function outlineOf(markdown: string): Outline {
       previous = "item";
     } else {
       close(indent);
-      if (marker || open.length > 0) addItem({ text: content.slice(marker.length), start, indent }, marker);
-      else {
+      if (marker || open.length > 0) {
+        const item = addItem({ text: content.slice(marker.length), start, indent }, marker);
+        if (marker && BRACKETS.test(item.text)) bracketed.set(item, start + marker.length);
+      } else {
         addProse(content, start);
         previous = "prose";
         afterProse = true;
       }
     }
   }
+  boxAmongBoxes(bracketed, outline.items);
   return outline;
+}
+
+/** The YAML between two `---` lines at the top: `inner` is where it ends, and `end` is after the second line. */
+export function frontMatterOf(markdown: string): { inner: number; end: number } | undefined {
+  const [whole, head] = /^(\s*---[ \t]*[\r\n]\s*[\w-]+ ?:[^]*?[\r\n])---[ \t]*(?![^\r\n])/.exec(markdown) ?? [];
+  return whole && head && !/^\s*[-*] \[.\]/m.test(head) ? { inner: head.length, end: whole.length } : undefined;
+}
+
+/** `- [later] Add search` among boxes is an open task. Its brackets may be a tag, so they stay, and a box is added. */
+function boxAmongBoxes(bracketed: Map<Item, number>, items: Item[]): void {
+  const listOf = (item: Item) => item.parent ?? item.heading;
+  const withBoxes = new Set(items.filter((item) => item.box).map(listOf));
+  for (const [item, start] of bracketed) {
+    if (withBoxes.has(listOf(item))) item.box = { start, end: start, ticked: false, starred: false, isMissing: true };
+  }
 }
 
 /** Kiro writes 2.1 under 2 without indenting it. */

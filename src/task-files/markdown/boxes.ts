@@ -1,8 +1,10 @@
-import { cleanId, uniqueIds } from "./ids.js";
-import type { Heading, Item } from "./outline.js";
-import { quote } from "./source.js";
+import { type Words, words } from "../../core/words/index.js";
+import { cleanId, uniqueIds } from "../ids.js";
+import type { Place } from "../plan.js";
+import type { Item, Passage } from "./outline.js";
+import { whyLater } from "./subjects.js";
 
-type BoxItem = Item & Required<Pick<Item, "box">>;
+export type BoxItem = Item & Required<Pick<Item, "box">>;
 
 /** A box that is a task. */
 export interface Leaf {
@@ -12,7 +14,7 @@ export interface Leaf {
   item: BoxItem;
   /** The boxes that it stands under, nearest first. */
   groups: Group[];
-  optionalBecause?: string;
+  whyOptional?: Words;
 }
 
 export interface Group {
@@ -22,18 +24,12 @@ export interface Group {
 }
 
 const LABEL =
-  /^(\*\*|\[|)([A-Z]{1,10}-?|)(\d{1,9}(?:\.\d{1,9}){0,9}[a-z]?)([.:)：、]?)(\*\*|\]|)([.:：]?)(?:\s+(?:[-–—]\s+)?|(?<=[：、]))(?=\S)/;
+  /^(\*\*|\[|)([A-Z]{1,10}-?|t(?=\d{3})|)(\d{1,9}(?:\.\d{1,9}){0,9}[a-z]?)([.:)：、]?)(\*\*|\]|)([.:：]?)(?:\s+(?:[-–—]\s+)?|(?<=[：、]))(?=\S)/;
 const NAMED = / \{#([^\s{}]{1,64})\}$/;
-const LATER = "backlog|later|optional|deferred|future|icebox|someday|follow[ -]?ups?|后续|可选|暂缓|以后|待办池";
-const FILLER =
-  "for|the|maybe|possible|product|and|or|to|do|work|tasks?|items?|ideas?|extras?|enhancements?|improvements?|features?|" +
-  "steps?|plans?|goals?|phases?|releases?|versions?|considerations?|polish|工作|任务|计划|规划|事项|优化|改进|功能|扩展|迭代|待办|再做|再说|项|的";
-const LATER_WORD = new RegExp(LATER);
-const ONLY_LATER_WORDS = new RegExp(`^(?:${LATER}|${FILLER}|[^\\p{L}])+$`, "u");
 
 /** The tasks among the items: a box with boxes under it is a group, and a box with no words is a blank. */
 export function leavesOf(items: readonly Item[]): Leaf[] {
-  const boxes = items.filter((item): item is BoxItem => item.box !== undefined && item.text !== "");
+  const boxes = items.filter(hasBox).filter((item) => item.text !== "");
   const labels = labelsOf(boxes.map((item) => item.text));
   const groups = new Map<Item, Group>(boxes.map((item, index) => [item, { id: labels[index]?.id, item, leaves: [] }]));
   const above = (item: Item) => lineage(item.parent).flatMap((parent) => groups.get(parent) ?? []);
@@ -48,11 +44,20 @@ export function leavesOf(items: readonly Item[]): Leaf[] {
       title: (label?.title ?? item.text).replace(/\s+/g, " "),
       item,
       groups: above(item),
-      optionalBecause: whyOptional(item),
+      whyOptional: whyOptional(item),
     };
     for (const group of leaf.groups) group.leaves.push(leaf);
     return leaf;
   });
+}
+
+export function hasBox(passage: Passage | Item): passage is BoxItem {
+  return "box" in passage && passage.box !== undefined;
+}
+
+export function boxPlace({ box: { start, end, isMissing } }: BoxItem): Place {
+  const mark = (done: boolean) => (done ? "x" : " ");
+  return { start, end, write: (done) => (isMissing ? `[${mark(done)}] ` : mark(done)) };
 }
 
 /** A heading or an item, then those that it stands under. */
@@ -76,7 +81,7 @@ function labelsOf(texts: string[]): ({ id: string; title: string } | undefined)[
     if (!match) return undefined;
     const [whole, opening = "", prefix = "", number = "", stop, closing, lateStop] = match;
     const rest = match.input.slice(whole.length);
-    const isSetOff = Boolean(stop || closing || lateStop) || /^(T\d|[A-Z]+-?0\d)/.test(prefix + number);
+    const isSetOff = Boolean(stop || closing || lateStop) || /^([Tt]\d|[A-Z]+-?0\d)/.test(prefix + number);
     const isDotted = !prefix && number.includes(".");
     const isInSeries = (prefix !== "" || isDotted) && (numbersByPrefix.get(prefix)?.size ?? 0) > 1;
     if (!isSetOff && !isInSeries && !(isDotted && /^\P{Ll}/u.test(rest))) return undefined;
@@ -84,17 +89,8 @@ function labelsOf(texts: string[]): ({ id: string; title: string } | undefined)[
   });
 }
 
-function whyOptional(item: Item): string | undefined {
-  if (lineage(item).some((each) => each.box?.starred)) return "its box is marked with *";
-  const heading = lineage<Heading>(item.heading).find(({ text }) => isAboutLaterWork(text));
-  return heading && `it is under the heading ${quote(heading.text)}`;
-}
-
-/** True of "Future work" and "Phase 4 (optional)", but not of "Phase 2: optional parameters". */
-function isAboutLaterWork(heading: string): boolean {
-  return heading
-    .slice(0, 200)
-    .toLowerCase()
-    .split(/[:：(（)）[\]【】,，、/|–—]| - /)
-    .some((part) => LATER_WORD.test(part) && ONLY_LATER_WORDS.test(part));
+function whyOptional(item: Item): Words | undefined {
+  return lineage(item).some((each) => each.box?.starred)
+    ? words("task-file.optional.star")
+    : whyLater(lineage(item.heading));
 }

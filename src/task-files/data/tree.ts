@@ -1,5 +1,6 @@
 import type * as z from "zod";
-import { problemAt, quote, type Source, type Span } from "./source.js";
+import { type Words, words } from "../../core/words/index.js";
+import { problemAt, quote, type Source, type Span } from "../source.js";
 
 /** A JSON or YAML value that knows where it was written. */
 export interface DataNode extends Span {
@@ -20,14 +21,16 @@ export interface DataField {
 
 export type DataPath = readonly PropertyKey[];
 
+export type Refuse = (path: DataPath, problem: Words) => Error;
+
 /** Refuses the two things that neither parser can explain. */
 export function parsePlainData(source: Source, parse: () => DataNode): DataNode {
   const fence = /^\s*```/.exec(source.text)?.[0];
-  if (fence) throw problemAt(source, fence.length, "This is a Markdown code block. Remove its two ``` lines.");
+  if (fence) throw problemAt(source, fence.length, words("task-file.code-block"));
   try {
     return parse();
   } catch (error) {
-    throw error instanceof RangeError ? problemAt(source, 0, "The values are nested too deeply. Flatten them.") : error;
+    throw error instanceof RangeError ? problemAt(source, 0, words("task-file.too-deep")) : error;
   }
 }
 
@@ -39,10 +42,18 @@ export function listNode(span: Span, items: DataNode[]): DataNode {
 export function mapNode(source: Source, span: Span, fields: DataField[]): DataNode {
   const values = new Map<string, unknown>();
   for (const { key, start, node } of fields) {
-    if (values.has(key)) throw problemAt(source, start, `The key ${quote(key)} appears twice. Keep one.`);
+    if (values.has(key)) throw problemAt(source, start, words("task-file.repeated-key", { key: quote(key) }));
     values.set(key, node.value);
   }
   return { ...span, fields, value: Object.fromEntries(values) };
+}
+
+export function nodeAt(root: DataNode, path: DataPath): DataNode | undefined {
+  return path.reduce<DataNode | undefined>(
+    (node, step) =>
+      typeof step === "number" ? node?.items?.[step] : node?.fields?.find(({ key }) => key === step)?.node,
+    root,
+  );
 }
 
 /** Where the path leads, or the last place on the way that exists. */
@@ -54,18 +65,18 @@ export function offsetOf(node: DataNode, [step, ...rest]: DataPath): number {
 }
 
 /** The first thing that a schema refused, in words that say what to do. Parse with `reportInput`. */
-export function explain(error: z.ZodError): { path: DataPath; message: string } {
+export function explain(error: z.ZodError): { path: DataPath; problem: Words } {
   const issue = error.issues[0] as z.core.$ZodIssue;
   if (issue.code === "unrecognized_keys") {
     const path = [...issue.path, ...issue.keys.slice(0, 1)];
-    return { path, message: `The key ${nameOf(path)} is unknown. Correct its spelling or remove it.` };
+    return { path, problem: words("task-file.unknown-key", { key: nameOf(path) }) };
   }
   const { path } = issue;
   if (issue.code === "invalid_type" && issue.input === undefined) {
-    return { path, message: `${nameOf(path)} is missing. Add it.` };
+    return { path, problem: words("task-file.missing-key", { key: nameOf(path) }) };
   }
   const reason = issue.message.replace(/^Invalid (input|option): /, "").replace(/\.$/, "");
-  return { path, message: `${nameOf(path)} is not valid: ${reason}. Correct the value.` };
+  return { path, problem: words("task-file.bad-value", { key: nameOf(path), reason }) };
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -73,5 +84,5 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function nameOf(path: DataPath): string {
-  return path.length > 0 ? quote(path.map(String).join(".")) : "The content";
+  return path.length > 0 ? quote(path.map(String).join(".")) : "";
 }
