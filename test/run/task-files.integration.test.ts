@@ -27,7 +27,7 @@ test("a checklist saved on Windows is run, and only the accepted boxes change", 
   expect(evidence).toEqual(["imported", undefined, "verified", "unverified", undefined]);
 });
 
-test.each(["prd.json", "ralphy.yaml", "kiro.md", "headings.md", "beads.jsonl"])(
+test.each(["prd.json", "ralphy.yaml", "kiro.md", "headings.md", "task-master.json"])(
   "after a run, %s has nothing left",
   async (name) => {
     const project = testProject({ [name]: readFileSync(`test/task-files/fixtures/${name}`) });
@@ -68,7 +68,7 @@ test("the manual's two examples hold the tasks that it describes", async () => {
 test("with several jobs, phases and [P] set the order", async () => {
   const project = testProject({ "tasks.md": readFileSync("test/task-files/fixtures/phases.md") });
   const worker = "cmd:seen=$(ls T0* 2>/dev/null); echo $seen > $LONGRUN_TASK_ID";
-  expect((await project.run("--tasks", "tasks.md", "--jobs", "4", "--agent", worker)).code).toBe(0);
+  expect((await project.run("--tasks", "tasks.md", "--jobs", "4", "--check", "true", "--agent", worker)).code).toBe(0);
   expect(project.read("T002")).toMatch(/^T001/);
   expect(project.read("T003")).toMatch(/^T001/);
   expect(project.read("T004")).toBe("T001 T002 T003\n");

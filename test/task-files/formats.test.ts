@@ -175,6 +175,11 @@ test.each([
   ["a number that is no task", "## Task 3: a\n## Task 4: b depends on 3 libraries", "3: 4:"],
 ])("the order with %s", (_, text, expected) => expect(order(text)).toBe(expected));
 
+test.each(['// exported\n{"title": "a"}\n{"title": "b"}', '[\n{"title": "a"},\n{"title": "b"}\n]'])(
+  "a .jsonl file may hold %j",
+  (text) => expect(order(text, "a.jsonl")).toBe("t1: t2:"),
+);
+
 test("ralphy's parallel groups order the work", () => {
   const groups = [1, 1, 2].map((group) => `- {title: a, parallel_group: ${group}}`).join("\n");
   expect(order(groups, "a.yaml")).toBe("t1: t2: t3:t1,t2");

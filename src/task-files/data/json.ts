@@ -13,7 +13,11 @@ export function parseJsonLines(source: Source): DataNode {
   return parsePlainData(source, () => {
     const lines = [...source.text.matchAll(/\S[^\r\n]*/g)];
     const items = lines.map(({ 0: line, index }) => treeOf(source, line, index, true));
-    return listNode({ start: 0, end: source.text.length }, items);
+    // A line with only a comment has no length.
+    return listNode(
+      { start: 0, end: source.text.length },
+      items.filter(({ end }) => end > 0),
+    );
   });
 }
 

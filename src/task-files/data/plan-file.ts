@@ -48,8 +48,8 @@ function parseData(source: Source): DataNode | undefined {
   const extension = extname(name).toLowerCase();
   if (/^\.(md|markdown|mdx)$/.test(extension)) return undefined;
   if (/^\.ya?ml$/.test(extension)) return parseYaml(source);
-  if (/^\.(jsonl|ndjson)$/.test(extension) || /^\{.*\}\s*[\r\n]\{/.test(text.trimStart()))
-    return parseJsonLines(source);
+  const hasLines = /^\.(jsonl|ndjson)$/.test(extension) || /^\{.*\}\s*[\r\n]\{/.test(text.trimStart());
+  if (hasLines && !/^\s*\[/.test(text)) return parseJsonLines(source);
   if (/^\.json[c5]?$/.test(extension) || /^\s*(\{|\[\s*["{])/.test(text))
     return parseJson(source, { numbersAsText: true });
   return /^(tasks:\s+(- (?!\[.?\])|\[)|- (title|id):)/m.test(text) ? parseYaml(source) : undefined;

@@ -19,7 +19,7 @@ export const taskMaster: DataFormat = {
       const [key] = keysFor(entry.record, "dependsOn");
       if (!key) return entry;
       // "3.2" is a subtask, which is done with task 3.
-      const ids = [entry.record[key]].flat().map((id) => wordOf(id).replace(/^(\d+)\.\d+$/, "$1"));
+      const ids = [entry.record[key]].flat().map((id) => wordOf(id).replace(/^(\d+)\.[1-9]\d*$/, "$1"));
       return { ...entry, record: { ...entry.record, [key]: ids.filter((id) => id !== textOf(entry.record, "id")) } };
     }),
 };
