@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { quote } from "shell-quote";
@@ -43,7 +43,7 @@ export function installHooks(folder: string, command: string, root: string, env:
   return {
     ...env,
     LONGRUN_TEST_REPORTS: folder,
-    LONGRUN_TEST_ROOT: realpathSync(root),
+    LONGRUN_TEST_ROOT: existsSync(root) ? realpathSync(root) : root,
     NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --require ${preload}`.trim(),
     PYTHONPATH: [join(folder, "python"), env.PYTHONPATH].filter(Boolean).join(":"),
     PATH: shims.length > 0 && env.PATH ? `${folder}/bin:${env.PATH}` : env.PATH,

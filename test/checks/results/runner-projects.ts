@@ -63,6 +63,13 @@ export const PROJECTS = {
     stopsAtLoad: true,
     files: { "package.json": script("c8 --100 mocha --require assert test/"), "test/a.test.js": describeAndIt },
   },
+  "mocha in parallel": {
+    ...JS,
+    needs: "mocha",
+    second: {},
+    unloaded: [],
+    files: { "package.json": script("mocha --parallel --jobs 2"), "test/a.test.js": describeAndIt },
+  },
   ava: {
     ...JS,
     ...flat,
@@ -83,6 +90,12 @@ test("adds", (t) => t.pass()); test("bad", (t) => t.fail()); test.skip("later", 
       "test/a.test.js": `const test = require("tape");
 test("adds", async (t) => t.ok(1)); test("bad", async (t) => t.ok(0)); test.skip("later", async () => {});`,
     },
+  },
+  bun: {
+    ...JS,
+    needs: "bun",
+    command: "bun run test",
+    files: { "package.json": script("bun test"), "test/a.test.js": describeAndIt },
   },
   pytest: { ...PYTEST, command: "PYTHONPATH=src pytest -q --continue-on-collection-errors" },
   "pytest with xdist": { ...PYTEST, needs: "xdist", command: "pytest -n 2" },

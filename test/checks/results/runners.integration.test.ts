@@ -62,7 +62,7 @@ for (const [name, one] of Object.entries<any>(PROJECTS)) {
       skipped: 1,
     });
     expect(alone.result.passed).toBe(false);
-    expect(passed.some((test) => isWithin(test, unloaded[0]))).toBe(false);
+    expect(passed.some((test) => unloaded.some((file) => isWithin(test, file)))).toBe(false);
   });
 }
 
@@ -143,6 +143,21 @@ describe.skipIf(lacks("pytest"))("pytest", () => {
     expect(tests.passed).toEqual(["test_a.py::test_a"]);
   });
 });
+
+test.skipIf(lacks("coverage"))("Python's coverage does not count the reporter", async () => {
+  const { run } = project({ "test_a.py": "def test_a(): pass" });
+  const { result } = await run("coverage run -m pytest >/dev/null && coverage report --fail-under 100");
+  expect(result, result.output).toMatchObject({ passed: true, ran: 1 });
+});
+
+test.skipIf(lacks("go")).each(["go test -v ./... | grep -c '^--- '", "go test ./... | grep -v demo/ | tr -d 0-9"])(
+  "`%s` prints what it does without LongRun",
+  async (command) => {
+    const { cwd, run } = project(PROJECTS.go.files);
+    const plain = spawnSync(command, { cwd, env, shell: true, encoding: "utf8" }).stdout.trimEnd();
+    expect((await run(command)).result.output).toBe(plain);
+  },
+);
 
 test("a check has CI set, is watched, and leaves no folder and no secret", async () => {
   const { cwd, run } = project({ "a.test.js": `${NODE_TEST} test(process.env.A_TOKEN, () => {});` });

@@ -7,6 +7,7 @@ module.exports = ({ script, open, before, atExit }) => {
   if (!home) return;
   let vitest;
   let report;
+  let hasUnrunTest = false;
   const attach = async () => {
     const load = (name) => import(pathToFileURL(join(home, "dist", name)).href);
     const node = await load("node.js");
@@ -25,6 +26,7 @@ module.exports = ({ script, open, before, atExit }) => {
     if (!task.tasks) {
       const isSkipped = /skip|todo/.test(`${task.mode} ${state}`) || (task.fails && state === "pass");
       const outcome = isSkipped ? "skipped" : { pass: "passed", fail: "failed" }[state];
+      hasUnrunTest ||= !outcome;
       return outcome && report.test(outcome, ...parts);
     }
     if (task.result?.errors?.length)
@@ -32,11 +34,14 @@ module.exports = ({ script, open, before, atExit }) => {
     for (const inner of task.tasks) visit(inner, [...parts, inner.name]);
   };
   atExit(() => {
-    for (const file of vitest.state.getFiles()) {
+    const files = vitest.state.getFiles();
+    for (const file of files) {
       const project = file.projectName ? `|${file.projectName}| ` : "";
       visit(file, [project + file.name]);
     }
     if (vitest.state.getUnhandledErrors().length > 0) report.test("failed", "unhandled errors");
-    report.end();
+    // With `--bail`, the run may end at any failure.
+    const hasEnded = !hasUnrunTest && files.every(({ result, mode }) => result || mode !== "run");
+    if (hasEnded || files.some(({ result }) => result?.state === "fail")) report.end();
   });
 };

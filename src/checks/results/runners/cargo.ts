@@ -10,6 +10,9 @@ export const cargo: Runner = {
 };
 
 function read(lines: string[]): Reading[] {
+  // Some versions of nextest repeat what a failing test's own harness printed.
+  if (lines.some((line) => /^ +Starting \d+ tests? across /.test(line)))
+    lines = lines.filter((line) => !line.startsWith("test "));
   // Cargo names a target on stderr and its tests come on stdout, so the two are paired by order, not by place.
   const targets = lines.flatMap((line) => targetOf(line) ?? []);
   const tests: NamedOutcome[] = [];

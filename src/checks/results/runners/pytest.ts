@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import listen from "../reporters/listen.py?raw";
 import hook from "../reporters/pytest-hook.py?raw";
 import siteCustomize from "../reporters/sitecustomize.py?raw";
 import { countsIn, type NamedOutcome, type Reading } from "../reading.js";
@@ -11,7 +12,7 @@ const COUNTED = /no tests ran|\d (x?passed|x?failed|skipped|deselected|errors?|w
 
 /** pytest, and what all runners on Python share. */
 export const pytest: Runner = {
-  hooks: { "python/sitecustomize.py": siteCustomize, "python/pytest-hook.py": hook },
+  hooks: { "python/sitecustomize.py": siteCustomize, "python/listen.py": listen, "python/pytest-hook.py": hook },
   shim: {
     programs: ["python", "python3", "pytest"],
     when: /PYTHONPATH *:?=/,
