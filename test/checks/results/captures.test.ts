@@ -67,7 +67,9 @@ test.each([
   ["> Task :app:test UP-TO-DATE", 2],
 ])("a report from before the command, after the output %j, counts %s tests", async (output, ran) => {
   const command = ended({ output, startedAt: Date.now() + 60_000 });
-  const tests = await readTests(withReport(command, "build.gradle", "app/build/test-results/test", captured("gradle.xml")));
+  const tests = await readTests(
+    withReport(command, "build.gradle", "app/build/test-results/test", captured("gradle.xml")),
+  );
   expect(tests.ran).toBe(ran);
 });
 

@@ -1,6 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fileOfTest, isWithin, readTestOutput, testsVanished, usefulLines } from "../../../src/checks/results/index.js";
+import {
+  fileOfTest,
+  isWithin,
+  readTestOutput,
+  testsVanished,
+  usefulLines,
+  whyNotStarted,
+} from "../../../src/checks/results/index.js";
 import { SAMPLES } from "../runner-samples.js";
 import { fuzzing } from "../../support/fuzzing.mjs";
 
@@ -26,6 +33,18 @@ test.each([
   ["", false],
 ])("%j found no tests: %s", (output, expected) => {
   expect(readTestOutput(output, "/project").foundNoTests).toBe(expected);
+});
+
+test.each([
+  ["/usr/bin/python3: No module named pytest", true],
+  ["ERROR: Missing required plugins: pytest-asyncio", true],
+  ['npm error Missing script: "test"', true],
+  ["ModuleNotFoundError: No module named 'calc'", false],
+  ["ReferenceError: Cannot access 'a' before initialization", false],
+  ["go: downloading example.com/a v1.0.0", false],
+])("%j tells why a runner did not start: %s", (line, tells) => {
+  const output = `first\n${line}\nlast`;
+  expect(whyNotStarted(output, readTestOutput(output, "/project"))).toBe(tells ? line : undefined);
 });
 
 describe("testsVanished", () => {

@@ -43,7 +43,8 @@ for (const [name, one] of Object.entries<any>(PROJECTS)) {
   test.skipIf(lacks(one.needs))(`${name} gives the same names in a whole and in a narrowed run`, async () => {
     const { cwd, run, narrow } = project({ ...one.files, ...one.second });
     const modules = /.*node_modules/.exec(which.sync(one.needs, { path: PATH, nothrow: true }) ?? "")?.[0];
-    if (modules && name !== "vitest") symlinkSync(modules, join(cwd, "node_modules"));
+    if (modules && ["jest", "mocha", "ava", "tape"].includes(one.needs))
+      symlinkSync(modules, join(cwd, "node_modules"));
     const { passed, failed, skippedNames, unloaded } = one;
 
     const whole = await run(one.command);

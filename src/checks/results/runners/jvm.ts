@@ -18,7 +18,8 @@ export const jvm: Runner = {
     return classes.size > 0 ? [{ tests: [...classes].map((name) => ({ name, outcome: "unloaded" })), ran: null }] : [];
   },
   noTests: /No tests (matching pattern|found for given includes)/,
-  cannotStart: /(Could not|Cannot|could not be) (resolved?|access)\b|JAVA_HOME .*(is not|invalid)|Non-parseable POM/,
+  cannotStart:
+    /^(\[ERROR\] | *> ).*(Could not resolve|could not be resolved|Non-parseable POM)|JAVA_HOME .*(is not|invalid)/,
 };
 
 async function readXml({ root, output, startedAt }: EndedCommand): Promise<Reading[]> {
@@ -33,7 +34,10 @@ async function readXml({ root, output, startedAt }: EndedCommand): Promise<Readi
     lstatSync(path).mtimeMs >= startedAt || upToDate.some((folder) => path.startsWith(join(root, folder)));
   const reports = isJvm ? reportsUnder(root, 6).filter(isCurrent) : [];
   const cases = (await Promise.all(reports.map((path) => casesIn(readText(path))))).flat();
-  const tests = cases.map(({ classname, name, outcome }) => ({ name: [classname, name].filter(Boolean).join(" > "), outcome }));
+  const tests = cases.map(({ classname, name, outcome }) => ({
+    name: [classname, name].filter(Boolean).join(" > "),
+    outcome,
+  }));
   return tests.length > 0 ? [{ tests }] : [];
 }
 

@@ -22,7 +22,7 @@ export const pytest: Runner = {
   read,
   noTests: /^ERROR: (file or directory )?not found: /,
   cannotStart:
-    /^\S+: error: unrecognized arguments|^\S+: No module named |Error importing plugin|^ERROR: (Missing required plugins|Unknown config option|.*'minversion')|^ImportError while loading conftest/,
+    /^\S+: error: unrecognized arguments|^\S*python\S*: No module named |Error importing plugin|^ERROR: (Missing required plugins|Unknown config option|.*'minversion')|^ImportError while loading conftest/,
   narrowing: {
     start: /^(python[\d.]* (-[BbuIE]+ |-[WX] ?\S+ )*-m pytest|py\.?test)/,
     valued:
