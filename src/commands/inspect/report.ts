@@ -4,9 +4,9 @@ import { LongRunError, messageOf } from "../../core/errors.js";
 import { words } from "../../core/words/index.js";
 import { Run } from "../../store/run.js";
 import type { RunFolder } from "../../store/run-folder.js";
-import { statusOf } from "../../store/supervisor-record.js";
 import { htmlReport } from "../../views/report/html.js";
 import { markdownReport } from "../../views/report/markdown.js";
+import { readStatus } from "./status.js";
 
 /** HTML goes to the run folder and Markdown to the caller, unless `out` says otherwise. `-` is the caller. */
 export async function writeReport(
@@ -14,7 +14,7 @@ export async function writeReport(
   { out, markdown }: { out?: string; markdown?: boolean },
 ): Promise<{ path: string } | { text: string }> {
   const run = await Run.open(folder);
-  const text = await (markdown ? markdownReport : htmlReport)(run, await statusOf(folder, () => run.refresh()));
+  const text = await (markdown ? markdownReport : htmlReport)(run, await readStatus(folder));
   if (out === "-" || (markdown && out === undefined)) return { text };
   const path = resolve(out ?? join(folder.dir, "report.html"));
   try {

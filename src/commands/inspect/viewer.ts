@@ -19,6 +19,7 @@ import { type Diff, diffsOf } from "../../views/report/diffs.js";
 import { sessionsIn } from "../../views/report/history.js";
 import { callsForUser } from "../../views/report/needs.js";
 import { agentPane, checkPane, type Pane } from "../../views/report/panes.js";
+import { readStatus } from "./status.js";
 
 /** The workspace's runs, and the report of one or why there is none. */
 export interface Overview {
@@ -61,7 +62,8 @@ export class Viewer {
     }
     runs.sort((one, other) => Number(other.needsUser) - Number(one.needsUser));
     try {
-      const { run, status } = await this.open(wanted);
+      const { run } = await this.#open(findRun(this.workspace, wanted));
+      const status = await readStatus(run.folder);
       const report = await reportOf(run, status, DIFF_CHARACTERS);
       const tasks = report.tasks.map((task) => ({ ...task, diffs: undefined }));
       return { language: report.language, runs, report: { ...report, tasks }, status };
@@ -74,7 +76,7 @@ export class Viewer {
 
   /** Each agent and each check that is at work now. */
   async panes(wanted?: string): Promise<Pane[]> {
-    const { run, status } = await this.open(wanted);
+    const { run, status } = await this.#open(findRun(this.workspace, wanted));
     if (status.state !== "running" && status.reason?.code !== "hosted") return [];
     const sessions = status.supervisorAlive ? sessionsIn(this.#entries(run)).filter(({ isOpen }) => isOpen) : [];
     const agents = sessions.map((session) => {
@@ -85,21 +87,17 @@ export class Viewer {
   }
 
   async diffs(wanted: string | undefined, id: string): Promise<Diff[]> {
-    const { run } = await this.open(wanted);
+    const { run } = await this.#open(findRun(this.workspace, wanted));
     const task = taskOf(run.state, id);
     return task ? (await diffsOf(run, DIFF_CHARACTERS))(task) : [];
   }
 
   async log(wanted: string | undefined, seq: number): Promise<string> {
-    const { run } = await this.open(wanted);
+    const { run } = await this.#open(findRun(this.workspace, wanted));
     const path = this.#logPath(run, seq);
     if (!path) throw new LongRunError("not-found", words("ui.no-log"));
     const notice = statSync(path).size > LOG_BYTES ? speaker(run.state.naming.language)("ui.log-cut", { path }) : "";
     return plain(`${notice}${tailOf(path, LOG_BYTES)}`);
-  }
-
-  open(wanted?: string): Promise<{ run: Run; status: RunStatus }> {
-    return this.#open(findRun(this.workspace, wanted));
   }
 
   async #open(folder: RunFolder): Promise<{ run: Run; status: RunStatus }> {

@@ -45,6 +45,9 @@ export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summ
   repeat?: string;
 }
 
+/** Fields that the views act on, which a secret that happens to be spelled alike must not alter. */
+const OURS = /^(kind|tone|role|id|task|runId)$/;
+
 /** Each diff gets `diffRoom` characters. Without it, git is not asked and there is no graph. */
 export async function reportOf(run: Run, state: RunState, diffRoom?: number): Promise<Report> {
   const [now, journal] = [run.clock.now(), run.journal()];
@@ -93,7 +96,9 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
     },
     repeat: state.state === "complete" || state.state === "blocked" ? repeatCommand(run.folder) : undefined,
   };
-  return JSON.parse(JSON.stringify(report, (_, value) => (typeof value === "string" ? plain(value) : value)));
+  const safe = (key: string, value: unknown): unknown =>
+    typeof value === "string" ? plain(OURS.test(key) ? value : run.redact(value)) : value;
+  return JSON.parse(JSON.stringify(report, safe));
 }
 
 /** It is typed in the workspace. */

@@ -204,7 +204,11 @@ test("a Chinese mission gets a Chinese report", async () => {
 
 test("agents' text stays text, and secrets stay out", async () => {
   const text = "<script>alert(1)</script> ![x](http://example.invalid/x.png) \u001b[2J @someone";
-  const made = await sample({ name: text, tasks: [{ id: "t", title: text }], env: { API_KEY: "hunter2-hunter2" } });
+  const made = await sample({
+    name: text,
+    tasks: [{ id: "t", title: text, checks: ["t hunter2-hunter2"] }],
+    env: { API_KEY: "hunter2-hunter2" },
+  });
   await made.attempt("t", 1, { summary: text });
   await made.refuse("t", text, text);
   await made.accept("t", { "<b>.js": `${text}\nhunter2-hunter2\n` }, { verdict: { score: 8, suggestions: [text] } });
