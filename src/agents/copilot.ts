@@ -28,7 +28,8 @@ export async function run(session: Session): Promise<void> {
     ...option("--usage-output-file", usageFile),
     ...(session.readOnly ? READ_ONLY : WORKER),
     ...option("--model", model),
-    ...option("--reasoning-effort", effort),
+    // `auto` refuses to start with one.
+    ...option("--reasoning-effort", model === "auto" ? undefined : effort),
     ...option("--max-ai-credits", cap),
     ...option("--session-id", id),
     ...images.flatMap((image) => option("--attachment", image)),

@@ -94,7 +94,7 @@ const TABLE: Row[] = [
     text: [
       "model_not_(?:found|supported)|(?:unknown|unsupported|invalid) model|issue with the selected model",
       "model.{0,100}(?:is not (?:available|supported)|does not exist)|model (?:\\S{1,80})? not found",
-      "unexpected status 404|in interactive mode to enable this model",
+      "unexpected status 404|in interactive mode to enable this model|Auto-mode unavailable",
     ],
   },
   {

@@ -10,7 +10,10 @@ export interface AgentFacts {
   takesImages: boolean;
   /** For an agent that is a program of its own name. */
   program?: {
-    package: string;
+    /** The command that installs it. */
+    install: string;
+    /** The oldest Node that it runs on, where that is newer than LongRun's. */
+    node?: string;
     /** Variables that say where it is, in order of precedence. */
     variables: string[];
     /** Where it may be on macOS without being on the `PATH`. */
@@ -31,7 +34,7 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     takes: "optional model",
     measures: ["credits", "tokens"],
     takesImages: true,
-    program: { package: "@github/copilot", variables: ["COPILOT_BIN"], oldest: "1.0.80" },
+    program: { install: "npm install -g @github/copilot", variables: ["COPILOT_BIN"], oldest: "1.0.80" },
     billedBy: ["COPILOT_PROVIDER_BASE_URL", "COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"],
     login: words("agents.sign-in", { command: "copilot login" }),
     signedOut: /no authentication information/i,
@@ -41,7 +44,7 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     measures: ["tokens"],
     takesImages: true,
     program: {
-      package: "@openai/codex",
+      install: "npm install -g @openai/codex",
       variables: ["CODEX_BIN", "ORCHESTRATE_CODEX_BIN"],
       inApps: [
         "/Applications/ChatGPT.app/Contents/Resources/codex",
@@ -56,7 +59,7 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     takes: "optional model",
     measures: ["costUsd", "tokens"],
     takesImages: true,
-    program: { package: "@anthropic-ai/claude-code", variables: ["CLAUDE_BIN"] },
+    program: { install: "npm install -g @anthropic-ai/claude-code", variables: ["CLAUDE_BIN"] },
     billedBy: [
       "CLAUDE_CODE_USE_BEDROCK",
       "CLAUDE_CODE_USE_VERTEX",
@@ -72,7 +75,12 @@ export const AGENTS: Record<AgentKind, AgentFacts> = {
     takes: "nothing",
     measures: [],
     takesImages: false,
-    program: { package: "@deepseek-ai/dsh", variables: ["DSH_BIN"] },
+    program: {
+      // With the newest versions of its own dependencies, it dies as it starts.
+      install: "pnpm add -g --config.resolution-mode=time-based @deepseek-ai/dsh@0.1.0-rc.8",
+      node: "22.19",
+      variables: ["DSH_BIN"],
+    },
     login: words("agents.set-key", { variable: "DEEPSEEK_API_KEY" }),
   },
   acp: { takes: "command", measures: [], takesImages: true, login: words("agents.sign-in-own") },

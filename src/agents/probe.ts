@@ -72,7 +72,7 @@ export async function probeAgent(kind: AgentKind, env: NodeJS.ProcessEnv): Promi
   const version = /\d+\.\d+\.\d+(?:-[\w.]*\w)?/.exec(output)?.[0];
   const { program, login } = AGENTS[kind];
   if (version && program?.oldest && isOlder(version, program.oldest)) {
-    const fix = words("doctor.agent-too-old", { oldest: program.oldest, package: program.package });
+    const fix = words("doctor.agent-too-old", { oldest: program.oldest, command: program.install });
     return { path, version, loggedIn: "unknown", fix };
   }
   const { loggedIn = "unknown", denial } = (await STANDING[kind]?.(path, env)) ?? {};

@@ -37,7 +37,11 @@ const MEGABYTE = 1024 * 1024;
 const COMPLAINT_LINES = 20;
 const MESSAGE_CHARS = 2000;
 const DETAIL_CHARS = 500;
-const OUT_OF_TIME: AgentFailure = { class: "budget", message: "The run's time is used up." };
+const OUT_OF_TIME: AgentFailure = {
+  class: "budget",
+  message: "The run's time is used up.",
+  resumeWith: ["--max-time", "MORE"],
+};
 
 /** Runs one fresh session of an agent. An agent's failure is an ending, never a throw. */
 export async function runSession(request: SessionRequest): Promise<SessionResult> {

@@ -70,7 +70,7 @@ export function howToInstall(kind: AgentKind, env: NodeJS.ProcessEnv): Words {
   if (!program) return words("agents.check-command");
   const variable = program.variables.find((name) => env[name]);
   if (variable) return words("agents.not-a-program", { variable, value: env[variable]! });
-  return words("agents.install", { package: program.package, variable: program.variables[0]! });
+  return words("agents.install", { command: program.install, node: program.node, variable: program.variables[0]! });
 }
 
 /** Whose account this agent bills, as far as the environment shows. A key left in it wins over a subscription. */

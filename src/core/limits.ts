@@ -167,8 +167,10 @@ function adviceFor({ agent, failure }: Hold, flag: string): Words {
   const fix = fixOf(failure);
   if (fix) return words("agents.fix-and-resume", { fix, flags: failure.resumeWith ?? [] });
   switch (failure.class) {
-    case "budget":
-      return words("agents.raise-budget", { flag: accountOf(agent) === "claude" ? "--max-cost" : "--max-credits" });
+    case "budget": {
+      const own = accountOf(agent) === "claude" ? "--max-cost" : "--max-credits";
+      return words("agents.raise-budget", { flag: failure.resumeWith?.[0] ?? own });
+    }
     case "quota":
       return words("agents.add-quota", { flag });
     case "model-unavailable":

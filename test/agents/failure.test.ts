@@ -28,6 +28,7 @@ const MESSAGES = [
   ["account-refused", "Pro trial paused"],
   ["account-refused", "Error: Classic Personal Access Tokens (ghp_) are not supported by Copilot."],
   ["model-unavailable", "Error: Run `copilot --model claude-opus-5.5` in interactive mode to enable this model"],
+  ["model-unavailable", "Execution failed: Auto-mode unavailable and no fallback model could be resolved."],
   ["auth", "Your authentication session could not be refreshed"],
   ["model-limit", "You've hit your Sonnet limit · resets 3pm"],
   ["model-limit", "errorCode: user_model_rate_limited"],

@@ -35,6 +35,7 @@ test.each([
   ["copilot", withProgram("copilot", '[ "$2" = --no-auto-update ] && echo 1.0.79'), "unknown", "needs 1.0.80 or later"],
   ["codex", { ...withProgram("codex", '[ "$1" = --version ]'), HOME: newFolder() }, false, "codex login"],
   ["codex", withProgram("codex", "exit 7"), "unknown", "exited with code 7"],
+  ["dsh", { PATH: newFolder() }, "unknown", "dsh@0.1.0-rc.8` (it needs Node 22.19"],
   ["claude", { PATH: newFolder() }, "unknown", "npm install -g @anthropic-ai/claude-code"],
 ])("a probe gives the fix for %s (%#)", async (kind, env, loggedIn, fix) => {
   expect(await probeAgent(kind, env)).toMatchObject({ loggedIn, fix: { message: expect.stringContaining(fix) } });

@@ -55,9 +55,12 @@ test("--max-time counts time at work, not time paused", async () => {
 
 test("--max-time ends a session, at no cost to its task", async () => {
   const project = projectWith("a");
-  const { code, stdout } = await project.run(...TASKS, "--agent", "cmd:sleep 300", "--max-time", "4s");
-  expect([code, stdout]).toEqual([4, expect.stringContaining("longrun resume --max-time MORE")]);
-  expect(project.state()).toMatchObject({ usage: { sessions: 1 }, tasks: [{ retries: 0, iterations: 0 }] });
+  const run = await onClock(project).start({ tasks: "tasks.json", agents: "cmd:sleep 300", maxTime: "100ms" });
+  expect(await run.ended).toMatchObject({
+    reason: { code: "budget", message: expect.stringContaining("longrun resume --max-time MORE") },
+    usage: { sessions: 1 },
+    tasks: [{ retries: 0, iterations: 0 }],
+  });
 });
 
 test("bad terms exit 2 with an example, and start nothing", async () => {

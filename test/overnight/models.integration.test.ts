@@ -29,7 +29,7 @@ test("a model that is retired or limited gives way to the next, and the journal 
 });
 
 test.each([
-  [[], 0, ["claude-opus-5", "auto"]],
+  [["--effort", "high"], 0, ["claude-opus-5", "auto"]],
   [["--model", "opus"], 4, ["claude-opus-5"]],
 ])("at the weekly limit, a run with %j exits %i after %j", async (flags, code, tried) => {
   const script = () => (project.state().usage.sessions === 1 ? limit("user_weekly_rate_limited") : CREATES_FILE);

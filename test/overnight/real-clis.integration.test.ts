@@ -31,7 +31,7 @@ describe.each(["copilot", "codex", "claude"])("a run with the real %s", (cli) =>
     const first = await project.run("--tasks", "tasks.json", "--backoff", "2s", "--max-retries", "0", "--json");
     const pauses = [first, await resume(), await resume()];
     expect(pauses.map(({ code }) => code)).toEqual([4, 4, 4]);
-    expect(pauses.map((pause) => pause.json().reason)).toEqual([
+    expect(pauses.map((pause) => pause.json().reason)).toMatchObject([
       { code: "quota", message: expect.stringContaining("longrun resume --agent SPEC") },
       { code: "auth", message: expect.stringMatching(new RegExp(`${cli} (auth )?login`)) },
       { code: "model-unavailable", message: expect.stringContaining("longrun resume --model ID") },

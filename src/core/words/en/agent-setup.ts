@@ -22,8 +22,8 @@ export const agentSetup = {
     `${spec} cannot edit files, so it cannot be the worker. Use it as --planner, --judge or --assistant, and give --agent copilot, codex or claude.`,
   "agents.not-installed": ({ kind, fix }: Kind & { fix: Words }, say) =>
     `The agent ${kind} is not installed. ${say.text(fix)}`,
-  "agents.install": (fields: Variable & { package: string }) =>
-    `Install it with \`npm install -g ${fields.package}\`, or set ${fields.variable} to its path.`,
+  "agents.install": ({ command, node, variable }: Variable & { command: string; node?: string }) =>
+    `Install it with \`${command}\`${node ? ` (it needs Node ${node} or newer)` : ""}, or set ${variable} to its path.`,
   "agents.not-a-program": ({ variable, value }: Variable & { value: string }) =>
     `${variable} is ${JSON.stringify(value)}, which is not a program: correct or unset it.`,
   "agents.check-command": () => "Check that the agent's command exists and can be run.",

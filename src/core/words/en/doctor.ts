@@ -21,8 +21,8 @@ export const doctor = {
     `${version ?? "no version"}, ${LOGIN[`${loggedIn}`]}${path ? ` (${path})` : ""}`,
   "doctor.agent-broken": ({ path, exitCode, fix }: { path: string; exitCode: number | null; fix: Words }, say) =>
     `\`${path} --version\` ${exitCode === null ? "did not answer" : `exited with code ${exitCode}`}. ${say.text(fix)}`,
-  "doctor.agent-too-old": ({ oldest, package: name }: { oldest: string; package: string }) =>
-    `This version is too old. LongRun needs ${oldest} or later: npm install -g ${name}@latest`,
+  "doctor.agent-too-old": ({ oldest, command }: { oldest: string; command: string }) =>
+    `This version is too old. LongRun needs ${oldest} or later: ${command}`,
   "doctor.yolo-cancelled": () => "a policy cancels --yolo, so a worker could not write files or run commands",
   "doctor.bypass-cancelled": () =>
     "a policy cancels --dangerously-skip-permissions, so a worker could not write files or run commands",

@@ -15,8 +15,8 @@ export const agentSetup: Translation<typeof english> = {
   "agents.cannot-edit": ({ spec }) =>
     `${spec} 不能修改文件，所以不能担任执行者。请把它用作 --planner、--judge 或 --assistant，并用 --agent 指定 copilot、codex 或 claude。`,
   "agents.not-installed": ({ kind, fix }, say) => `智能体 ${kind} 没有安装。${say.text(fix)}`,
-  "agents.install": (fields) =>
-    `请用 \`npm install -g ${fields.package}\` 安装，或把 ${fields.variable} 设为它的路径。`,
+  "agents.install": ({ command, node, variable }) =>
+    `请用 \`${command}\` 安装${node ? `（需要 Node ${node} 或更新的版本）` : ""}，或把 ${variable} 设为它的路径。`,
   "agents.not-a-program": ({ variable, value }) =>
     `${variable} 的值 ${JSON.stringify(value)} 不是一个程序。请改正或取消这个变量。`,
   "agents.check-command": () => "请确认智能体的命令存在并且可以运行。",

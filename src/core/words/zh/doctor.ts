@@ -20,8 +20,7 @@ export const doctor: Translation<typeof english> = {
     `${version ?? "版本未知"}，${LOGIN[`${loggedIn}`]}${path ? `（${path}）` : ""}`,
   "doctor.agent-broken": ({ path, exitCode, fix }, say) =>
     `\`${path} --version\` ${exitCode === null ? "没有响应" : `的退出码是 ${exitCode}`}。${say.text(fix)}`,
-  "doctor.agent-too-old": ({ oldest, package: name }) =>
-    `这个版本太旧。LongRun 需要 ${oldest} 或更新的版本：npm install -g ${name}@latest`,
+  "doctor.agent-too-old": ({ oldest, command }) => `这个版本太旧。LongRun 需要 ${oldest} 或更新的版本：${command}`,
   "doctor.yolo-cancelled": () => "有策略取消了 --yolo，执行者将无法写文件或运行命令",
   "doctor.bypass-cancelled": () => "有策略取消了 --dangerously-skip-permissions，执行者将无法写文件或运行命令",
   "doctor.remove-setting": ({ setting, file }) => `请从 ${file} 中删除 ${setting}，或用 --agent 换一个智能体。`,
