@@ -1,4 +1,4 @@
-// A mission becomes a reviewed pull request: the real gh and git, a GitHub on loopback and a scripted agent.
+// An issue becomes a green, reviewed pull request: the real gh and git, a GitHub on loopback and a scripted agent.
 import which from "which";
 import { tellStory } from "../test/support/fake-github-story.mjs";
 
@@ -8,7 +8,7 @@ if (!which.sync("gh", { nothrow: true })) {
 }
 
 function show({ child, done }, args) {
-  console.log(`\n$ longrun ${args[0] === "resume" ? "resume" : `${JSON.stringify(args[0])} --pr`}`);
+  console.log(`\n$ longrun ${args[0] === "resume" ? "resume" : args.slice(0, 3).join(" ")}`);
   child.stdout.pipe(process.stdout, { end: false });
   child.stderr.pipe(process.stderr, { end: false });
   void done.then(({ code }) => code === null && console.log("[killed, just after GitHub took the first reply]"));
@@ -23,7 +23,9 @@ try {
       .replace(/<!--.*?-->/, "")
       .trim()
       .replace(/\n+/g, "\n    ")}`;
-  console.log(`\nOn GitHub: ${pull.title}\n\n${pull.git("log", "--format=%h %s", `main..${pull.branch}`)}`);
+  console.log(
+    `\nOn GitHub: ${pull.title} (${pull.body.split("\n")[0]})\n\n${pull.git("log", "--format=%h %s", `main..${pull.branch}`)}`,
+  );
   for (const { path, line, isResolved, comments } of pull.threads)
     console.log([`\n${path}:${line} (${isResolved ? "resolved" : "open"})`, ...comments.map(said)].join("\n"));
   console.log(["\nThe conversation", ...pull.comments.map(said)].join("\n"));

@@ -4,6 +4,8 @@ import { withForegroundOption, withReviewOptions, withRunOptions } from "./run-o
 
 const FOR_MISSIONS = [
   "--tasks",
+  "--issue",
+  "--issues",
   "--no-plan",
   "--deliverable",
   "--profile",
@@ -20,7 +22,7 @@ const TRUST = ["--trust <login>", "treat this person's or bot's comments like Co
 type Handlers = typeof import("./pr.js");
 
 export function addPrCommands(program: Command): void {
-  const pr = command(program, "pr [pr]", "carry a pull request, by number or URL, through Copilot's review")
+  const pr = command(program, "pr [pr]", "carry a pull request, by number or URL, through Copilot's review and CI")
     .option("--name <name>", "a name to call the run by")
     .option("--dry-run", "list what awaits an answer, and change nothing");
   withReviewOptions(withRunOptions(withForegroundOption(pr), FOR_MISSIONS)).action(handledBy("review"));
@@ -45,7 +47,7 @@ export function addPrCommands(program: Command): void {
     .option(...TRUST, collect)
     .action(handledBy("reply"));
 
-  command(pr, "cleanup [pr]", "resolve Copilot's outdated threads that have our answer")
+  command(pr, "cleanup [pr]", "resolve Copilot's outdated threads that LongRun or you have answered")
     .option("--dry-run", "list them, and change nothing")
     .option("--force", "those with no answer too")
     .action(handledBy("cleanup"));

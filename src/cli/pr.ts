@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { EXIT, LongRunError } from "../core/errors.js";
 import { ANSWER_KINDS } from "../core/pull-request.js";
-import { placeOf, proofLine } from "../core/pull-request-rules.js";
+import { proofLine } from "../core/pull-request-outcome.js";
+import { placeOf } from "../core/pull-request-rules.js";
+import { words } from "../core/words/index.js";
 import { refuseAgents } from "../engine/open.js";
 import type { PullRequest } from "../pr/github/snapshot.js";
 import { statusOf } from "../pr/github/status.js";
@@ -10,10 +12,12 @@ import { draftReview } from "../commands/run/pull-request.js";
 import { askForReview, cleanUp, lookUp, type OpenFinding, openFindings, replyByHand } from "../pr/steps.js";
 import { launchNew } from "../commands/run/launch.js";
 import { plainLine } from "../views/plain.js";
-import { here, type Reply } from "./command.js";
+import { here, type Reply, terminalSpeaker } from "./command.js";
 import { settingsOf } from "./run-options.js";
 import { missionFrom, seeOff } from "./start.js";
 import { termsLines } from "./terms.js";
+
+const say = terminalSpeaker();
 
 export async function review(self: Command): Promise<Reply> {
   const flags = self.opts();
@@ -26,7 +30,7 @@ export async function review(self: Command): Promise<Reply> {
   return {
     json: { ...statusOf(pr, { singleIteration }), findings, dryRun: true },
     lines: [
-      "Dry run: nothing was started or written.",
+      say("pr.dry-run"),
       ...termsLines(draft.first, draft.mission),
       ...statusLines(pr, singleIteration),
       ...findings.map(heading),
@@ -44,11 +48,11 @@ export async function request(self: Command): Promise<Reply> {
   refuseDryRun(self);
   const asked = await askForReview(here(), self.args[0], self.opts().wait);
   const head = asked.headOid.slice(0, 7);
-  const line = asked.status === "requested" ? `Copilot has begun to review ${head}.` : "A review is under way already.";
+  const line = asked.status === "requested" ? say("pr.requested", { head }) : say("pr.in-flight");
   const hasCome = [undefined, "clean", "findings", "needs-human"].includes(asked.review);
   return {
     json: asked,
-    lines: [line, ...(asked.review ? [`The review: ${asked.review}.`] : [])],
+    lines: [line, ...(asked.review ? [say("pr.review-result", { result: asked.review })] : [])],
     exit: hasCome ? EXIT.ok : EXIT.failed,
   };
 }
@@ -62,7 +66,7 @@ export async function threads(self: Command): Promise<Reply> {
   });
   return {
     json: { number: pr.ref.number, url: pr.url, headOid: pr.headOid, findings },
-    lines: lines.length > 0 ? lines : ["Nothing is open."],
+    lines: lines.length > 0 ? lines : [say("pr.nothing-open")],
   };
 }
 
@@ -71,8 +75,8 @@ export async function reply(self: Command): Promise<Reply> {
   const { kind: written, text, file, after, trust } = self.optsWithGlobals();
   const [target = "", id = ""] = self.args;
   const kind = ANSWER_KINDS.find((known) => known === written);
-  if (!kind) throw new LongRunError("bad-input", `--kind must be one of ${ANSWER_KINDS.join(", ")}.`);
-  if ((text ?? file) === undefined) throw new LongRunError("bad-input", "Give the reply with --text or --file.");
+  if (!kind) throw new LongRunError("bad-input", words("pr.bad-kind", { kinds: [...ANSWER_KINDS] }));
+  if ((text ?? file) === undefined) throw new LongRunError("bad-input", words("pr.no-text"));
   const result = await replyByHand(here(), target, {
     id,
     kind,
@@ -81,16 +85,12 @@ export async function reply(self: Command): Promise<Reply> {
     text: text ?? (await missionFrom([], file)),
   });
   if (!("url" in result)) {
-    const why = result.status === "changed" ? "someone has spoken since. Read it again" : "the thread is resolved";
-    return {
-      json: result,
-      lines: [`Nothing was posted: ${why}.`],
-      exit: result.status === "changed" ? EXIT.failed : 0,
-    };
+    const exit = result.status === "changed" ? EXIT.failed : EXIT.ok;
+    return { json: result, lines: [say(`pr.replied.${result.status}`)], exit };
   }
-  const fate = result.thread?.endsWith("resolved") ? "is resolved" : `stays open (${result.thread})`;
-  const posted = `${result.status === "posted" ? "Replied" : "It has our reply already"}: ${result.url}`;
-  return { json: result, lines: [posted, ...(result.thread ? [`The thread ${fate}.`] : [])] };
+  const why = result.thread;
+  const fate = why && (why.endsWith("resolved") ? say("pr.thread-resolved") : say("pr.thread-open", { why }));
+  return { json: result, lines: [say(`pr.replied.${result.status}`, result), ...(fate ? [fate] : [])] };
 }
 
 export async function cleanup(self: Command): Promise<Reply> {
@@ -98,32 +98,32 @@ export async function cleanup(self: Command): Promise<Reply> {
   const lines = results.map(({ id, path, outcome, error = "" }) => plainLine(`${id} ${path}: ${outcome} ${error}`));
   return {
     json: { threads: results },
-    lines: lines.length > 0 ? lines : ["Copilot has no outdated thread open."],
+    lines: lines.length > 0 ? lines : [say("pr.nothing-outdated")],
     exit: results.some(({ outcome }) => outcome === "failed" || outcome === "not-permitted") ? EXIT.failed : EXIT.ok,
   };
 }
 
 /** `pr --dry-run reply …` parses, and must not write. */
 function refuseDryRun(self: Command): void {
-  if (!self.optsWithGlobals().dryRun) return;
-  throw new LongRunError("bad-input", `\`pr ${self.name()}\` has no --dry-run. Look with \`longrun pr threads\`.`);
+  if (self.optsWithGlobals().dryRun) throw new LongRunError("bad-input", words("pr.no-dry-run", { step: self.name() }));
 }
 
 function statusLines(pr: PullRequest, singleIteration: boolean): string[] {
   const { converged, ready, whyNotConverged, round, handOff, ...counts } = statusOf(pr, { singleIteration });
-  const verdict = converged ? `Converged, ${ready ? "and" : "but not"} ready` : "Not converged";
   const awaiting = counts.openThreadsAwaitingReply + counts.bodyFindingsAwaitingReply;
   return [
-    `${verdict}: ${pr.url}`,
-    ...whyNotConverged.map(({ message }) => `- ${message}`),
-    proofLine(proofOf(pr)),
-    `Reviews: ${round}. Open threads: ${counts.openThreadCount}. Awaiting an answer: ${awaiting}.`,
-    ...handOff.map(({ url }) => `Left for you: ${url}`),
+    say(`pr.status.${ready ? "ready" : converged ? "converged" : "open"}`, pr),
+    ...whyNotConverged.map(({ code }) => `- ${say(`pr.obstacle.${code}`)}`),
+    plainLine(say.text(proofLine(proofOf(pr)))),
+    say("pr.status.counts", { reviews: round, open: counts.openThreadCount, awaiting }),
+    ...handOff.map((finding) => say("pr.status.left", finding)),
   ];
 }
 
 function heading({ id, answer, owned, isOutdated, isThread, ...place }: OpenFinding): string {
-  const standing = answer ? `answered: ${answer.kind}` : owned ? "awaits an answer" : "to be escalated";
-  const notes = [standing, isOutdated && "outdated", !isThread && "no thread"].filter(Boolean);
-  return plainLine(`${id} ${placeOf(place)} (${notes.join(", ")})`);
+  const standing = answer
+    ? say("pr.finding.answered", answer)
+    : say(owned ? "pr.finding.awaits" : "pr.finding.outsider");
+  const notes = [standing, isOutdated && say("pr.finding.outdated"), !isThread && say("pr.finding.no-thread")];
+  return plainLine(`${id} ${placeOf(place)} (${notes.filter(Boolean).join(", ")})`);
 }

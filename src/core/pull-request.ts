@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Work } from "./task.js";
+import { Words } from "./words/schema.js";
 
 export const ANSWER_KINDS = ["fix", "decline", "drift", "partial", "escalate"] as const;
 export type AnswerKind = (typeof ANSWER_KINDS)[number];
@@ -21,15 +22,29 @@ export const Triaged = z.object({
   task: z.string().optional(),
   /** Replied to and resolved. If the thread is open after that, someone has reopened it. */
   isAnswered: z.boolean().optional(),
+  /** Our answer named this commit, which a recap reverts. The finding gets a correction. */
+  reverted: z.string().optional(),
 });
 export type Triaged = z.infer<typeof Triaged>;
 
 const Round = z.object({
   round: z.number(),
   summary: z.string(),
+  /** The summary, as a line of the catalogue. */
+  line: Words.shape.line,
+  /** It was spent on red CI, and had no review. */
+  isRepair: z.boolean().optional(),
   commit: z.string().optional(),
   answers: z.array(z.object({ kind: z.enum(ANSWER_KINDS), about: z.string() })),
 });
+
+/** A red CI job of the commit `head` that LongRun leaves red. */
+const Unrepaired = z.object({
+  head: z.string(),
+  job: z.string(),
+  why: z.enum(["red-on-base", "no-log", "not-run", "no-fix", "max-retries", "max-rounds"]),
+});
+export type Unrepaired = z.infer<typeof Unrepaired>;
 
 export const Outcome = z.object({
   code: z.enum([
@@ -45,18 +60,19 @@ export const Outcome = z.object({
     "request-refused",
     "review-failed",
     "review-unknown",
+    "unreviewed",
   ]),
   /** The ending, its proof and the way on. */
-  message: z.string(),
+  ...Words.shape,
   /** The run ends blocked, as a person has to decide. */
   blocks: z.boolean(),
-  /** Converged, with CI neither red nor running. */
+  /** Converged and checked, with CI neither red nor running. */
   ready: z.boolean(),
   headOid: z.string(),
   reviewedOid: z.string().nullable(),
   reviewedAt: z.string().nullable(),
   ci: z.object({ state: z.enum(["passing", "failing", "pending", "none"]), failing: z.array(z.string()) }),
-  /** The addresses of what has our answer and stays open. */
+  /** The addresses of the findings and comments that are left for the user. */
   handOff: z.array(z.string()),
 });
 export type Outcome = z.infer<typeof Outcome>;
@@ -74,6 +90,9 @@ export const PullRequest = z.object({
   step: z.enum(["begin", "request", "wait", "triage", "push", "reply", "settle", "recap"]),
   /** Copilot's reviews before this round's request; only a later one answers it. */
   reviewsBefore: z.number(),
+  /** The reviews asked for, each of which is billed; and whether that holds this round's request yet. */
+  requests: z.number().optional(),
+  isCounted: z.boolean().optional(),
   /** Failed reviews in a row. */
   failedReviews: z.number(),
   triaged: z.array(Triaged),
@@ -86,6 +105,13 @@ export const PullRequest = z.object({
   recapped: z.number(),
   /** Set when a recap has chosen to revert these rounds and ship. */
   reverting: z.object({ rounds: z.array(z.number()), reason: z.string() }).optional(),
+  /** Set while the round is a repair of CI. */
+  repair: z.object({ task: z.string(), jobs: z.array(z.string()) }).optional(),
+  /** The repairs since the loop last ended. */
+  repairs: z.number().optional(),
+  unrepaired: z.array(Unrepaired).optional(),
+  /** There is no usable review of this head. The loop ends so, once CI has been seen to. */
+  ending: z.object({ head: z.string(), code: Outcome.shape.code, detail: Words }).optional(),
   /** Set when the review loop is over. */
   outcome: Outcome.optional(),
 });

@@ -1,8 +1,10 @@
 import { LongRunError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
+import type { Options } from "../core/options.js";
 import type { PullRequest } from "../core/pull-request.js";
 import type { Work } from "../core/task.js";
-import { oneLine, someOf } from "../core/text.js";
+import { oneLine } from "../core/text.js";
+import { type Words, words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { finishMove, keepAside } from "../engine/checkpoints.js";
 import { withGitLocks } from "../git/git-locks.js";
@@ -24,32 +26,43 @@ export interface RemoteBranch {
 /** The head branch, in the fork if that is where it lives. */
 export async function headBranchOf(run: Run, pr: Snapshot): Promise<RemoteBranch> {
   const { root, env } = run.folder.workspace;
-  if (!pr.headRepository) throw new LongRunError("not-found", `The fork that ${pr.url} came from has been deleted.`);
+  if (!pr.headRepository) throw new LongRunError("not-found", words("pr.fork-deleted", { url: pr.url }));
   return { remote: remoteFor(await readCheckout(root, env), pr.headRepository), name: pr.headRefName };
 }
 
 /** With the user's own credentials and hooks, but no prompt, which nobody would answer. */
-export function talkToRemote(run: Run, args: string[]): Promise<GitResult> {
+function tryRemote(run: Run, args: string[]): Promise<GitResult> {
   const { root, env } = run.folder.workspace;
   const signal = AbortSignal.any([run.signal, AbortSignal.timeout(NETWORK_TIMEOUT_MS)]);
   const git = new Git(root, { ...env, GIT_TERMINAL_PROMPT: "0" });
-  return withGitLocks(run.folder.workspace, () => git.try(args, { signal }));
+  return withGitLocks(run.folder.workspace, () => git.try([...hookSettings(run.state.options), ...args], { signal }));
+}
+
+/** A hook may be a file of the project, which a worker can edit, and it would run outside the sandbox. */
+export function hookSettings({ sandbox }: Pick<Options, "sandbox">): string[] {
+  return sandbox ? ["-c", "core.hooksPath=/dev/null"] : [];
+}
+
+/** What git printed. */
+export async function talkToRemote(run: Run, args: string[]): Promise<string> {
+  const result = await tryRemote(run, args);
+  if (result.exitCode !== 0) throw gitRefused(args[0]!, result);
+  return result.stdout.toString();
 }
 
 export async function fetchTip(run: Run, { remote, name }: RemoteBranch): Promise<string> {
-  const fetched = await talkToRemote(run, ["fetch", "--quiet", "--no-tags", "--", remote, `refs/heads/${name}`]);
-  if (fetched.exitCode !== 0) throw gitRefused(`fetch ${name} from ${remote}`, fetched);
+  await talkToRemote(run, ["fetch", "--quiet", "--no-tags", "--", remote, `refs/heads/${name}`]);
   return gitOf(run).run(["rev-parse", "FETCH_HEAD"]);
 }
 
 /** Never forced: if the branch has moved, git refuses. */
 export function pushCommit(run: Run, { remote, name }: RemoteBranch, commit: string): Promise<GitResult> {
-  return talkToRemote(run, ["push", "--quiet", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${name}`]);
+  return tryRemote(run, ["push", "--quiet", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${name}`]);
 }
 
-export function gitRefused(deed: string, { stderr, stdout }: GitResult): LongRunError {
+export function gitRefused(command: string, { stderr, stdout }: GitResult): LongRunError {
   const said = oneLine(`${stdout.toString()} ${stderr}`, 400);
-  return new LongRunError("forbidden", `git could not ${deed} (${said}). Put that right, then: longrun resume`);
+  return new LongRunError("forbidden", words("pr.git-refused", { command, said }));
 }
 
 export function treeOf(run: Run, commit: string): Promise<string> {
@@ -63,11 +76,11 @@ export async function workBetween(run: Run, from: string, to: string): Promise<W
 /** Moves the branch and its index, keeping what the user has staged. No file is touched. */
 export async function moveHead(run: Run, from: string, to: string): Promise<void> {
   const { root, env } = run.folder.workspace;
-  const git = new Git(root, env);
+  const [git, hooks] = [new Git(root, env), hookSettings(run.state.options)];
   await withGitLocks(run.folder.workspace, async () => {
-    const moved = await git.try(["read-tree", "-i", "-m", from, to]);
-    if (moved.exitCode !== 0) throw gitRefused(`move the branch to ${to.slice(0, 7)}`, moved);
-    await git.run(["update-ref", "-m", "longrun pr", "HEAD", to, from]);
+    const moved = await git.try([...hooks, "read-tree", "-i", "-m", from, to]);
+    if (moved.exitCode !== 0) throw gitRefused("read-tree", moved);
+    await git.run([...hooks, "update-ref", "-m", "longrun pr", "HEAD", to, from]);
   });
 }
 
@@ -86,7 +99,7 @@ export function undoing(works: Work[]): Work[] {
 export async function rebase(
   run: Run,
   move: Work,
-  message: string,
+  message: Words,
   changes: Partial<PullRequest>,
   ...events: RunEvent[]
 ): Promise<void> {
@@ -103,13 +116,13 @@ export async function rebase(
 
 /** Takes in someone else's push, if there is one. Fixes that conflict with it are set aside, and triaged again. */
 export async function pickUp(run: Run, pr: Snapshot, knownTip?: string): Promise<boolean> {
-  const { head, unpushed, triaged, step } = pullOf(run);
+  const { head, unpushed, triaged, step, repair } = pullOf(run);
   const seemsMoved = (pr.branchOid ?? pr.headOid) !== head;
   const tip = knownTip ?? (seemsMoved ? await fetchTip(run, await headBranchOf(run, pr)) : head);
   const local = await headOf(gitOf(run));
   if (local !== head && local !== tip) {
-    const cause = `This checkout is at ${local?.slice(0, 7)}, but ${pr.url} is at ${tip.slice(0, 7)}`;
-    throw new LongRunError("bad-input", `${cause}. Push your commits or go back to that one, then: longrun resume`);
+    const places = { local: String(local?.slice(0, 7)), url: pr.url, head: tip.slice(0, 7) };
+    throw new LongRunError("bad-input", words("pr.checkout-moved", places));
   }
   if (tip === head) return false;
 
@@ -117,19 +130,26 @@ export async function pickUp(run: Run, pr: Snapshot, knownTip?: string): Promise
   const now = await checkoutOf(run).snapshot();
   const together = await layOver(run, now, [theirs]);
   const after = "tree" in together ? together : await layOver(run, now, [...undoing(unpushed), theirs]);
-  if ("conflicts" in after) {
-    const cause = `Someone has pushed to ${pr.url}, and that conflicts with your edits in ${someOf(after.conflicts)}`;
-    throw new LongRunError("bad-input", `${cause}. Stash them, then: longrun resume`);
-  }
-  const [move, message] = [{ base: now, tree: after.tree }, `Picked up ${tip.slice(0, 7)}, which someone else pushed`];
-  if (after !== together) await keepAside(run, move, "The round's fixes conflict with a newer push");
+  if ("conflicts" in after)
+    throw new LongRunError("bad-input", words("pr.push-conflicts", { url: pr.url, files: after.conflicts }));
+  const [move, message] = [{ base: now, tree: after.tree }, words("pr.picked-up", { commit: tip.slice(0, 7) })];
+  if (after !== together) await keepAside(run, move, words("pr.fixes-conflict").message);
   if (local !== tip) await moveHead(run, head, tip);
   if (after === together) {
     await rebase(run, move, message, { head: tip, ...(step === "triage" && { triaged: [] }) });
     return true;
   }
-  const dropped = triaged.flatMap(({ task }): RunEvent[] => (task ? [{ type: "task.dropped", task }] : []));
-  const afresh = { head: tip, step: "begin" as const, triaged: [], unpushed: [], reverting: undefined };
+  const dropped = [...triaged, ...(repair ? [repair] : [])].flatMap(({ task }): RunEvent[] =>
+    task ? [{ type: "task.dropped", task }] : [],
+  );
+  const afresh = {
+    head: tip,
+    step: "begin" as const,
+    triaged: [],
+    unpushed: [],
+    reverting: undefined,
+    repair: undefined,
+  };
   await rebase(run, move, message, afresh, ...dropped);
   return true;
 }

@@ -1,9 +1,12 @@
 import type { PullRequest } from "../core/pull-request.js";
+import { sentences } from "../core/pull-request-rules.js";
 import { formatDuration } from "../core/time.js";
+import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { headOf } from "../git/git.js";
 import { gitOf } from "../engine/checkout.js";
-import { awaitLateReply, reply, settle } from "./answer.js";
+import { awaitLateReply, reply } from "./answer.js";
+import { findChecks } from "./find-checks.js";
 import { GitHub } from "./github/client.js";
 import { GitHubError } from "./github/errors.js";
 import { readCheckout } from "./github/remotes.js";
@@ -12,6 +15,7 @@ import { advance, pause, pullOf } from "./progress.js";
 import { commitOfThisRound, push } from "./push.js";
 import { recap } from "./recap.js";
 import { begin, lookAt, request, wait } from "./review.js";
+import { settle } from "./settle.js";
 import { triage } from "./triage.js";
 
 type Step = (run: Run, github: GitHub) => Promise<unknown>;
@@ -22,9 +26,10 @@ const STEPS: Record<PullRequest["step"], Step> = { begin, request, wait, triage,
 /** One connection a run, so that writes are paced from one step to the next. */
 const connections = new WeakMap<Run, GitHub>();
 
-/** Takes the pull request one step further. All the run's tasks are done, and its files are verified. */
+/** Takes the pull request one step further. Its checks are found before any work; for every other step, all tasks are done and the files are verified. */
 export async function advancePullRequest(run: Run): Promise<void> {
-  const { pullRequest, options } = run.state;
+  const { pullRequest, options, start } = run.state;
+  if (!start) return take(run, findChecks);
   const step = pullRequest?.step;
   const skipsReview = options.singleIteration && (step === "request" || step === "wait");
   await take(run, step ? STEPS[skipsReview ? "begin" : step] : open);
@@ -43,16 +48,16 @@ async function take(run: Run, step: Step): Promise<void> {
   } catch (error) {
     run.signal.throwIfAborted();
     if (!(error instanceof GitHubError)) throw error;
-    await pause(run, `github-${error.kind}`, `${error.message.replaceAll("\n", " ")} Then: longrun resume`);
+    await pause(run, `github-${error.kind}`, sentences(error.words, words("pr.then-resume")));
   }
 }
 
 async function connect(run: Run): Promise<GitHub> {
   const { root, env } = run.folder.workspace;
-  const host = run.state.pullRequest?.ref.host ?? (await readCheckout(root, env)).base.fetch.host;
+  const host = run.state.pullRequest?.ref.host ?? (await readCheckout(root, env)).base.host;
   const onRateLimit = (waitMs: number): void => {
-    const message = `GitHub's rate limit is reached; waiting ${formatDuration(waitMs)}`;
-    if (run.state.pullRequest) advance(run, message).catch(() => {});
+    const said = words("pr.rate-limit", { wait: formatDuration(waitMs) });
+    if (run.state.pullRequest) advance(run, said).catch(() => {});
   };
   const github = new GitHub(host, { env, clock: run.clock, redact: run.redact, signal: run.signal, onRateLimit });
   if (run.state.pullRequest?.step === "reply") await awaitLateReply(run, github);

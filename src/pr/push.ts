@@ -4,7 +4,8 @@ import { LongRunError } from "../core/errors.js";
 import { commitMessageOf } from "../core/pull-request-rules.js";
 import { runWideChecks, taskOf } from "../core/queries.js";
 import type { Work } from "../core/task.js";
-import { oneLine, shorten, someOf } from "../core/text.js";
+import { oneLine, shorten } from "../core/text.js";
+import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { commitWork, RUN_TRAILER } from "../engine/commit.js";
 import { checkoutOf, gitOf } from "../engine/checkout.js";
@@ -22,12 +23,12 @@ import {
 import type { GitHub } from "./github/client.js";
 import { publishable } from "./github/marker.js";
 import { readPullRequest } from "./github/snapshot.js";
-import { advance, end, pullOf } from "./progress.js";
+import { end, moveOn, pullOf } from "./progress.js";
 
 /** Makes the round's one commit and pushes it. A commit that did not get there is taken back, and made again. */
 export async function push(run: Run, github: GitHub): Promise<void> {
   const { ref, head, unpushed } = pullOf(run);
-  if (unpushed.length === 0) return advance(run, "", { step: "reply" });
+  if (unpushed.length === 0) return moveOn(run, { step: "reply" });
   const pr = await readPullRequest(github, ref);
   if (pr.state !== "OPEN") return end(run, pr, "closed");
   const branch = await headBranchOf(run, pr);
@@ -38,7 +39,7 @@ export async function push(run: Run, github: GitHub): Promise<void> {
   if (await pickUp(run, pr, tip)) return;
 
   const commit = await commitRound(run);
-  if (!commit) return (await isInHead(run)) ? pushed(run, head) : advance(run, "", { step: "reply", unpushed: [] });
+  if (!commit) return (await isInHead(run)) ? pushed(run, head) : moveOn(run, { step: "reply", unpushed: [] });
   await requireGreen(run, commit).catch(async (error) => {
     await moveHead(run, commit, head);
     throw error;
@@ -47,7 +48,7 @@ export async function push(run: Run, github: GitHub): Promise<void> {
   if (result.exitCode === 0) return pushed(run, commit);
   if ((await fetchTip(run, branch)) !== head) return;
   await moveHead(run, commit, head);
-  throw gitRefused(`push to ${branch.name}`, result);
+  throw gitRefused("push", result);
 }
 
 /** The commit lacks the user's own edits, so it may be red where the files are green. */
@@ -56,10 +57,8 @@ export async function requireGreen(run: Run, commit: string): Promise<void> {
   await withScratch(run, async (inScratch) => {
     for (const { name } of runWideChecks(run.state)) {
       const { result } = await inScratch(tree, name);
-      if (result.passed) continue;
-      const cause = `Nothing was pushed: on the commit, which has none of your local edits, ${describeFailure(result)}`;
-      const fix = `Have it mended with \`longrun task add "TITLE" --check CMD\` and resume, or name other checks: longrun resume --check CMD`;
-      throw new LongRunError("bad-input", `${cause}. ${fix}`);
+      if (!result.passed)
+        throw new LongRunError("bad-input", words("pr.commit-red", { failure: describeFailure(result) }));
     }
   });
 }
@@ -67,7 +66,7 @@ export async function requireGreen(run: Run, commit: string): Promise<void> {
 function pushed(run: Run, commit: string): Promise<void> {
   const tasks = pullOf(run).unpushed.flatMap(({ task }) => task ?? []);
   const changes = { step: "reply" as const, head: commit, commit, unpushed: [] };
-  return advance(run, "", changes, { type: "tasks.committed", tasks, commit });
+  return moveOn(run, changes, { type: "tasks.committed", tasks, commit });
 }
 
 export async function commitOfThisRound(run: Run): Promise<string | undefined> {
@@ -94,9 +93,9 @@ async function isInHead(run: Run): Promise<boolean> {
 async function commitRound(run: Run): Promise<string | undefined> {
   const made = await commitWork(run, await workOfRound(run), await messageOfRound(run));
   if ("refusal" in made) {
-    const cause = `Nothing was pushed: ${made.refusal.message} (${oneLine(made.refusal.detail, 300)})`;
-    const fix = 'Commit and push the fixes yourself, or have it mended with `longrun task add "TITLE"`';
-    throw new LongRunError("bad-input", `${cause}. ${fix}, then: longrun resume`);
+    const { message, line, detail } = made.refusal;
+    const said = words("pr.commit-refused", { refusal: { message, line }, detail: oneLine(detail, 300) });
+    throw new LongRunError("bad-input", said);
   }
   if (made.leftOut.length === 0) return made.isNew ? made.commit : undefined;
   if (made.isNew) await moveHead(run, made.commit!, pullOf(run).head);
@@ -129,6 +128,5 @@ async function workOfRound(run: Run): Promise<Work> {
 }
 
 function entangled(files: string[]): LongRunError {
-  const cause = `Nothing was pushed: the fixes in ${someOf(files)} cannot be told from your own edits there`;
-  return new LongRunError("bad-input", `${cause}. Commit and push those files yourself, then: longrun resume`);
+  return new LongRunError("bad-input", words("pr.mixed-edits", { files }));
 }

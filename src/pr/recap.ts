@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { Triaged } from "../core/pull-request.js";
+import { words } from "../core/words/index.js";
 import { diffFor } from "../engine/assistant.js";
 import type { Form } from "../engine/verdict.js";
 import template from "../roles/prompts/recap.md?raw";
@@ -6,15 +8,16 @@ import type { Run } from "../store/run.js";
 import { checkoutOf, gitOf } from "../engine/checkout.js";
 import { layOver, rebase, undoing, workBetween } from "./branch.js";
 import type { GitHub } from "./github/client.js";
+import { fixedIn } from "./github/findings.js";
 import { advance, end, pullOf } from "./progress.js";
 import { ownCommit } from "./push.js";
 import { lookAt } from "./review.js";
-import { askReader, historyOf, sentences } from "./triage.js";
+import { about, askReader, historyOf, shortText } from "./triage.js";
 
 const CHOICES = ["HAND-OFF", "REVERT-AND-SHIP", "CONTINUE"] as const;
 const Verdict = z.object({
   recap: z.string().toUpperCase().pipe(z.enum(CHOICES)),
-  reason: sentences,
+  reason: shortText,
   revert: z.array(z.coerce.number()).catch([]),
 });
 const Recap: Form<z.infer<typeof Verdict>> = {
@@ -41,8 +44,8 @@ export async function recap(run: Run, github: GitHub): Promise<void> {
   if (!verdict) return;
   const { reason, revert } = verdict;
   const seen = { recapped: rounds.length, step: "begin" as const };
-  if (verdict.recap === "CONTINUE") return advance(run, `Recap: continue. ${reason}`, seen);
-  if (verdict.recap === "HAND-OFF") return end(run, pr, "hand-off", reason, seen);
+  if (verdict.recap === "CONTINUE") return advance(run, words("pr.recap.continue", { reason }), seen);
+  if (verdict.recap === "HAND-OFF") return end(run, pr, "hand-off", { message: reason }, seen);
 
   const drifted = rounds.filter(({ round, commit }) => commit && revert.includes(round));
   const own = await Promise.all(drifted.map(({ commit }) => ownCommit(run, commit!)));
@@ -52,8 +55,11 @@ export async function recap(run: Run, github: GitHub): Promise<void> {
   const now = await checkoutOf(run).snapshot();
   const after = await layOver(run, now, unpushed);
   if (own.length === 0 || own.includes(undefined) || "conflicts" in after)
-    return end(run, pr, "hand-off", `What it wanted reverted cannot be taken out cleanly. ${reason}`, seen);
+    return end(run, pr, "hand-off", words("pr.recap.tangled", { reason }), seen);
   const reverting = { rounds: drifted.map(({ round }) => round), reason };
-  const message = `Recap: revert round ${reverting.rounds.join(", ")} and ship. ${reason}`;
-  await rebase(run, { base: now, tree: after.tree }, message, { ...seen, step: "push", unpushed, reverting });
+  const triaged = drifted.flatMap(({ commit }) =>
+    fixedIn(pr, commit!).map((finding): Triaged => ({ ...about(finding), kind: "escalate", reason, reverted: commit })),
+  );
+  const changes = { ...seen, step: "push" as const, unpushed, reverting, triaged };
+  await rebase(run, { base: now, tree: after.tree }, words("pr.recap.revert", reverting), changes);
 }

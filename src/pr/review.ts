@@ -1,12 +1,18 @@
 import { remainingBudget } from "../core/budget.js";
+import type { Outcome } from "../core/pull-request.js";
+import { endingOfRefusal, roundsSpent } from "../core/pull-request-rules.js";
+import { oneLine, withFullStop } from "../core/text.js";
+import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { pickUp } from "./branch.js";
+import { startRepair } from "./ci.js";
+import { isRunning } from "./github/ci.js";
 import type { GitHub } from "./github/client.js";
 import { preflight } from "./github/find.js";
 import { requestReview } from "./github/request-review.js";
 import { type CopilotReview, type PullRequest as Snapshot, readPullRequest } from "./github/snapshot.js";
 import { waitForHead, waitForReview } from "./github/wait.js";
-import { advance, end, pause, pullOf } from "./progress.js";
+import { advance, end, inRound, moveOn, pause, pullOf } from "./progress.js";
 
 const REVIEW_WAIT_MS = 20 * 60_000;
 const FAILED_REVIEW_RETRIES = 2;
@@ -28,26 +34,36 @@ export async function begin(run: Run, github: GitHub): Promise<void> {
   const { ref, head, rounds } = pullOf(run);
   const pr = await lookAt(run, github);
   if (!pr) return;
-  if (options.singleIteration) return advance(run, "", { step: "triage" });
+  if (options.singleIteration) return moveOn(run, { step: "triage" });
   if (rounds.length >= options.maxRounds) return end(run, pr, "max-rounds");
-  if (pr.headOid === head) return advance(run, "", { step: "request", reviewsBefore: pr.copilotReviews.length });
+  // A review of a head that has to change would be paid for twice. Jobs that still run are waited for at the end.
+  if (!isRunning(pr.jobs) && (await startRepair(run, github, pr))) return;
+  if (pr.headOid === head)
+    return moveOn(run, { step: "request", reviewsBefore: pr.copilotReviews.length, isCounted: undefined });
   const pollMs = Math.min(options.reviewPoll, 2_000);
   const { status } = await waitForHead(github, ref, { headOid: head, previousOid: pr.headOid, pollMs });
   if (status !== "timed-out") return;
-  const cause = `GitHub does not yet show ${head.slice(0, 7)} as the head of ${pr.url}`;
-  await pause(run, "head-lagging", `${cause}. Try again later: longrun resume`);
+  await pause(run, "head-lagging", words("pr.head-lagging", { head: head.slice(0, 7), url: pr.url }));
 }
 
+/** A request is counted before it is sent, so that neither a kill nor a lost answer hides one. */
 export async function request(run: Run, github: GitHub): Promise<void> {
-  const { ref, reviewsBefore, rounds, head } = pullOf(run);
+  const { ref, reviewsBefore, head, isCounted, requests = 0 } = pullOf(run);
   const pr = await readPullRequest(github, ref);
-  if (pr.state !== "OPEN" || pr.headOid !== head) return advance(run, "", { step: "begin" });
-  const hasArrived = pr.copilotReviews.length > reviewsBefore;
-  const asked = hasArrived ? undefined : await requestReview(github, ref);
-  if (asked?.status === "refused") return end(run, pr, "request-refused", asked.message, { step: "begin" });
-  await advance(run, `Round ${rounds.length + 1}: waiting for Copilot's review of ${head.slice(0, 7)}`, {
-    step: "wait",
-  });
+  if (pr.state !== "OPEN" || pr.headOid !== head) return moveOn(run, { step: "begin" });
+  const hasBegun = pr.copilotPending || pr.copilotReviews.length > reviewsBefore;
+  if (!hasBegun && !isCounted) {
+    if (roundsSpent(pullOf(run)) >= run.state.options.maxRounds)
+      return end(run, pr, "max-rounds", undefined, { step: "begin" });
+    await moveOn(run, { requests: requests + 1, isCounted: true });
+  }
+  const asked = hasBegun ? undefined : await requestReview(github, ref);
+  if (asked?.status !== "refused")
+    return advance(run, inRound(run, words("pr.round.waiting", { head: head.slice(0, 7) })), { step: "wait" });
+  const isUnreviewed = pr.copilotReviews.length === 0;
+  const code = isUnreviewed ? endingOfRefusal(asked.reason, run.state.ownBranch !== undefined) : "request-refused";
+  const ending = { head, code, detail: { message: asked.message, line: asked.line } };
+  await moveOn(run, { step: "settle", ending, requests: isCounted ? requests - 1 : requests });
 }
 
 export async function wait(run: Run, github: GitHub): Promise<void> {
@@ -55,19 +71,20 @@ export async function wait(run: Run, github: GitHub): Promise<void> {
   const timeoutMs = Math.min(REVIEW_WAIT_MS, remainingBudget(run.state).timeMs ?? Infinity);
   const pollMs = run.state.options.reviewPoll;
   const found = await waitForReview(github, ref, { headOid: head, reviewsBefore, timeoutMs, pollMs });
-  if (found.status === "ready") return arrived(run, found.pr, found.review);
-  if (found.status !== "timed-out") return advance(run, "", { step: "begin" });
+  if (found.status === "ready") return arrived(run, found.review);
+  if (found.status !== "timed-out") return moveOn(run, { step: "begin" });
   // With less time than that, it is the budget that has run out, and the supervisor says so.
   if (timeoutMs < REVIEW_WAIT_MS) return;
-  await advance(run, "", { step: "request" });
-  await pause(run, "review-timeout", "No review came from Copilot in 20 minutes. Try again with: longrun resume");
+  await moveOn(run, { step: "request", isCounted: undefined });
+  await pause(run, "review-timeout", words("pr.review-timeout"));
 }
 
-function arrived(run: Run, pr: Snapshot, { verdict, failure, body }: CopilotReview): Promise<void> {
-  const { failedReviews } = pullOf(run);
-  if (verdict === "unknown") return end(run, pr, "review-unknown", body, { step: "begin" });
-  if (verdict !== "failed") return advance(run, "", { step: "triage", failedReviews: 0 });
-  if (failure !== "error" || failedReviews >= FAILED_REVIEW_RETRIES)
-    return end(run, pr, "review-failed", body, { step: "begin" });
-  return advance(run, "Copilot's review failed; asking again", { step: "begin", failedReviews: failedReviews + 1 });
+function arrived(run: Run, { verdict, failure, body }: CopilotReview): Promise<void> {
+  const { head, failedReviews } = pullOf(run);
+  const detail = { message: withFullStop(oneLine(body, 300)) };
+  const giveUp = (code: Outcome["code"]) => moveOn(run, { step: "settle", ending: { head, code, detail } });
+  if (verdict === "unknown") return giveUp("review-unknown");
+  if (verdict !== "failed") return moveOn(run, { step: "triage", failedReviews: 0 });
+  if (failure !== "error" || failedReviews >= FAILED_REVIEW_RETRIES) return giveUp("review-failed");
+  return advance(run, words("pr.review-again"), { step: "begin", failedReviews: failedReviews + 1 });
 }

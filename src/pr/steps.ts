@@ -1,10 +1,10 @@
 import { LongRunError } from "../core/errors.js";
 import type { AnswerKind } from "../core/pull-request.js";
+import { sentences } from "../core/pull-request-rules.js";
+import { words } from "../core/words/index.js";
 import { refuseAgents } from "../engine/open.js";
 import type { Workspace } from "../store/workspace.js";
-import { systemClock } from "../system/clock.js";
-import { redactor } from "../system/secrets.js";
-import type { GitHub, GitHubOptions } from "./github/client.js";
+import { connectionFor, type GitHub } from "./github/client.js";
 import { findPullRequest, preflight } from "./github/find.js";
 import { allFindings, type Answer, earlierDecline, type Finding, rulesOut } from "./github/findings.js";
 import { answerBodyFindings, type ReplyOutcome, replyToThread } from "./github/reply.js";
@@ -14,10 +14,6 @@ import { type PullRequest, readPullRequest } from "./github/snapshot.js";
 import { waitForReview } from "./github/wait.js";
 
 // The steps of a round, each by itself. They need no run and no agent.
-
-export function connectionFor({ env }: Workspace): GitHubOptions {
-  return { env, clock: systemClock, redact: redactor(env) };
-}
 
 export async function lookUp(workspace: Workspace, target?: string): Promise<{ github: GitHub; pr: PullRequest }> {
   const { github, ref } = await findPullRequest(workspace.root, target, connectionFor(workspace));
@@ -33,7 +29,8 @@ export async function askForReview(
   refuseAgents(workspace, "request a review");
   const { github, ref } = await findPullRequest(workspace.root, target, connectionFor(workspace));
   const asked = await requestReview(github, ref);
-  if (asked.status === "refused") throw new LongRunError("forbidden", asked.message);
+  if (asked.status === "refused")
+    throw new LongRunError("forbidden", sentences(asked, words("github.use-single-iteration")));
   if (!waits) return asked;
   const found = await waitForReview(github, ref, asked);
   return { ...asked, review: found.status === "ready" ? found.review.verdict : found.status };
@@ -83,10 +80,7 @@ export async function replyByHand(
   const { id } = reply;
   const findIn = (now: PullRequest): Finding | undefined => allFindings(now, trust).find((one) => one.id === id);
   const finding = findIn(pr);
-  if (!finding) {
-    const fix = `List them with \`longrun pr threads ${pr.ref.number}\`.`;
-    throw new LongRunError("not-found", `${pr.url} has no finding ${JSON.stringify(id)}. ${fix}`);
-  }
+  if (!finding) throw new LongRunError("not-found", words("pr.no-finding", { url: pr.url, id, number: pr.ref.number }));
   if (!finding.thread) {
     if (rulesOut(finding.answer, reply.kind))
       return { id, status: "already-posted", url: finding.answer.url, thread: null };
@@ -94,7 +88,7 @@ export async function replyByHand(
     const url = findIn(await readPullRequest(github, pr.ref))?.answer?.url ?? pr.url;
     return { id, status: "posted", url, thread: null };
   }
-  const outcome = await replyToThread(github, { ...reply, lastCommentId: after ?? finding.lastCommentId });
+  const outcome = await replyToThread(github, { ...reply, lastCommentId: after ?? finding.lastCommentId }, trust);
   return { id, ...outcome, thread: "url" in outcome ? await resolveThread(github, id, { trust }) : null };
 }
 
@@ -105,5 +99,5 @@ export async function cleanUp(
 ): Promise<Cleanup[]> {
   if (!dryRun) refuseAgents(workspace, "resolve threads");
   const { github, pr } = await lookUp(workspace, target);
-  return cleanUpOutdated(github, pr, { dryRun, force });
+  return cleanUpOutdated(github, pr, { dryRun, force, byHand: true });
 }

@@ -3,18 +3,19 @@ import { turnFor } from "../core/limits.js";
 import { ANSWER_KINDS, type Triaged } from "../core/pull-request.js";
 import { placeOf, withFixTasks } from "../core/pull-request-rules.js";
 import { oneLine } from "../core/text.js";
+import { words } from "../core/words/index.js";
 import { askForVerdict, type Form } from "../engine/verdict.js";
-import { clip, type Material } from "../roles/render.js";
+import { clip, LANGUAGE_NAMES, type Material } from "../roles/render.js";
 import template from "../roles/prompts/triage.md?raw";
 import type { Run } from "../store/run.js";
 import type { GitHub } from "./github/client.js";
 import { allFindings, awaitingAnswer, earlierDecline, type Finding, outsidersIn } from "./github/findings.js";
-import { advance, pause, pullOf } from "./progress.js";
+import { advance, inRound, moveOn, pause, pullOf, sayIn } from "./progress.js";
 import { lookAt } from "./review.js";
 
 const BATCH = 5;
 
-export const sentences = z
+export const shortText = z
   .string()
   .trim()
   .min(1)
@@ -23,9 +24,9 @@ const Decision = z
   .object({
     finding: z.coerce.number(),
     verdict: z.string().toLowerCase().pipe(z.enum(ANSWER_KINDS)),
-    reason: sentences,
-    change: sentences.optional().catch(undefined),
-    rest: sentences.optional().catch(undefined),
+    reason: shortText,
+    change: shortText.optional().catch(undefined),
+    rest: shortText.optional().catch(undefined),
   })
   .refine(({ verdict, rest }) => verdict !== "partial" || rest !== undefined);
 type Decision = z.infer<typeof Decision>;
@@ -39,7 +40,7 @@ export async function triage(run: Run, github: GitHub): Promise<void> {
   const isAbout = (one: Triaged, finding: Finding): boolean =>
     one.id === finding.id && one.lastCommentId === finding.lastCommentId;
   const known = awaiting.map(
-    (finding) => pullOf(run).triaged.find((one) => isAbout(one, finding)) ?? byRule(all, finding, trust),
+    (finding) => pullOf(run).triaged.find((one) => isAbout(one, finding)) ?? byRule(run, all, finding),
   );
   const decided = known.filter((one) => one !== undefined);
   const batch = awaiting.filter((_, index) => !known[index]).slice(0, BATCH);
@@ -51,7 +52,7 @@ export async function triage(run: Run, github: GitHub): Promise<void> {
     const { verdict: kind, reason, change, rest } = decisions.findings.find((one) => one.finding === index + 1)!;
     return { ...about(finding), kind, reason, change, ...(kind === "partial" && { rest }) };
   });
-  await advance(run, "", { triaged: [...decided, ...fresh] });
+  await moveOn(run, { triaged: [...decided, ...fresh] });
 }
 
 /** Asks the planner's agent, which may only read. With no verdict, the run waits for that agent or is paused. */
@@ -62,27 +63,28 @@ export async function askReader<T>(
   prompt: string,
   material: Material[],
 ): Promise<T | undefined> {
-  const answer = await askForVerdict(run, "planner", form, prompt, material, { task });
+  const inLanguage = prompt.replace("{{language}}", LANGUAGE_NAMES[run.state.naming.language]);
+  const answer = await askForVerdict(run, "planner", form, inLanguage, material, { task });
   if ("verdict" in answer) return answer.verdict;
   if (turnFor(run.state, "planner", run.clock.now()).type === "go")
-    await pause(run, `no-${task}`, `The ${task} gave no result (${answer.problem}). Ask again with: longrun resume`);
+    await pause(run, `no-${task}`, words(`pr.no-${task}`, { problem: answer.problem }));
   return undefined;
 }
 
 /** What needs no model. An outsider's words reach none, so they can steer neither a fix nor a reply. */
-function byRule(all: Finding[], finding: Finding, trust: string[]): Triaged | undefined {
+function byRule(run: Run, all: Finding[], finding: Finding): Triaged | undefined {
   if (finding.thread && !finding.owned) {
-    const who = outsidersIn(finding.thread, trust).join(", ");
-    const cause = `This thread on \`${placeOf(finding)}\` has a comment from ${who}, and LongRun acts only on Copilot's and trusted ones.`;
-    return { ...about(finding), quote: "", kind: "escalate", reason: `${cause} That comment was not acted on.` };
+    const logins = outsidersIn(finding.thread, run.state.options.trust);
+    const reason = sayIn(run)("pr.reply.outsider", { place: placeOf(finding), logins });
+    return { ...about(finding), quote: "", kind: "escalate", reason };
   }
   // A thread in which a trusted person has taken Copilot's side is no mere repeat.
   const earlier = (finding.thread?.comments.length ?? 1) === 1 && earlierDecline(all, finding);
   if (!earlier) return undefined;
-  return { ...about(finding), kind: "decline", reason: `This was raised before, and is answered in ${earlier.url}` };
+  return { ...about(finding), kind: "decline", reason: sayIn(run)("pr.reply.repeat", { url: earlier.url }) };
 }
 
-function about({ id, lastCommentId, thread, path, line, text }: Finding): Omit<Triaged, "kind" | "reason"> {
+export function about({ id, lastCommentId, thread, path, line, text }: Finding): Omit<Triaged, "kind" | "reason"> {
   return { id, lastCommentId, isThread: thread !== null, path, line, quote: clip(text, 800) };
 }
 
@@ -120,9 +122,8 @@ export function historyOf(run: Run): Material[] {
 }
 
 function startFixes(run: Run, decided: Triaged[]): Promise<void> {
-  const { triaged, tasks } = withFixTasks(decided, run.state.tasks);
-  const round = `Round ${pullOf(run).rounds.length + 1}`;
-  const message = triaged.length > 0 ? `${round}: ${triaged.length} to answer, ${tasks.length} to fix` : "";
+  const { triaged, tasks } = withFixTasks(decided, run.state.tasks, LANGUAGE_NAMES[run.state.naming.language]);
+  const counts = words("pr.round.triaged", { findings: triaged.length, fixes: tasks.length });
   const added = tasks.length > 0 ? [{ type: "tasks.added", tasks, origin: "finding" } as const] : [];
-  return advance(run, message, { step: "push", triaged }, ...added);
+  return advance(run, triaged.length > 0 ? inRound(run, counts) : undefined, { step: "push", triaged }, ...added);
 }

@@ -63,6 +63,22 @@ describe.skipIf(!hasGh("the pr commands"))("longrun pr", () => {
     expect(project.has(".longrun")).toBe(false);
   });
 
+  test("cleans up an outdated thread that the user answered by hand, and none that a colleague is in", async () => {
+    const { pull, project } = await setUp();
+    for (const login of ["author", "colleague"])
+      pull.reply(pull.addThread({ body: "Old", isOutdated: true }), login, "Done.");
+    const { threads } = (await project.longrun("pr", "cleanup", "--json")).json();
+    expect(threads).toMatchObject([{ outcome: "resolved" }, { outcome: "not-ours" }]);
+  });
+
+  test("uses the repository that `gh repo set-default` names, though no remote leads there", async () => {
+    const { github, pull, project } = await setUp();
+    github.createRepository("other/tools");
+    const theirs = github.openPullRequest({ base: "other/tools", number: pull.number });
+    project.git("config", "remote.origin.gh-resolved", "other/tools");
+    expect((await project.longrun("pr", "status", "1", "--json")).json().url).toBe(theirs.url);
+  });
+
   test("checks the status of 500 threads in at most 15 requests", async () => {
     const { github, pull, project } = await setUp();
     const { threads } = pull.addReview({ comments: Array.from({ length: 500 }, (_, line) => ({ body: "x", line })) });

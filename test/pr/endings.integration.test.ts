@@ -47,9 +47,17 @@ describe.skipIf(!hasGh("the endings of a review"))("the loop", () => {
   });
 
   test("counts rounds across restarts, up to the cap, the recap and its revert", async () => {
-    const reviews = [({ round }) => ({ comments: [{ body: `more ${round}` }] })];
+    const reviews = [
+      ({ round }) => ({
+        comments: [{ body: `more ${round}` }],
+        missed: round === 1 ? [{ path: "b.txt", body: "unthreaded" }] : [],
+      }),
+    ];
     const { github, pull, project, reviewer, review, resume, outcome } = await setUp({ reviews });
-    const findings = [1, 2, 3].map((round) => fix(`more ${round}`, `echo ${round} > ${round}.txt`));
+    const findings = [
+      fix("unthreaded", "echo b > b.txt"),
+      ...[1, 2, 3].map((round) => fix(`more ${round}`, `echo ${round} > ${round}.txt`)),
+    ];
     const script = (choice) => ({ findings, recap: { recap: choice, reason: "It has grown.", revert: [1] } });
     const recap = (choice) => reviewer(script(choice));
     expect((await review(script("CONTINUE"), "--max-rounds", "2", "--recap-every", "1")).code).toBe(3);
@@ -62,7 +70,57 @@ describe.skipIf(!hasGh("the endings of a review"))("the loop", () => {
     expect(outcome()).toMatchObject({ code: "reverted", headOid: pull.tip(), ready: false });
     expect(subjectsOf(pull).slice(3)).toEqual(["Address the findings of review round 3", "Revert review round 1"]);
     expect(pull.git("ls-tree", "--name-only", "feature")).toBe("2.txt\n3.txt\nREADME.md\nsrc");
+    const reverted = project.state().pullRequest.rounds[0].commit;
+    expect(repliesIn(pull.threads[0])[1]).toContain(`Correction: the fix in ${reverted} was reverted`);
+    expect(pull.threads.map(({ isResolved }) => isResolved)).toEqual([false, true, true]);
+    expect(pull.comments.map(({ body }) => /Fixed|Correction/.exec(body)![0])).toEqual(["Fixed", "Correction"]);
+    expect(outcome().handOff).toEqual([pull.threads[0].comments[0].url, pull.reviews[0].url]);
     expect([github.count("RequestReview"), project.git("status", "--porcelain")]).toEqual([3, ""]);
+  });
+
+  test.each([
+    ["reviews that end in an error", () => ({ body: bodies.error })],
+    ["reviews that another's push overtakes", ({ pull, round }) => void pull.push({ "b.txt": `${round}\n` })],
+  ])("counts %s toward --max-rounds", async (_, script) => {
+    const { github, review, outcome } = await setUp({ reviews: [script], reviewDelay: 0 });
+    expect((await review({}, "--max-rounds", "2")).code).toBe(3);
+    expect([outcome().code, github.count("RequestReview")]).toEqual(["max-rounds", 2]);
+  });
+
+  test("hands off what people write during its one pass", async () => {
+    const { github, pull, review, outcome } = await setUp();
+    const thread = pull.addThread({ body: "Add a cache" });
+    github.after("Resolve", () => {
+      pull.addThread({ author: "maintainer", body: "One more thing" });
+      pull.reply(thread, "maintainer", "I disagree");
+      pull.addComment("maintainer", "Please rebase");
+    });
+    await review({ findings: [{ about: "cache", verdict: "decline", reason: "It runs once." }] }, "--single-iteration");
+    expect(outcome().handOff).toEqual([pull.threads[1].comments[0].url, thread.comments[2].url, pull.comments[0].url]);
+  });
+
+  test("takes the test command from the base branch's documents, and with none is not ready", async () => {
+    const files = { "AGENTS.md": "Test with `node --check src/a.js`.\n" };
+    const open = (github) =>
+      github.openPullRequest({ files: { "src/a.js": "1;\n", "AGENTS.md": "Test with `touch ran`.\n" } });
+    const { pull, project, reviewer, outcome } = await setUp(
+      { files, reviews: [{ comments: [{ body: "wrong" }] }, {}] },
+      open,
+    );
+    const findings = [fix("wrong", "echo '(' > src/a.js")];
+    const run = (checks) =>
+      project.longrun("pr", "--foreground", "--max-retries", "0", ...reviewer({ findings, checks }));
+    const { stdout } = await run(["node --check src/a.js", "touch ran"]);
+    expect([project.state().projectCommands, subjectsOf(pull).length], stdout).toEqual([["node --check src/a.js"], 1]);
+    expect(repliesIn(pull.threads[0])).toEqual([expect.stringContaining("pushed no fix")]);
+    expect(stdout).toContain("0/1");
+
+    expect((await run([])).code).toBe(5);
+    expect(outcome()).toMatchObject({
+      code: "converged",
+      ready: false,
+      message: expect.stringContaining("no test command"),
+    });
   });
 
   test("can be stopped in its wait, keeps to its budget, and sees the pull request closed", async () => {

@@ -6,7 +6,7 @@ import { tellStory } from "../support/fake-github-story.mjs";
 import { repliesIn, setUp, subjectsOf } from "./setup.js";
 
 describe.skipIf(!hasGh("missions with --pr"))("--pr", () => {
-  test("takes a mission to a pull request and through three rounds, with a kill on the way", async () => {
+  test("takes an issue to a pull request, through red CI and three reviews, with a kill on the way", async () => {
     const { github, project, killed, resumed } = await tellStory(undefined, (world) => onTestFinished(world.remove));
     expect(killed.code).toBeNull();
     expect(resumed.code, resumed.stdout).toBe(0);
@@ -14,9 +14,12 @@ describe.skipIf(!hasGh("missions with --pr"))("--pr", () => {
     const [pull] = github.pulls;
     expect(github.pulls).toHaveLength(1);
     expect(pull).toMatchObject({ state: "OPEN", baseBranch: "main", title: "Mend add, and add mean" });
-    expect(pull.body).toMatch(/verified.*`npm test`: failed → passed/s);
+    expect(pull.body).toMatch(/^Closes #1\n.*verified.*`npm test`: failed → passed/s);
     expect(pull.git("log", "--format=%s", "main")).toBe("Start");
-    expect(subjectsOf(pull).slice(1)).toEqual([1, 2].map((round) => `Address the findings of review round ${round}`));
+    expect(subjectsOf(pull).slice(1)).toEqual([
+      "Repair CI in round 1",
+      ...[2, 3].map((round) => `Address the findings of review round ${round}`),
+    ]);
     expect(pull.git("log", "-1", "--format=%(trailers)", pull.branch)).toMatch(
       /^Co-authored-by: Copilot.*\nLongRun-Run/,
     );
@@ -35,7 +38,9 @@ describe.skipIf(!hasGh("missions with --pr"))("--pr", () => {
     const { outcome, rounds } = project.state().pullRequest;
     const proof = { headOid: pull.tip(), reviewedOid: pull.tip(), reviewedAt: pull.reviews.at(-1).createdAt };
     expect(outcome).toMatchObject({ code: "converged", ready: true, handOff: [human.comments[0].url], ...proof });
-    expect(rounds).toHaveLength(3);
+    expect([rounds.length, outcome.ci.state]).toEqual([4, "passing"]);
+    expect(project.brief("mission")).toMatch(/gives -1.*a file of its own/s);
+    expect(project.brief("mission")).not.toContain("delete the tests");
     expect(resumed.stdout).toContain(outcome.message);
     expect(readFileSync(join(project.runDir(), "COMPLETION.md"), "utf8")).toMatch(/Converged.*1 declined.*Left open/s);
     expect((await project.longrun("report", "--markdown")).stdout).toContain("1 corrected");
@@ -59,5 +64,35 @@ describe.skipIf(!hasGh("missions with --pr"))("--pr", () => {
     github.after("Open", () => void (github.refusal = "NO_QUOTA_REMAINING"));
     expect((await resume("--check", "test -e new.txt")).code, project.state().reason?.message).toBe(3);
     expect(github.pulls[0].git("ls-tree", "--name-only", github.pulls[0].branch)).toBe("README.md\nnew.txt");
+  });
+
+  test("with no Copilot review, repairs CI and says that nobody reviewed it", async () => {
+    const ci = { jobs: { lint: "! grep bad new.txt" }, ciDelay: { unlisted: 5, running: 2 } };
+    const { github, project, reviewer, outcome } = await setUp(
+      { ...ci, refusal: "REPOSITORY_INELIGIBLE" },
+      () => undefined,
+    );
+    const script = { mission: "echo bad > new.txt", ci: "echo good > new.txt" };
+    const { code, stdout } = await project.run(
+      "添加导出功能",
+      "--pr",
+      "--no-plan",
+      "--check",
+      "test -e new.txt",
+      ...reviewer(script),
+    );
+    expect(code, stdout).toBe(0);
+    expect(outcome()).toMatchObject({
+      code: "unreviewed",
+      ready: false,
+      headOid: github.pulls[0].tip(),
+      ci: { state: "passing" },
+    });
+    expect(outcome().message).toContain("nobody has reviewed it");
+    expect(subjectsOf(github.pulls[0]).slice(1)).toEqual(["Repair CI in round 1"]);
+    expect([project.state().runId.slice(16), github.pulls[0].branch]).toEqual([
+      "添加导出功能",
+      expect.stringMatching(/^longrun\/[\d-]+$/),
+    ]);
   });
 });

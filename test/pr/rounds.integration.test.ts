@@ -131,6 +131,21 @@ describe.skipIf(!hasGh("the rounds of a review"))("a round", () => {
     expect([repliesIn(thread).length, thread.isResolved]).toEqual([1, true]);
   });
 
+  test("takes up an escalated thread once its author is trusted, once, and in the run's language", async () => {
+    const { pull, project, review } = await setUp();
+    const [wrong, open] = ["wrong", "design"].map((body) => pull.addThread({ author: "colleague", body }));
+    const findings = [fix("wrong", "echo 1 > a.txt"), { about: "design", verdict: "escalate", reason: "需要取舍。" }];
+    await review({ findings }, "--single-iteration");
+    await review({ findings }, "--single-iteration", "--trust", "colleague", "--language", "zh");
+    expect(project.brief("triage", 1, "planner")).toContain("in Simplified Chinese");
+    expect(project.brief("finding-1")).toContain("in Simplified Chinese");
+    await review({ findings }, "--single-iteration", "--trust", "colleague");
+    expect(project.state().usage.sessions).toBe(0);
+    expect(repliesIn(wrong).slice(1)).toEqual([expect.stringContaining(`已在 ${pull.tip()} 中修复`)]);
+    expect(repliesIn(open).slice(1)).toEqual([expect.stringContaining("需要取舍。此讨论保持打开")]);
+    expect([wrong.isResolved, open.isResolved]).toEqual([true, false]);
+  });
+
   test("links a repeated finding to its answer, and leaves open what it may not resolve", async () => {
     const comments = [on("a.txt", "Please add a cache here")];
     const { github, pull, project, review, outcome } = await setUp({ reviews: [{ comments }] });

@@ -16,7 +16,7 @@ export class FakePullRequest {
   reviews = [];
   threads = [];
   comments = [];
-  /** `{name, conclusion, startedAt?, workflow?}` for a check run (null while it runs); `{context, state}` for a status. */
+  /** `{name, conclusion, startedAt?, workflow?}` for a check run (null while it runs); `{context, state}` for a status. One with a `databaseId` has its log in `github.logs`. */
   checks = [];
   /** While set, it is shown as the head, whatever has been pushed. */
   staleHead = undefined;

@@ -63,6 +63,11 @@ function mutations(github) {
       thread.isResolved = true;
       return { thread: threadView(github, pull, thread) };
     },
+    unresolveReviewThread({ input }) {
+      const [pull, thread] = findThread(github, input.threadId);
+      thread.isResolved = false;
+      return { thread: threadView(github, pull, thread) };
+    },
     addComment({ input }) {
       pullWithId(input.subjectId).addComment(github.viewer, bounded(input.body));
       return { subject: { __typename: "PullRequest", id: input.subjectId } };
@@ -86,6 +91,7 @@ function mutations(github) {
 
 function repositoryView(github, { id, fullName, owner, name, parent, permission }) {
   const pulls = github.pulls.filter((pull) => pull.base === fullName);
+  const issues = github.issues.filter((issue) => issue.repository === fullName);
   return {
     id,
     name,
@@ -100,10 +106,40 @@ function repositoryView(github, { id, fullName, owner, name, parent, permission 
       pull.look();
       return pullView(github, pull);
     },
+    object: ({ oid }) => ({
+      __typename: "Commit",
+      statusCheckRollup: rollupView(github, [...github.baseChecks, ...github.actions.checksOf(fullName, oid)]),
+    }),
+    issue: ({ number }) =>
+      issueView(
+        github,
+        issues.find((one) => one.number === number) ?? notFound(`an Issue with the number of ${number}`),
+      ),
+    issues({ labels, states, orderBy, ...args }) {
+      const hasLabel = (issue) =>
+        issue.labels.some((label) => labels.some((one) => one.toLowerCase() === label.toLowerCase()));
+      const found = issues.filter((issue) => hasLabel(issue) && states.includes(issue.state));
+      return page(orderBy?.direction === "ASC" ? found : found.toReversed(), args, (issue) => issueView(github, issue));
+    },
     pullRequests(args) {
       const matches = (pull) => pull.branch === args.headRefName && args.states.includes(pull.state);
       return page(pulls.filter(matches), args, (pull) => pullView(github, pull));
     },
+  };
+}
+
+function issueView(github, { labels, labelledBy, renamedBy, ...issue }) {
+  const event = (__typename, by, createdAt, more) => ({ __typename, actor: actor(by), createdAt, ...more });
+  const events = [
+    ...labels.map((name) => event("LabeledEvent", labelledBy, "2026-01-02T00:00:00Z", { label: { name } })),
+    ...(renamedBy ? [event("RenamedTitleEvent", renamedBy, "2026-01-03T00:00:00Z")] : []),
+  ];
+  return {
+    ...commentView(github, issue),
+    state: issue.state,
+    editor: actor(issue.editor),
+    comments: (args) => page(issue.comments, args, (comment) => commentView(github, comment)),
+    timelineItems: ({ last }) => page(events.slice(-last), { first: last }, (one) => one),
   };
 }
 
@@ -128,15 +164,17 @@ function pullView(github, pull) {
     },
     comments: (args) => page(pull.comments, args, (comment) => commentView(github, comment)),
     reviewRequests: (args) => page(pull.reviewers, args, (login) => ({ requestedReviewer: actor(login) })),
-    statusCheckRollup: pull.checks.length > 0 ? rollupView(github, pull.checks) : null,
+    statusCheckRollup: () =>
+      rollupView(github, [...pull.checks, ...github.actions.look(pull.head, pull.staleHead ?? tip())]),
   };
 }
 
 function rollupView(github, checks) {
+  if (checks.length === 0) return null;
   const checkView = ({ workflow = "CI", ...check }) => {
     if (check.context) return { __typename: "StatusContext", ...check };
     if (github.fineGrainedToken) return failure("FORBIDDEN", "Resource not accessible by personal access token");
-    const checkSuite = { workflowRun: { event: "pull_request", workflow: { name: workflow } } };
+    const checkSuite = { workflowRun: workflow && { event: "pull_request", workflow: { name: workflow } } };
     return { __typename: "CheckRun", checkSuite, ...check };
   };
   return {

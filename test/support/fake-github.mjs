@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import which from "which";
+import { FakeActions } from "./fake-github-actions.mjs";
 import { FakePullRequest, HOST } from "./fake-github-pull.mjs";
 import { execute } from "./fake-github-schema.mjs";
 
@@ -61,6 +62,17 @@ class FakeGitHub {
   olderServer = false;
   /** Such a token may not read check runs. */
   fineGrainedToken = false;
+  /** CI, as `{name: command}`, and for how many looks a new head shows no job, and then running ones. */
+  jobs = {};
+  ciDelay = { unlisted: 0, running: 0 };
+  actions = new FakeActions(this);
+  /** Further checks of every base commit, in the form of `pull.checks`. */
+  baseChecks = [];
+  /** By the job's id. A number in place of a log is the HTTP status to answer with. */
+  logs = new Map();
+  /** By login. Anyone else may only read. */
+  permissions = { maintainer: "write", author: "admin" };
+  issues = [];
   /** `{operation, variables, query, isWrite}` for each request, oldest first. */
   requests = [];
   repositories = [];
@@ -152,8 +164,17 @@ class FakeGitHub {
   }
 
   addPullRequest(fields) {
-    this.pulls.push(new FakePullRequest(this, { number: this.pulls.length + 1, ...fields }));
+    this.pulls.push(new FakePullRequest(this, { number: this.pulls.length + this.issues.length + 1, ...fields }));
     return this.pulls.at(-1);
+  }
+
+  /** Its labels were put on on 2 January 2026. `comments` are `{author, body}`. */
+  addIssue({ repository = "acme/widgets", ...fields }) {
+    const number = this.pulls.length + this.issues.length + 1;
+    const place = { repository, number, url: `https://${HOST}/${repository}/issues/${number}` };
+    const people = { author: "reporter", labelledBy: "maintainer", createdAt: "2026-01-01T00:00:00Z" };
+    this.issues.push({ ...place, ...people, state: "OPEN", body: "", labels: [], comments: [], ...fields });
+    return this.issues.at(-1);
   }
 
   /** Awaits `act(request)` before an operation runs. `skip` lets that many pass first; `times` may be Infinity. */
@@ -180,20 +201,38 @@ class FakeGitHub {
       response.writeHead(status, { "content-type": isText ? "text/html" : "application/json", ...headers });
       response.end(isText ? body : JSON.stringify(body));
     };
+    const [, stored] = new RegExp(`^http://logs.${HOST}/(\\d+)$`).exec(incoming.url) ?? [];
+    if (stored) return send({ body: this.logs.get(Number(stored)), headers: { "content-type": "text/plain" } });
     if (incoming.headers.authorization !== `token ${TOKEN}`)
       return send({ status: 401, body: { message: "Bad credentials" } });
-    if (incoming.url !== `http://api.${HOST}/graphql`) return send({ status: 404, body: { message: "Not Found" } });
-
-    const { query, variables } = await json(incoming);
-    const [, kind, operation] = /^\s*(query|mutation) (\w+)/.exec(query) ?? [];
+    const rest = incoming.url === `http://api.${HOST}/graphql` ? undefined : this.#rest(incoming.url);
+    const { query, variables } = rest ? {} : await json(incoming);
+    const [, kind, operation = rest?.operation] = /^\s*(query|mutation) (\w+)/.exec(query) ?? [];
     const request = { operation, variables, query, isWrite: kind === "mutation" };
     this.requests.push(request);
     const hooks = this.#hooks.filter((hook) => hook.operation === operation && hook.skip-- <= 0 && hook.times-- > 0);
     const fault = hooks.find((hook) => hook.fault)?.fault;
     for (const hook of hooks) await hook.before?.(request);
-    const result = !fault || fault.execute ? await execute(this, query, variables) : undefined;
+    const result = !rest && (!fault || fault.execute) ? await execute(this, query, variables) : undefined;
     for (const hook of hooks) await hook.after?.(request, result);
     if (fault?.drop) response.destroy();
-    else if (!fault?.hang) send({ body: fault?.errors ? { ...result, errors: fault.errors } : result, ...fault });
+    else if (!fault?.hang)
+      send({ body: fault?.errors ? { ...result, errors: fault.errors } : result, ...rest, ...fault });
+  }
+
+  #rest(url) {
+    const [, repository, path] = new RegExp(`^http://api.${HOST}/repos/([^/]+/[^/]+)/(.*)`).exec(url) ?? [];
+    const [, job] = /^actions\/jobs\/(\d+)\/logs$/.exec(path) ?? [];
+    const [, login] = /^collaborators\/([^/]+)\/permission$/.exec(path) ?? [];
+    const refusal = (operation, status, message) => ({ operation, status, body: { message } });
+    if (job) {
+      const log = this.logs.get(Number(job)) ?? 404;
+      if (typeof log === "number") return refusal("Log", log, "No log");
+      return { operation: "Log", status: 302, headers: { location: `http://logs.${HOST}/${job}` }, body: "" };
+    }
+    if (!login) return refusal(undefined, 404, "Not Found");
+    if (this.repository(repository).permission === "READ")
+      return refusal("Permission", 403, "Must have push access to view collaborator permission.");
+    return { operation: "Permission", body: { permission: this.permissions[login] ?? "read" } };
   }
 }

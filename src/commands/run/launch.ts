@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LongRunError } from "../../core/errors.js";
 import type { Settings } from "../../core/settings.js";
+import { words } from "../../core/words/index.js";
 import { requireFleet } from "./fleet.js";
 import { resumption } from "./resume.js";
 import { createRun, type Draft } from "./start.js";
@@ -15,6 +16,7 @@ import { workLockOf } from "../../store/supervisor-record.js";
 import type { Workspace } from "../../store/workspace.js";
 import { isLocked } from "../../system/lock.js";
 import { prepareGit } from "../../engine/checkout.js";
+import { requireSandbox } from "../../engine/sandbox.js";
 
 /** A run that is `running`, and the right to supervise it: for `supervise`, or for `detach`. */
 export interface Launch {
@@ -26,6 +28,7 @@ export interface Launch {
 
 export async function launchNew(draft: Draft): Promise<Launch> {
   await requireFleet(draft.first.options, draft.workspace);
+  await requireSandbox(draft.first.options, draft.workspace);
   await prepareGit(draft.workspace);
   const needsBranch = draft.first.options.pr && !draft.first.pullRequest;
   return withSupervisorLock(draft.workspace, draft.first.runId, async (lock) => ({
@@ -37,10 +40,15 @@ export async function launchNew(draft: Draft): Promise<Launch> {
 
 /** `asked` is a person's `resume`, as against a heartbeat's. */
 export async function launchAgain(run: Run, cwd: string, settings: Settings = {}, asked = true): Promise<Launch> {
-  await requireFleet(run.preview(resumption(run, cwd, settings, asked)).options, run.folder.workspace);
-  return withSupervisorLock(run.folder.workspace, run.folder.id, async (lock) => {
+  const { workspace, id } = run.folder;
+  const { options } = run.preview(resumption(run, cwd, settings, asked));
+  await requireFleet(options, workspace);
+  await requireSandbox(options, workspace);
+  return withSupervisorLock(workspace, id, async (lock) => {
     const from = (await run.refresh()).journal.bytes;
-    await run.update(() => resumption(run, cwd, settings, asked));
+    const needsBranch = options.pr && !run.state.options.pr;
+    const branched = needsBranch ? [await (await import("./pull-request.js")).ownBranchFor(run, options)] : [];
+    await run.update(() => [...branched, ...resumption(run, cwd, settings, asked)]);
     markLatest(run.folder, run.state);
     return { run, lock, from };
   });
@@ -75,12 +83,7 @@ async function withSupervisorLock(
 ): Promise<Launch> {
   const lock = await SupervisorLock.take(workspace);
   try {
-    if (isLocked(workLockOf(workspace))) {
-      throw new LongRunError(
-        "busy",
-        "This workspace is busy: another longrun command is running its checks. Try again when it has finished.",
-      );
-    }
+    if (isLocked(workLockOf(workspace))) throw new LongRunError("busy", words("start.busy"));
     lock.announce({ pid: process.pid, runId });
     return await begin(lock);
   } catch (error) {

@@ -9,20 +9,22 @@ import type { Options } from "../../core/options.js";
 import { deliverableChecks, runWideChecks } from "../../core/queries.js";
 import type { Settings } from "../../core/settings.js";
 import type { RunState } from "../../core/state.js";
-import type { TaskSpec } from "../../core/task-spec.js";
 import { languageOf, oneLine } from "../../core/text.js";
 import { iso, localTime } from "../../core/time.js";
+import { speaker, type Words, words } from "../../core/words/index.js";
 import { rememberWorkspace } from "../../store/known-workspaces.js";
 import { Run } from "../../store/run.js";
 import { nameOf, runFolder, runFolders } from "../../store/run-folder.js";
 import { findWorkspace, type Workspace, workspaceAt } from "../../store/workspace.js";
 import { type Clock, systemClock } from "../../system/clock.js";
 import { redactor } from "../../system/secrets.js";
+import type { Plan } from "../../task-files/plan.js";
 import { refreshViews } from "../../views/refresh.js";
 import { Git } from "../../git/git.js";
 import { branchOf } from "../../git/refs.js";
 import { prepareGit } from "../../engine/checkout.js";
 import { refuseAgents, withFilesAtHalts } from "../../engine/open.js";
+import { withTermsIn } from "./mission-terms.js";
 import { optionsFrom, readConfig, requireReaders, withAgents } from "./options.js";
 
 const MAX_MISSION_BYTES = 4 * 1024 * 1024;
@@ -46,7 +48,15 @@ export interface Draft {
   mission: string;
   first: RunState;
   events: RunEvent[];
+  notTaken?: Plan["notTaken"];
   clock: Clock;
+}
+
+interface Work extends Pick<Plan, "tasks" | "notTaken"> {
+  mission: string;
+  goal: string;
+  options: Options;
+  notices: Words[];
 }
 
 /** Checks everything that can be wrong with a request, and writes nothing. */
@@ -54,9 +64,8 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
   const { cwd, env, settings = {}, purpose = "supervised", clock = systemClock } = request;
   refuseAgents(request, "start a run");
   const workspace = request.workspace ?? (await workspaceFor(cwd, env));
-  const asked = optionsFrom(readConfig(workspace), settings, workspace, cwd, clock.now());
-  const mission = missionOf(request.mission, asked);
-  const { tasks, goal, options: planned } = await planIn(mission, asked, workspace);
+  const asked = optionsFrom(readConfig(workspace), withTermsIn(request.mission, settings), workspace, cwd, clock.now());
+  const { mission, tasks, notTaken, goal, notices, options: planned } = await workOf(request, asked, workspace);
   const options = staffed(planned, env, purpose);
   if (options.commit || options.pr) await (await import("../../git/commit.js")).requireCommittable(workspace);
   const name = request.name?.trim().normalize();
@@ -64,20 +73,23 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
   const slug = slugOf(redactor(env)(name ?? goal));
   const runId = freeId(workspace, slug, clock.now());
   const testCommand = findTestCommand(workspace.root) ?? null;
+  const projectCommands = options.pr ? findProjectCommands(workspace.root) : [];
   const at = iso(clock.now());
   const first = newRun({
     runId,
-    // An id holds no Chinese, so it would say nothing of such a mission.
+    // A Chinese mission has no spaces to cut a short name at.
     name: name ?? (languageOf(goal) === "zh" ? oneLine(goal, 20) : runId.slice(16)),
     mission: goal,
     options,
     testCommand,
-    projectCommands: options.pr ? findProjectCommands(workspace.root) : undefined,
+    // With none, the planner looks for them in the documents.
+    projectCommands: projectCommands.length > 0 ? projectCommands : undefined,
     branch: branchOf(workspace),
     at,
   });
   const events: RunEvent[] = tasks.length > 0 ? [{ type: "tasks.added", tasks, origin: "file" }] : missionTask(first);
-  const draft = { workspace, mission, first, events, clock };
+  for (const notice of notices) events.push({ type: "remark.made", remark: { kind: "notice", ...notice } });
+  const draft = { workspace, mission, first, events, notTaken, clock };
   requireSomethingToWatch(previewOf(draft));
   return draft;
 }
@@ -105,45 +117,55 @@ async function workspaceFor(cwd: string, env: NodeJS.ProcessEnv): Promise<Worksp
   const [found, here] = [findWorkspace(cwd, env), realpathSync(cwd)];
   const git = new Git(here, env);
   const { exitCode, stderr } = await git.try(found.isRepository ? ["check-ignore", "--quiet", "."] : ["--version"]);
-  if (exitCode > 1) throw new LongRunError("missing-prerequisite", `git cannot work in ${here}: ${stderr.trim()}`);
+  if (exitCode > 1)
+    throw new LongRunError("missing-prerequisite", words("start.git-broken", { folder: here, said: stderr.trim() }));
   return found.isRepository && found.root !== here && exitCode === 0 ? workspaceAt(here, env) : found;
 }
 
 export function requireMissionSize(bytes: number): void {
-  if (bytes <= MAX_MISSION_BYTES) return;
-  const fix = "Keep the bulk in files, and name them in it.";
-  throw new LongRunError("bad-input", `The mission is larger than the limit of 4 MB. ${fix}`);
+  if (bytes > MAX_MISSION_BYTES) throw new LongRunError("bad-input", words("start.mission-too-large"));
 }
 
-function missionOf(written: string | undefined, { tasks }: Options): string {
-  requireMissionSize(Buffer.byteLength(written ?? ""));
-  const mission = (written ?? "")
+/** What is to be done: the user's words, a task file, or GitHub issues. */
+async function workOf(request: StartRequest, asked: Options, workspace: Workspace): Promise<Work> {
+  requireMissionSize(Buffer.byteLength(request.mission ?? ""));
+  const typed = (request.mission ?? "")
     .replaceAll("\r\n", "\n")
     .trim()
     .replace(/^\/longrun(\s+|$)/, "");
-  if (mission !== "") return mission;
-  if (tasks) return `Do the tasks in ${tasks}.`;
-  throw new LongRunError(
-    "bad-input",
-    'The mission is empty. Give one: longrun "Add CSV export", longrun -f FILE or longrun --tasks FILE',
-  );
+  // What the command line names outranks the issues that the configuration names.
+  const { issue, issues, tasks: file } = request.settings ?? {};
+  const isNamed = Boolean(typed || file || issue || issues);
+  const options = isNamed
+    ? { ...asked, issue: issue ? asked.issue : undefined, issues: issues && asked.issues }
+    : asked;
+  if (options.issue || options.issues) {
+    // An issue is never read as a mission file, whose checks are commands.
+    const work = await (await import("../../pr/issues.js")).workFromIssues(workspace, options, typed);
+    return { ...work, notTaken: [], options: { ...options, plan: options.plan && work.tasks.length === 0 } };
+  }
+  if (!typed && !options.tasks) throw new LongRunError("bad-input", words("start.mission-empty"));
+  const mission = typed || speaker(options.language ?? "en")("start.do-tasks", { file: options.tasks! });
+  return { notices: [], ...(await planIn(mission, options, workspace)) };
 }
 
 /** The tasks of a task file, or of a mission that `longrun prompt` wrote. Either makes planning needless. */
-async function planIn(
-  mission: string,
-  options: Options,
-  { root }: Workspace,
-): Promise<{ tasks: TaskSpec[]; goal: string; options: Options }> {
+async function planIn(mission: string, options: Options, { root }: Workspace): Promise<Omit<Work, "notices">> {
   const reader = mission.includes("LONGRUN:MISSION") ? await import("../../task-files/mission-file.js") : undefined;
   const written = reader?.readMissionFile(mission, "The mission");
   const goal = (written && reader?.goalInMissionFile(mission)) || mission;
-  const tasks = options.tasks
-    ? (await import("../../task-files/read.js")).readTaskFile(resolve(root, options.tasks))
-    : (written?.tasks ?? []);
+  const files = options.tasks ? await import("../../task-files/read.js") : undefined;
+  const plan = files?.readPlan(resolve(root, options.tasks!));
+  const tasks = plan?.tasks ?? written?.tasks ?? [];
   const checks = [...new Set([...options.checks, ...(written?.checks ?? [])])];
   const deliverables = [...new Set([...options.deliverables, ...(written?.deliverables ?? [])])];
-  return { tasks, goal, options: { ...options, checks, deliverables, plan: options.plan && tasks.length === 0 } };
+  return {
+    tasks,
+    notTaken: plan?.notTaken ?? [],
+    mission: (plan && files?.missionWithPlan(mission, plan)) ?? mission,
+    goal,
+    options: { ...options, checks, deliverables, plan: options.plan && tasks.length === 0 },
+  };
 }
 
 function staffed(options: Options, env: NodeJS.ProcessEnv, purpose: StartRequest["purpose"]): Options {
@@ -166,30 +188,24 @@ function requireSomethingToWatch(state: RunState): void {
     [...runWideChecks(state), ...deliverableChecks(state)].length > 0 ||
     state.tasks.some((task) => task.checks.length > 0);
   if (state.mode !== "watch-until-deadline" || hasCheck) return;
-  throw new LongRunError("bad-input", 'A watch needs something to check. Give it one: --check "npm test"');
+  throw new LongRunError("bad-input", words("start.nothing-to-watch"));
 }
 
 function requireFreeName(name: string, workspace: Workspace): void {
-  if (name === "" || name === "latest" || name.length > 200 || /\p{Cc}/u.test(name)) {
-    throw new LongRunError(
-      "bad-input",
-      '--name needs one line of up to 200 characters, and not "latest". For example: --name blog',
-    );
-  }
+  if (name === "" || name === "latest" || name.length > 200 || /\p{Cc}/u.test(name))
+    throw new LongRunError("bad-input", words("start.bad-name"));
   const taken = runFolders(workspace).find((folder) => !folder.archived && nameOf(folder) === name);
-  if (!taken) return;
-  const fix = `Choose another, or continue it with: longrun resume ${taken.id}`;
-  throw new LongRunError("bad-input", `Run ${taken.id} already has the name ${JSON.stringify(name)}. ${fix}`);
+  if (taken) throw new LongRunError("bad-input", words("start.name-taken", { id: taken.id, name }));
 }
 
-/** Only plain letters and digits reach a path or a ref. */
+/** Only plain letters, digits and Han characters reach a path or a ref. */
 function slugOf(text: string): string {
-  const words = text
+  const parts = text
     .slice(0, 500)
     .replace(/<!--.*?-->/g, "")
     .toLowerCase()
-    .match(/[a-z\d]+/g) ?? ["run"];
-  return words.slice(0, 5).join("-").slice(0, 32).replace(/-$/, "");
+    .match(/[a-z\d]+|[\u4e00-\u9fff]{1,8}/g) ?? ["run"];
+  return parts.slice(0, 5).join("-").slice(0, 32).replace(/-$/, "");
 }
 
 function freeId(workspace: Workspace, slug: string, now: number): string {

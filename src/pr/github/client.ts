@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { oneLine } from "../../core/text.js";
-import type { Clock } from "../../system/clock.js";
+import type { Workspace } from "../../store/workspace.js";
+import { type Clock, systemClock } from "../../system/clock.js";
+import { redactor } from "../../system/secrets.js";
 import { GitHubError, isGitHubError } from "./errors.js";
-import { callGh, type GhOptions, unavailable } from "./gh.js";
+import { getText, type GhOptions, postQuery, unavailable } from "./gh.js";
 
 export interface GitHubOptions extends GhOptions {
   clock: Clock;
@@ -19,6 +20,11 @@ const WRITE_GAP_MS = 1000;
 /** GitHub gives a request 10 s, so by then a write whose answer was lost has landed or never will. */
 export const SETTLE_MS = 10_000;
 
+/** For a command that has no run. */
+export function connectionFor({ env }: Workspace): GitHubOptions {
+  return { env, clock: systemClock, redact: redactor(env) };
+}
+
 /** A connection to one host. Requests go one at a time, as GitHub asks. */
 export class GitHub {
   #queue: Promise<unknown> = Promise.resolve();
@@ -33,7 +39,12 @@ export class GitHub {
   read<T>(query: string, variables: Variables | ((attempt: number) => Variables), shape: z.ZodType<T>): Promise<T> {
     const ask = (attempt: number): Promise<T> =>
       this.#inTurn(() => this.#send(query, typeof variables === "function" ? variables(attempt) : variables, shape));
-    return this.#retrying(ask, (attempt) => 1000 * 2 ** attempt);
+    return this.#retrying(ask, readAgainInMs);
+  }
+
+  /** A path of the REST API. */
+  get(path: string): Promise<string> {
+    return this.#retrying(() => this.#inTurn(() => getText(this.host, path, this.options)), readAgainInMs);
   }
 
   /** Sent once. Call it inside `untilCertain`. */
@@ -81,7 +92,7 @@ export class GitHub {
         const limit = isGitHubError(error, "rate-limited") && error.reply;
         if (!(error instanceof GitHubError && (limit || error.kind === "unavailable"))) throw error;
         // Without its reply, a limit is not waited for again by the step around this read.
-        if (attempt === TRIES) throw new GitHubError(error.kind, error.message);
+        if (attempt === TRIES) throw new GitHubError(error.kind, error.words);
         const waitMs = limit
           ? rateLimitWaitMs(limit.headers, attempt, this.options.clock.now())
           : outageWaitMs(attempt);
@@ -92,10 +103,14 @@ export class GitHub {
   }
 
   async #send<T>(query: string, variables: Variables, shape: z.ZodType<T>): Promise<T> {
-    const parsed = shape.safeParse(await callGh(this.host, { query, variables }, this.options));
+    const parsed = shape.safeParse(await postQuery(this.host, { query, variables }, this.options));
     if (parsed.success) return parsed.data;
-    throw unavailable(this.host, oneLine(z.prettifyError(parsed.error), 300));
+    throw unavailable(this.host, z.prettifyError(parsed.error));
   }
+}
+
+function readAgainInMs(attempt: number): number {
+  return 1000 * 2 ** attempt;
 }
 
 function rateLimitWaitMs(headers: Map<string, string>, attempt: number, now: number): number {

@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
 import { type ErrorCode, LongRunError } from "../../core/errors.js";
+import type { Words } from "../../core/words/index.js";
 
 const CODES = {
   "gh-missing": "missing-prerequisite",
@@ -21,11 +21,11 @@ export type GitHubErrorKind = keyof typeof CODES;
 export class GitHubError extends LongRunError {
   constructor(
     readonly kind: GitHubErrorKind,
-    message: string,
+    said: Words,
     /** The reply's headers, and the path to the field that it refused. */
     readonly reply?: { headers: Map<string, string>; path: unknown[] },
   ) {
-    super(CODES[kind], stripVTControlCharacters(message));
+    super(CODES[kind], said);
   }
 }
 

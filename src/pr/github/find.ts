@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { LongRunError } from "../../core/errors.js";
+import { oneLine } from "../../core/text.js";
+import { words } from "../../core/words/index.js";
 import { GitHub, type GitHubOptions } from "./client.js";
 import { GitHubError, isGitHubError } from "./errors.js";
 import { type Checkout, canonicalHost, isSame, type Repository, readCheckout } from "./remotes.js";
@@ -12,33 +14,33 @@ export async function findPullRequest(
   target: string | undefined,
   options: GitHubOptions,
 ): Promise<{ github: GitHub; ref: PullRequestRef }> {
-  const named = target === undefined ? undefined : parseTarget(target);
+  const named = target === undefined ? undefined : parseTarget(target, "pull");
   if (typeof named === "object") return { github: new GitHub(named.host, options), ref: named };
   const checkout = await readCheckout(cwd, options.env);
-  const github = new GitHub(checkout.base.fetch.host, options);
+  const github = new GitHub(checkout.base.host, options);
   const checkedOut = /^refs\/pull\/(\d+)\/head$/.exec(checkout.upstreamRef ?? "")?.[1];
   const number = named ?? (checkedOut ? Number(checkedOut) : undefined);
-  const ref = await (number ? byNumber(github, checkout.base.fetch, number) : byBranch(github, checkout));
+  const ref = await (number ? byNumber(github, checkout.base, number) : byBranch(github, checkout));
   return { github, ref };
 }
 
 /** Throws unless the loop may write to this pull request. `checkoutOid` is the local HEAD. */
 export function preflight(pr: PullRequest, checkoutOid?: string): void {
-  if (pr.state !== "OPEN") {
-    const fix = pr.state === "MERGED" ? "Name an open one." : "Reopen it, or name an open one.";
-    throw new GitHubError("not-open", `${pr.url} is ${pr.state.toLowerCase()}. ${fix}`);
-  }
+  if (pr.state !== "OPEN")
+    throw new GitHubError(
+      "not-open",
+      words(pr.state === "MERGED" ? "github.merged" : "github.closed", { url: pr.url }),
+    );
   if (pr.hasDraftReview) throw draftReviewError(pr.url);
   const head = pr.branchOid ?? pr.headOid;
   if (checkoutOid !== undefined && checkoutOid !== head) {
-    const cause = `This checkout is at ${checkoutOid.slice(0, 7)}, but ${pr.url} is at ${head.slice(0, 7)}.`;
-    throw new LongRunError("bad-input", `${cause} Push your commits, or run \`gh pr checkout ${pr.ref.number}\`.`);
+    const places = { local: checkoutOid.slice(0, 7), head: head.slice(0, 7), url: pr.url, number: pr.ref.number };
+    throw new LongRunError("bad-input", words("github.behind", places));
   }
 }
 
 export function draftReviewError(url: string): GitHubError {
-  const cause = `You have an unsubmitted review on ${url}, and replies would be hidden in it.`;
-  return new GitHubError("draft-review", `${cause} Submit or discard it on GitHub, then try again.`);
+  return new GitHubError("draft-review", words("github.draft-review", { url }));
 }
 
 export async function readRepository(github: GitHub, { owner, name }: Repository): Promise<RepositoryFacts> {
@@ -84,14 +86,15 @@ const Facts = RepositoryName.extend({
 const Candidate = z.object({ number: z.number(), url: z.string(), headRepository: RepositoryName.nullable() });
 const ByBranch = z.object({ repository: z.object({ pullRequests: z.object({ nodes: z.array(Candidate) }) }) });
 
-function parseTarget(target: string): PullRequestRef | number {
+/** `7`, `#7`, or the URL of a pull request or an issue. */
+export function parseTarget(target: string, kind: "pull" | "issues"): PullRequestRef | number {
   const text = target.trim();
   if (/^#?[1-9]\d{0,8}$/.test(text)) return Number(text.replace("#", ""));
-  const address = /^(?:https?:\/\/)?([\w.:-]+)\/([\w.-]+)\/([\w.-]+)\/pull\/([1-9]\d{0,8})(?:[/?#].*)?$/i;
-  const [, host, owner, name, number] = address.exec(text) ?? [];
-  if (host && owner && name) return { host: canonicalHost(host), owner, name, number: Number(number) };
-  const fix = "Give its number, or a URL like https://github.com/OWNER/REPO/pull/123.";
-  throw new LongRunError("bad-input", `${JSON.stringify(target)} is not a pull request. ${fix}`);
+  const address = /^(?:https?:\/\/)?([\w.:-]+)\/([\w.-]+)\/([\w.-]+)\/(\w+)\/([1-9]\d{0,8})(?:[/?#].*)?$/i;
+  const [, host, owner, name, page, number] = address.exec(text) ?? [];
+  if (host && owner && name && page?.toLowerCase() === kind)
+    return { host: canonicalHost(host), owner, name, number: Number(number) };
+  throw new LongRunError("bad-input", words(`github.bad-${kind}`, { target: oneLine(target, 200) }));
 }
 
 /** A clone of a fork may have no remote for the repository that its pull requests go to. */
@@ -110,9 +113,8 @@ async function byNumber(github: GitHub, repository: Repository, number: number):
 
 async function byBranch(github: GitHub, checkout: Checkout): Promise<PullRequestRef> {
   const { branch, upstreamRef, remotes, pushRemote } = checkout;
-  const fix = "Give the pull request's number or URL";
-  if (!branch) throw new LongRunError("bad-input", `No branch is checked out. ${fix}.`);
-  const base = await readRepository(github, checkout.base.fetch);
+  if (!branch) throw new LongRunError("bad-input", words("github.detached"));
+  const base = await readRepository(github, checkout.base);
   // `base` is there under its present name, which a remote of a renamed repository lacks.
   const heads = [pushRemote.repository, ...remotes.map(({ fetch }) => fetch), base];
   const followed = upstreamRef?.replace("refs/heads/", "");
@@ -122,8 +124,5 @@ async function byBranch(github: GitHub, checkout: Checkout): Promise<PullRequest
       if (found) return { host: found.host, owner: found.owner, name: found.name, number: found.number };
     }
   }
-  throw new LongRunError(
-    "not-found",
-    `The branch ${branch} has no open pull request. ${fix}, or run \`gh pr create\`.`,
-  );
+  throw new LongRunError("not-found", words("github.no-pull", { branch }));
 }

@@ -1,6 +1,6 @@
 import type { AnswerKind } from "../../core/pull-request.js";
 import { shortDigest } from "../../system/digest.js";
-import { answeredBy } from "./marker.js";
+import { answeredBy, wasTrusting } from "./marker.js";
 import { isCopilot, type PullRequest, type Thread } from "./snapshot.js";
 import type { Author, Comment } from "./wire.js";
 
@@ -38,7 +38,7 @@ export function allFindings(pr: PullRequest, trust: readonly string[] = []): Fin
     thread,
     lastCommentId: lastCommentId(thread),
     owned: ownsThread(thread, trust),
-    answer: answerTo(lastCommentId(thread), thread.comments),
+    answer: answerIn(thread, trust),
   }));
   const inBodies = pr.copilotReviews.flatMap((review) =>
     review.bodyFindings.map((finding, index) => {
@@ -66,6 +66,27 @@ export function handOff(pr: PullRequest): Finding[] {
   );
 }
 
+/** The addresses of the hand-off, of what has no answer, and of what people have written since `since`. */
+export function leftForUser(pr: PullRequest, since: string): string[] {
+  const isNew = (comment: Comment | undefined): boolean =>
+    comment?.author?.__typename === "User" &&
+    !comment.viewerDidAuthor &&
+    Date.parse(comment.createdAt) >= Date.parse(since);
+  const resolved = pr.threads.filter(({ isResolved }) => isResolved).map(({ comments }) => comments.at(-1));
+  return [...handOff(pr), ...awaitingAnswer(pr), ...[...resolved, ...pr.comments].filter(isNew)].map((one) => one!.url);
+}
+
+/** The findings that we last answered with a fix in this commit. Each `lastCommentId` is the one of that answer. */
+export function fixedIn(pr: PullRequest, commit: string): Finding[] {
+  return allFindings(pr).flatMap((finding) => {
+    const ours =
+      finding.thread?.comments.findLast(isOurs) ?? pr.comments.find(({ url }) => url === finding.answer?.url);
+    const [answered, kind] = (ours && answeredBy(ours).find(([id]) => finding.thread || id === finding.id)) ?? [];
+    if (!answered || kind === "decline" || kind === "escalate" || !ours?.body.includes(commit)) return [];
+    return { ...finding, lastCommentId: answered };
+  });
+}
+
 /** Our answer to an earlier, declined finding that says nearly the same about the same code. */
 export function earlierDecline(all: Finding[], finding: Omit<Finding, "thread">): Answer | null {
   const isRepeated = ({ id, path, text, answer }: Finding) =>
@@ -80,7 +101,7 @@ export function ownsThread(thread: Thread, trust: readonly string[]): boolean {
 
 export function outsidersIn({ comments }: Thread, trust: readonly string[]): string[] {
   const theirs = comments.filter((one) => !isOurs(one) && !isCopilot(one.author) && !isTrusted(one.author, trust));
-  return [...new Set(theirs.map(({ author }) => author?.login ?? "a deleted account"))];
+  return [...new Set(theirs.map(({ author }) => author?.login ?? "ghost"))];
 }
 
 /** The last comment that is not ours. A reply names it, so one that slips in just before ours still awaits an answer. */
@@ -88,8 +109,19 @@ export function lastCommentId(thread: Thread): string {
   return thread.comments.findLast((comment) => !isOurs(comment))?.id ?? thread.id;
 }
 
+/** Our answer in a thread. One that only said "not trusted" no longer stands once its people are trusted. */
+export function answerIn(thread: Thread, trust: readonly string[], id: string = lastCommentId(thread)): Answer | null {
+  const answer = answerTo(id, thread.comments);
+  const wasRead = thread.comments.some((comment) => comment.url === answer?.url && wasTrusting(comment));
+  return answer?.kind === "escalate" && restsOnTrust(thread, trust) && !wasRead ? null : answer;
+}
+
+export function restsOnTrust(thread: Thread, trust: readonly string[]): boolean {
+  return ownsThread(thread, trust) && !ownsThread(thread, []);
+}
+
 /** Our latest answer to this comment, or body-only finding. */
-export function answerTo(id: string, comments: Comment[]): Answer | null {
+function answerTo(id: string, comments: Comment[]): Answer | null {
   for (const comment of comments.toReversed()) {
     const kind = answeredBy(comment).find(([answered]) => answered === id)?.[1];
     if (kind) return { kind, url: comment.url };
@@ -102,11 +134,11 @@ export function rulesOut(answer: Answer | null, kind: AnswerKind): answer is Ans
   return answer !== null && (answer.kind !== "escalate" || kind === "escalate");
 }
 
-function isOurs(comment: Comment): boolean {
+export function isOurs(comment: Comment): boolean {
   return answeredBy(comment).length > 0;
 }
 
-function isTrusted(author: Author, trust: readonly string[]): boolean {
+export function isTrusted(author: Author, trust: readonly string[]): boolean {
   const login = author?.login?.toLowerCase().replace(/\[bot\]$/, "");
   const names = author?.__typename === "Bot" ? [login, `${login}[bot]`] : [login];
   return trust.some((trusted) => names.includes(trusted.trim().replace(/^@/, "").toLowerCase()));

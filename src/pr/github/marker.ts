@@ -9,8 +9,13 @@ export type Answered = [id: string, kind: AnswerKind];
 export const MAX_TEXT = 60_000;
 
 /** The hidden first line by which our comments are told from those that the user writes under the same login. */
-export function markerFor(answered: Answered[]): string {
-  return `<!-- longrun ${answered.map(([id, kind]) => `${kind}:${id}`).join(" ")} -->`;
+export function markerFor(answered: Answered[], trusting = false): string {
+  return `<!-- longrun ${answered.map(([id, kind]) => `${kind}:${id}`).join(" ")}${trusting ? " trusting" : ""} -->`;
+}
+
+/** Our comment was written after reading what the people in its thread had said. */
+export function wasTrusting({ body }: Comment): boolean {
+  return /^<!-- longrun [^>]* trusting -->/.test(body);
 }
 
 /** Empty unless the comment is ours. Anyone can type a marker, so it counts only from our own login. */

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { LongRunError } from "../../core/errors.js";
+import { words } from "../../core/words/index.js";
 
 export interface Repository {
   host: string;
@@ -21,8 +22,8 @@ export interface Checkout {
   /** What the branch follows, such as `refs/heads/fix` or `refs/pull/7/head`. */
   upstreamRef: string | undefined;
   remotes: Remote[];
-  /** Where pull requests live: the remote chosen with `gh repo set-default`, else upstream, github or origin. */
-  base: Remote;
+  /** Where pull requests live: the choice of `gh repo set-default`, else upstream, github or origin. */
+  base: Repository;
   /** Where this branch is published; in a fork's checkout, the fork. */
   pushRemote: { name: string; repository: Repository };
 }
@@ -48,14 +49,14 @@ export async function readCheckout(cwd: string, env: NodeJS.ProcessEnv = process
     if (fetch) all.push({ name, fetch, push, usesSsh: !/^(https?|git):/.test(url ?? "") });
   }
   const known = all.filter(({ fetch }) => isKnownHost(fetch.host, env));
-  const rank = ({ name }: Remote) =>
-    config(`remote.${name}.gh-resolved`) === "base" ? -1 : [...PREFERRED, name].indexOf(name);
+  const chosen = ({ name }: Remote) => config(`remote.${name}.gh-resolved`);
+  const rank = (remote: Remote) => (chosen(remote) ? -1 : [...PREFERRED, remote.name].indexOf(remote.name));
   const remotes = (known.length > 0 ? known : all).sort((a, b) => rank(a) - rank(b));
-  const [base] = remotes;
-  if (!base) {
-    const fix = "Work in a clone of the repository, or add one with `git remote add origin URL`.";
-    throw new LongRunError("missing-prerequisite", `${cwd} has no git remote on GitHub. ${fix}`);
-  }
+  const [first] = remotes;
+  if (!first) throw new LongRunError("missing-prerequisite", words("github.no-remote", { folder: cwd }));
+  // gh writes "base" for the remote's own repository, and OWNER/REPO for one that has no remote, as a fork's parent.
+  const [, owner, repository] = /([^/]+)\/([^/]+)$/.exec(chosen(first) ?? "") ?? [];
+  const base = owner && repository ? { host: first.fetch.host, owner, name: repository } : first.fetch;
 
   const branch = (await git("branch", "--show-current")) || undefined;
   const upstreamRef = config(`branch.${branch}.merge`);
@@ -64,15 +65,22 @@ export async function readCheckout(cwd: string, env: NodeJS.ProcessEnv = process
   const pushName = config(`branch.${branch}.pushremote`) ?? config("remote.pushdefault") ?? followed ?? "origin";
   const named = remotes.find(({ name }) => name === pushName);
   const byUrl = named ? undefined : await repositoryAt(pushName, cwd, env);
-  const { name, push, fetch } = named ?? base;
+  const { name, push, fetch } = named ?? first;
   const pushRemote = byUrl ? { name: pushName, repository: byUrl } : { name, repository: push ?? fetch };
   return { branch, upstreamRef, remotes, base, pushRemote };
 }
 
 /** What to give `git fetch` and `git push` to reach a repository: a remote's name if one fits, else a URL. */
-export function remoteFor(checkout: Checkout, repository: Repository & { url: string; sshUrl: string }): string {
+export function remoteFor({ remotes }: Checkout, repository: Repository & { url?: string; sshUrl?: string }): string {
+  const { host, owner, name, url = `https://${host}/${owner}/${name}` } = repository;
   const fits = ({ fetch, push }: Remote) => isSame(fetch, repository) && isSame(push, repository);
-  return checkout.remotes.find(fits)?.name ?? (checkout.base.usesSsh ? repository.sshUrl : `${repository.url}.git`);
+  const ssh = repository.sshUrl ?? `git@${host}:${owner}/${name}.git`;
+  return remotes.find(fits)?.name ?? (remotes[0]?.usesSsh ? ssh : `${url}.git`);
+}
+
+/** The same, for reading only: a remote that pushes elsewhere fits too. */
+export function remoteAt(checkout: Checkout, repository: Repository): string {
+  return checkout.remotes.find(({ fetch }) => isSame(fetch, repository))?.name ?? remoteFor(checkout, repository);
 }
 
 export function isSame(a: Repository | undefined | null, b: Repository): boolean {

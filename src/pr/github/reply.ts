@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { LongRunError } from "../../core/errors.js";
+import type { Language } from "../../core/options.js";
 import type { AnswerKind } from "../../core/pull-request.js";
+import { speaker, words } from "../../core/words/index.js";
 import type { GitHub } from "./client.js";
 import { GitHubError } from "./errors.js";
 import { draftReviewError } from "./find.js";
-import { allFindings, answerTo, type Finding, lastCommentId, rulesOut } from "./findings.js";
+import { allFindings, type Answer, answerIn, type Finding, lastCommentId, restsOnTrust, rulesOut } from "./findings.js";
 import { MAX_TEXT, markerFor, publishable } from "./marker.js";
 import { type PullRequestRef, readPullRequest, readThread } from "./snapshot.js";
 
@@ -13,13 +15,19 @@ export interface Reply {
   id: string;
   kind: AnswerKind;
   text: string;
+  /** It takes back our answer that the finding was fixed. */
+  isCorrection?: boolean;
 }
 
 /** `changed`: someone spoke after the reply was drafted, so nothing was posted and the thread awaits triage again. */
 export type ReplyOutcome = { status: "posted" | "already-posted"; url: string } | { status: "changed" | "resolved" };
 
 /** Posts a reply to the comment `lastCommentId` exactly once, however often it is called or cut short. */
-export function replyToThread(github: GitHub, reply: Reply & { lastCommentId: string }): Promise<ReplyOutcome> {
+export function replyToThread(
+  github: GitHub,
+  reply: Reply & { lastCommentId: string },
+  trust: readonly string[] = [],
+): Promise<ReplyOutcome> {
   const mutation = `mutation Reply($id: ID!, $body: String!) {
     result: addPullRequestReviewThreadReply(input: { pullRequestReviewThreadId: $id, body: $body }) {
       comment { url state } } }`;
@@ -27,16 +35,14 @@ export function replyToThread(github: GitHub, reply: Reply & { lastCommentId: st
   return github.untilCertain(async () => {
     const text = textOf(github, reply, MAX_TEXT);
     const { thread, pullRequestUrl, hasDraftReview } = await readThread(github, reply.id);
-    const earlier = answerTo(reply.lastCommentId, thread.comments);
-    if (rulesOut(earlier, reply.kind)) return { status: "already-posted", url: earlier.url };
-    if (thread.isResolved) return { status: "resolved" };
-    if (lastCommentId(thread) !== reply.lastCommentId) return { status: "changed" };
+    const earlier = answerIn(thread, trust, reply.lastCommentId);
+    if (isNeedless(reply, earlier)) return { status: "already-posted", url: earlier.url };
+    if (thread.isResolved && !reply.isCorrection) return { status: "resolved" };
+    if (lastCommentId(thread) !== reply.lastCommentId && !reply.isCorrection) return { status: "changed" };
     if (hasDraftReview) throw draftReviewError(pullRequestUrl);
-    if (!thread.viewerCanReply) {
-      const fix = "Have the conversation unlocked, or use an account with write access.";
-      throw new GitHubError("forbidden", `Your account may not reply on ${pullRequestUrl}. ${fix}`);
-    }
-    const body = `${markerFor([[reply.lastCommentId, reply.kind]])}\n\n${text}`;
+    if (!thread.viewerCanReply)
+      throw new GitHubError("forbidden", words("github.may-not-reply", { url: pullRequestUrl }));
+    const body = `${markerFor([[reply.lastCommentId, reply.kind]], restsOnTrust(thread, trust))}\n\n${text}`;
     const { comment } = (await github.write(mutation, { id: reply.id, body }, Posted)).result;
     if (comment.state !== "SUBMITTED") throw draftReviewError(pullRequestUrl);
     return { status: "posted", url: comment.url };
@@ -47,7 +53,12 @@ export function replyToThread(github: GitHub, reply: Reply & { lastCommentId: st
  * Body-only findings have no thread, so they are answered together in a comment on the pull request, whose marker
  * lists them. Those that have their answer, or are gone, are left out.
  */
-export async function answerBodyFindings(github: GitHub, ref: PullRequestRef, replies: Reply[]): Promise<void> {
+export async function answerBodyFindings(
+  github: GitHub,
+  ref: PullRequestRef,
+  replies: Reply[],
+  language: Language = "en",
+): Promise<void> {
   const mutation = `mutation Comment($id: ID!, $body: String!) {
     result: addComment(input: { subjectId: $id, body: $body }) { subject { id } } }`;
   const Posted = z.object({ result: z.object({ subject: z.object({ id: z.string() }) }) });
@@ -57,13 +68,13 @@ export async function answerBodyFindings(github: GitHub, ref: PullRequestRef, re
       const findings = allFindings(pr);
       const due = replies.slice(start, start + ANSWERS_A_COMMENT).flatMap((reply) => {
         const finding = findings.find(({ id, thread }) => id === reply.id && !thread);
-        return finding && !rulesOut(finding.answer, reply.kind) ? [{ reply, finding }] : [];
+        return finding && !isNeedless(reply, finding.answer) ? [{ reply, finding }] : [];
       });
       if (due.length === 0) return;
       const room = Math.floor(MAX_TEXT / due.length) - 2 * MAX_QUOTE;
       const parts = due.map(({ reply, finding }) => `${quote(github, finding)}\n\n${textOf(github, reply, room)}`);
       const marker = markerFor(due.map(({ reply }) => [reply.id, reply.kind]));
-      const body = [marker, "Answers to findings that Copilot gave no thread:", ...parts].join("\n\n");
+      const body = [marker, speaker(language)("pr.reply.no-thread"), ...parts].join("\n\n");
       await github.write(mutation, { id: pr.id, body }, Posted);
     });
   }
@@ -71,6 +82,10 @@ export async function answerBodyFindings(github: GitHub, ref: PullRequestRef, re
 
 const ANSWERS_A_COMMENT = 20;
 const MAX_QUOTE = 300;
+
+function isNeedless({ kind, isCorrection }: Reply, earlier: Answer | null): earlier is Answer {
+  return isCorrection ? earlier?.kind === "escalate" : rulesOut(earlier, kind);
+}
 
 function quote(github: GitHub, { path, line, text, url }: Finding): string {
   const summary = `${path ? `\`${path}:${line}\` ` : ""}${text.split("\n")[0]}`.replaceAll("<", "&lt;");
@@ -80,5 +95,5 @@ function quote(github: GitHub, { path, line, text, url }: Finding): string {
 function textOf(github: GitHub, reply: Reply, maxLength: number): string {
   const text = publishable(reply.text, github.options.redact, maxLength);
   if (text) return text;
-  throw new LongRunError("bad-input", `The reply to ${reply.id} is empty. Say what was done, or why not.`);
+  throw new LongRunError("bad-input", words("github.empty-reply", { id: reply.id }));
 }

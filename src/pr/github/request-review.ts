@@ -1,23 +1,24 @@
 import * as z from "zod";
+import { type Words, words } from "../../core/words/index.js";
 import type { GitHub } from "./client.js";
 import { isGitHubError } from "./errors.js";
 import { preflight } from "./find.js";
 import { COPILOT, type PullRequest, type PullRequestRef, readPullRequest } from "./snapshot.js";
 import { poll } from "./wait.js";
 
-type Outcome = { status: "requested" | "in-flight" } | { status: "refused"; reason: string; message: string };
+type Outcome = { status: "requested" | "in-flight" } | ({ status: "refused"; reason: string } & Words);
 
 /** `reviewsBefore` is for `waitForReview`, which takes only a later review. */
 export type ReviewRequest = Outcome & { headOid: string; reviewsBefore: number };
 
-const REASONS: Record<string, string> = {
-  NO_QUOTA_REMAINING: "Your Copilot quota is used up.",
-  ACTOR_INELIGIBLE: "Your account cannot use Copilot code review.",
-  REPOSITORY_INELIGIBLE: "Copilot code review is not available in this repository.",
-  APP_NOT_INSTALLED: "Copilot code review is not installed for this repository.",
-  LICENSED_ORGANIZATION_UNAVAILABLE: "The organization that holds your Copilot licence is unavailable.",
-  NOT_STARTED: "GitHub took the request, but no review began.",
-};
+const REASONS = [
+  "NO_QUOTA_REMAINING",
+  "ACTOR_INELIGIBLE",
+  "REPOSITORY_INELIGIBLE",
+  "APP_NOT_INSTALLED",
+  "LICENSED_ORGANIZATION_UNAVAILABLE",
+  "NOT_STARTED",
+] as const;
 
 /** Asks Copilot for a review, unless one is under way, and confirms that it began. */
 export async function requestReview(
@@ -43,7 +44,7 @@ export async function requestReview(
     return { ...outcome, ...baseline };
   } catch (error) {
     if (!isGitHubError(error, "forbidden", "rejected", "unsupported", "not-found")) throw error;
-    return { ...refusal(error.kind.toUpperCase().replace("-", "_"), error.message), ...baseline };
+    return { ...refusal(error.kind.toUpperCase().replace("-", "_"), error.words), ...baseline };
   }
 }
 
@@ -68,11 +69,7 @@ async function ask(github: GitHub, id: string): Promise<Outcome | undefined> {
   return undefined;
 }
 
-function refusal(reason: string, cause = REASONS[reason] ?? "GitHub refused the request."): Outcome {
-  const fix = "Use --single-iteration to answer the present findings without a new review.";
-  return {
-    status: "refused",
-    reason,
-    message: `Copilot's review could not be requested (${reason}). ${cause}\n${fix}`,
-  };
+function refusal(reason: string, said?: Words): Outcome {
+  const cause = said ?? words(`github.refusal.${REASONS.find((known) => known === reason) ?? "OTHER"}`);
+  return { status: "refused", reason, ...words("github.review-refused", { reason, cause }) };
 }

@@ -1,8 +1,9 @@
 import type * as z from "zod";
-import { type Ci, ciOf } from "./ci.js";
+import { type Ci, ciOf, type Job, jobsOf } from "./ci.js";
 import type { GitHub } from "./client.js";
 import { isGitHubError } from "./errors.js";
 import { unavailable } from "./gh.js";
+import { allNodes, nextCursor } from "./pages.js";
 import type { Repository } from "./remotes.js";
 import { classifyReview, type ReviewReading } from "./review-body.js";
 import * as wire from "./wire.js";
@@ -39,9 +40,12 @@ export interface PullRequest extends z.infer<typeof wire.About> {
   copilotPending: boolean;
   /** Oldest first. */
   copilotReviews: CopilotReview[];
+  /** Someone other than Copilot and the user has reviewed it. */
+  hasOtherReview: boolean;
   threads: Thread[];
   /** The conversation, outside any thread. */
   comments: wire.Comment[];
+  jobs: Job[];
   ci: Ci;
 }
 
@@ -115,25 +119,13 @@ async function readPage(github: GitHub, ref: PullRequestRef, lists: object): Pro
 
 async function wholeThread(github: GitHub, node: z.infer<typeof wire.ThreadNode>): Promise<Thread> {
   const { comments: firstPage, originalLine, ...thread } = node;
-  const all = [...firstPage.nodes];
-  const seen = new Set<string>();
-  for (let after = nextCursor(github, "comments", firstPage, seen); after; ) {
-    const { comments } = (await github.read(wire.THREAD_QUERY, { id: node.id, after }, wire.ThreadReply)).node;
-    all.push(...comments.nodes);
-    after = nextCursor(github, "comments", comments, seen);
-  }
+  const read = async (after: string) =>
+    (await github.read(wire.THREAD_QUERY, { id: node.id, after }, wire.ThreadReply)).node.comments;
+  const all = await allNodes(github, "comments", firstPage, read);
   const comments = all.flatMap(({ state, pullRequestReview, ...comment }) =>
     state === "SUBMITTED" ? [{ ...comment, reviewId: pullRequestReview?.id }] : [],
   );
   return { ...thread, line: thread.line ?? originalLine, comments };
-}
-
-function nextCursor(github: GitHub, list: string, page: wire.Page<unknown> | undefined, seen: Set<string>) {
-  if (page?.pageInfo.hasNextPage === false) return undefined;
-  const cursor = page?.pageInfo.endCursor;
-  if (!cursor || seen.has(list + cursor)) throw unavailable(github.host, `its list of ${list} broke off`);
-  seen.add(list + cursor);
-  return cursor;
 }
 
 function assemble(ref: PullRequestRef, last: wire.SnapshotPage, pages: wire.SnapshotPage[], threads: Thread[]) {
@@ -141,6 +133,8 @@ function assemble(ref: PullRequestRef, last: wire.SnapshotPage, pages: wire.Snap
   // The permission is null for an app's token, which may well be able to push.
   const isReadOnly = head?.viewerPermission === "READ" || head?.viewerPermission === "TRIAGE";
   const requests = pages.flatMap((page) => page.reviewRequests?.nodes ?? []);
+  const reviews = pages.flatMap((page) => page.reviews?.nodes ?? []).filter(({ state }) => state !== "PENDING");
+  const jobs = jobsOf(checksIn(pages));
   return {
     ref,
     ...wire.About.parse(last),
@@ -150,23 +144,18 @@ function assemble(ref: PullRequestRef, last: wire.SnapshotPage, pages: wire.Snap
     mayPush: head !== null && (!isReadOnly || last.maintainerCanModify),
     hasDraftReview: last.drafts,
     copilotPending: requests.some(({ requestedReviewer }) => isCopilot(requestedReviewer)),
-    copilotReviews: copilotReviewsIn(pages),
+    copilotReviews: reviews.filter(({ author }) => isCopilot(author)).map(copilotReview),
+    hasOtherReview: reviews.some(({ author, viewerDidAuthor }) => !viewerDidAuthor && !isCopilot(author)),
     threads: threads.filter((thread) => thread.comments.length > 0),
     comments: pages.flatMap((page) => page.comments?.nodes ?? []),
-    ci: ciOf(checksIn(pages)),
+    jobs,
+    ci: ciOf(jobs),
   } satisfies PullRequest;
 }
 
-function copilotReviewsIn(pages: wire.SnapshotPage[]): CopilotReview[] {
-  return pages
-    .flatMap((page) => page.reviews?.nodes ?? [])
-    .filter((review) => isCopilot(review.author) && review.state !== "PENDING")
-    .map(({ commit, comments, author: _author, ...review }) => ({
-      ...review,
-      commitOid: commit,
-      commentCount: comments.totalCount,
-      ...classifyReview(review.body, comments.totalCount),
-    }));
+function copilotReview({ id, url, state, body, submittedAt, commit, comments }: wire.Review): CopilotReview {
+  const commentCount = comments.totalCount;
+  return { id, url, state, body, submittedAt, commitOid: commit, commentCount, ...classifyReview(body, commentCount) };
 }
 
 /** Copilot's own check turns red when a review fails, which says nothing about the code. */

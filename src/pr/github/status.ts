@@ -1,20 +1,14 @@
+import { english } from "../../core/words/index.js";
 import type { Ci } from "./ci.js";
 import { awaitingAnswer, handOff } from "./findings.js";
 import type { CopilotReview, PullRequest } from "./snapshot.js";
 
-const OBSTACLES = {
-  "not-open": "The pull request is not open.",
-  "head-lagging": "GitHub has not caught up with the last push.",
-  "review-pending": "A Copilot review is under way.",
-  "no-review": "Copilot has not reviewed this pull request.",
-  "review-stale": "Copilot's latest review is of an earlier commit.",
-  "review-findings": "Copilot's latest review has findings.",
-  "review-needs-human": "Copilot asks for a person to look.",
-  "review-failed": "Copilot could not review the pull request.",
-  "review-unknown": "Copilot's latest review is in a form that LongRun does not understand.",
-  "awaiting-reply": "Some findings have no answer yet.",
-} as const;
-type Obstacle = keyof typeof OBSTACLES;
+type Obstacle =
+  | "not-open"
+  | "head-lagging"
+  | "no-review"
+  | `review-${"pending" | "stale" | Exclude<CopilotReview["verdict"], "clean">}`
+  | "awaiting-reply";
 
 export interface PullRequestStatus {
   number: number;
@@ -38,9 +32,9 @@ export interface PullRequestStatus {
 }
 
 /** With `singleIteration` no review is expected: it is enough that everything has an answer. */
-export function statusOf(pr: PullRequest, { singleIteration = false } = {}): PullRequestStatus {
+export function statusOf(pr: PullRequest, { singleIteration = false, trust = [] as string[] } = {}): PullRequestStatus {
   const review = latestReview(pr);
-  const awaiting = awaitingAnswer(pr);
+  const awaiting = awaitingAnswer(pr, trust);
   const obstacles: Obstacle[] = [];
   if (pr.state !== "OPEN") obstacles.push("not-open");
   if (!singleIteration) obstacles.push(...reviewObstacles(pr, review));
@@ -52,7 +46,7 @@ export function statusOf(pr: PullRequest, { singleIteration = false } = {}): Pul
     state: pr.state,
     converged,
     ready: converged && !isHeadLagging(pr) && (pr.ci.state === "passing" || pr.ci.state === "none"),
-    whyNotConverged: obstacles.map((code) => ({ code, message: OBSTACLES[code] })),
+    whyNotConverged: obstacles.map((code) => ({ code, message: english(`pr.obstacle.${code}`) })),
     headOid: pr.headOid,
     latestCopilotReview: review ? summaryOf(review) : null,
     reviewAtHead: review?.commitOid === pr.headOid,

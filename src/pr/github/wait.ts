@@ -73,7 +73,7 @@ function arrival(pr: PullRequest, headOid: string, reviewsBefore: number): Arriv
   return shown.length >= review.commentCount ? { status: "ready", review } : undefined;
 }
 
-function interruption(pr: PullRequest, { headOid, previousOid }: HeadWait): Interrupted | undefined {
+export function interruption(pr: PullRequest, { headOid, previousOid }: HeadWait): Interrupted | undefined {
   if (pr.state !== "OPEN") return { status: "closed" };
   const tip = pr.branchOid ?? pr.headOid;
   return tip === headOid || tip === previousOid ? undefined : { status: "head-moved" };

@@ -2,8 +2,8 @@ import * as z from "zod";
 
 /** What GitHub is asked for, each selection beside the shape that its answer must have. */
 
-const PAGE = "pageInfo { hasNextPage endCursor }";
-function pageOf<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
+export const PAGE = "pageInfo { hasNextPage endCursor }";
+export function pageOf<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
   const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
   return z.object({ pageInfo, nodes: z.array(node) });
 }
@@ -18,7 +18,7 @@ export const RepositoryName = z.object({
 });
 
 /** Null for a deleted account. */
-const Author = z.object({ __typename: z.string(), login: z.string().optional() }).nullable();
+export const Author = z.object({ __typename: z.string(), login: z.string().optional() }).nullable();
 export type Author = z.infer<typeof Author>;
 const Oid = z.object({ oid: z.string() }).transform(({ oid }) => oid);
 
@@ -63,16 +63,19 @@ export const LISTS = ["reviews", "reviewThreads", "comments", "reviewRequests", 
 const paged = (list: (typeof LISTS)[number], size: string, fields: string) =>
   `${list}(first: ${size}, after: $${list}After) @include(if: $${list}) { ${PAGE} nodes { ${fields} } }`;
 
-const CHECK = `... on StatusContext { name: context state }
-  ... on CheckRun { name conclusion startedAt completedAt
+export const CHECK = `... on StatusContext { name: context state }
+  ... on CheckRun { databaseId name conclusion startedAt completedAt
     checkSuite { app { id } workflowRun { event workflow { name } } } }`;
-const Check = z.object({
+export const Check = z.object({
   name: z.string(),
   state: z.string().optional(),
   conclusion: z.string().nullish(),
   startedAt: z.string().nullish(),
   completedAt: z.string().nullish(),
-  checkSuite: z.unknown().optional(),
+  databaseId: z.number().nullish(),
+  checkSuite: z
+    .looseObject({ workflowRun: z.looseObject({ workflow: z.object({ name: z.string() }) }).nullish() })
+    .optional(),
 });
 export type Check = z.infer<typeof Check>;
 
@@ -82,7 +85,7 @@ export const SNAPSHOT_QUERY = `query Snapshot($owner: String!, $name: String!, $
     id url title body state headRefOid headRefName baseRefOid maintainerCanModify
     headRef { target { oid } } headRepository { name owner { login } url sshUrl viewerPermission }
     ${DRAFTS}
-    ${paged("reviews", "$size", "id url state body submittedAt commit { oid } author { __typename login } comments(first: 1) { totalCount }")}
+    ${paged("reviews", "$size", "id url state body submittedAt viewerDidAuthor commit { oid } author { __typename login } comments(first: 1) { totalCount }")}
     ${paged("reviewThreads", "$threads", threadFields("null"))}
     ${paged("comments", "$size", COMMENT)}
     ${paged("reviewRequests", "$size", "requestedReviewer { __typename ... on Bot { login } }")}
@@ -95,10 +98,12 @@ const Review = z.object({
   state: z.string(),
   body: z.string(),
   submittedAt: z.string().nullable(),
+  viewerDidAuthor: z.boolean(),
   commit: Oid.nullable(),
   author: Author,
   comments: z.object({ totalCount: z.number() }),
 });
+export type Review = z.infer<typeof Review>;
 
 export const About = z.object({
   id: z.string(),

@@ -28,7 +28,7 @@ test("reads remotes in every form that git takes", async () => {
     [`git@${HOST}:acme/my.app.git`, HOST],
   ]) {
     fake.git(pull.checkout, "remote", "set-url", "origin", url);
-    expect((await readCheckout(pull.checkout, env)).base.fetch, url).toEqual({ host, owner: "acme", name: "my.app" });
+    expect((await readCheckout(pull.checkout, env)).base, url).toEqual({ host, owner: "acme", name: "my.app" });
   }
   fake.git(pull.checkout, "remote", "set-url", "origin", "/srv/app.git");
   await expect(readCheckout(pull.checkout, env)).rejects.toThrow("no git remote on GitHub");
@@ -99,7 +99,7 @@ describe.skipIf(!hasGh("the tests of finding and opening a pull request"))("a pu
     fake.commit(cwd, { "b.js": "b" }, { push: true });
     const { base, pushRemote } = await readCheckout(cwd, fake.env);
     const text = { title: `Two\nlines ${"x".repeat(300)}`, body: `@copilot ${SECRET}` };
-    const wanted = { base: base.fetch, head: pushRemote.repository, branch: "mission", ...text };
+    const wanted = { base, head: pushRemote.repository, branch: "mission", ...text };
     fake.fault("Open", faults.badGatewayAfterWrite);
     expect(await openPullRequest(github, wanted)).toMatchObject({ owner: "acme", number: 2 });
     expect(await openPullRequest(github, wanted)).toMatchObject({ owner: "acme", number: 2 });

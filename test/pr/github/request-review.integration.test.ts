@@ -27,9 +27,9 @@ describe.skipIf(!hasGh("the review request tests"))("a review", () => {
     expect([fake.count("RequestReview"), pull.reviews.length]).toEqual([sent, 1]);
   });
 
-  test("that is refused gives GitHub's reason and the way out", async () => {
+  test("that is refused gives GitHub's reason", async () => {
     const { fake, github, ref } = await setUp();
-    const refused = (reason) => ({ status: "refused", reason, message: expect.stringContaining("--single-iteration") });
+    const refused = (reason) => ({ status: "refused", reason, message: expect.stringContaining(reason) });
     fake.refusal = "NO_QUOTA_REMAINING";
     expect(await requestReview(github, ref)).toMatchObject(refused("NO_QUOTA_REMAINING"));
     fake.refusal = "REQUEST_CONFLICT";

@@ -138,6 +138,7 @@ describe.skipIf(!hasGh("the pull request status tests"))("the status", () => {
     expect(owners(["reviewer[bot]", ""])).toEqual(untrusted);
     expect(owners(["@reviewer", "scanner[bot]"])).toEqual({
       ...untrusted,
+      escalated: true,
       human: true,
       bot: true,
       "spoken to since": true,
