@@ -21,6 +21,7 @@ export default defineConfig(({ mode }) => ({
     ...SUITES[mode],
     globalSetup: "test/support/build.mjs",
     testTimeout: 120_000,
+    chaiConfig: { truncateThreshold: 1_000 },
     hookTimeout: 120_000,
   },
 }));

@@ -1,26 +1,20 @@
 import { appendFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import type { Run } from "../store/run.js";
 import { readIfThere } from "../system/files.js";
 import type { Reading } from "./command.js";
 
-const memories = new WeakMap<Run, Remembered>();
-
-export function rememberedFor(run: Run): Remembered {
-  if (!memories.has(run)) memories.set(run, new Remembered(join(run.folder.copyDir, "green.jsonl")));
-  return memories.get(run)!;
-}
+/** `isConfirmed`: it was red, and has been run once more. */
+export type Known = Reading & { isConfirmed?: boolean };
 
 /**
  * Results by tree and command, since a suite may take minutes. A green one is kept on disk for the next command.
  * A red one lasts only until the next session: installing a package or starting a service mends it on the same tree.
  */
-class Remembered {
-  #trees = new Map<string, Map<string, Reading>>();
+export class ResultCache {
+  #trees = new Map<string, Map<string, Known>>();
   #treeOnDisk: string | undefined;
 
-  constructor(readonly file: string) {
-    for (const line of (readIfThere(file) ?? "").split("\n").slice(0, -1)) {
+  constructor(readonly file?: string) {
+    for (const line of ((file && readIfThere(file)) ?? "").split("\n").slice(0, -1)) {
       try {
         const { tree, ...reading } = JSON.parse(line);
         this.#of(tree).set(reading.result.name, reading);
@@ -31,13 +25,13 @@ class Remembered {
     }
   }
 
-  get(tree: string, command: string): Reading | undefined {
+  get(tree: string, command: string): Known | undefined {
     return this.#trees.get(tree)?.get(command);
   }
 
-  set(tree: string, reading: Reading, onDisk: boolean): void {
+  set(tree: string, reading: Known, onDisk: boolean): void {
     this.#of(tree).set(reading.result.name, reading);
-    if (!onDisk) return;
+    if (!onDisk || !this.file) return;
     const isAdded = reading.result.passed && tree === this.#treeOnDisk;
     (isAdded ? appendFileSync : writeFileSync)(
       this.file,
@@ -61,9 +55,9 @@ class Remembered {
     this.#trees.clear();
   }
 
-  #of(tree: string): Map<string, Reading> {
+  #of(tree: string): Map<string, Known> {
     if (!this.#trees.has(tree)) this.#trees.set(tree, new Map());
-    if (this.#trees.size > 8) this.#trees.delete(this.#trees.keys().next().value!);
+    if (this.#trees.size > 12) this.#trees.delete(this.#trees.keys().next().value!);
     return this.#trees.get(tree)!;
   }
 }

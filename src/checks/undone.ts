@@ -1,7 +1,10 @@
-import type { Task, Work } from "../core/task.js";
-import type { Run } from "../store/run.js";
-import type { Git } from "../git/git.js";
 import { gitOf } from "../engine/checkout.js";
+import type { Run } from "../store/run.js";
+import type { Task, Work } from "../core/task.js";
+import type { Harm } from "../core/facts.js";
+import type { HarmByUser } from "../core/reconcile.js";
+import type { RunState } from "../core/state.js";
+import type { Git } from "../git/git.js";
 import { type Change, changesOf } from "../git/trees.js";
 
 /** What later edits did to the work of a done task. */
@@ -18,21 +21,49 @@ interface Hunk {
   added: string[];
 }
 
+/** Enough to see a task undone by the next; going over all of a long run's at every step would be slow. */
+const RECENT_TASKS = 5;
+
+/** What a task's work does to the tasks that are done. */
+export async function harmToDoneWork(git: Git, state: RunState, work: Work): Promise<Harm[]> {
+  const cuts = await takingLinesOut(git, state, work, await changesOf(git, work));
+  const recent = await fatesAfter(git, state, work, cuts, RECENT_TASKS);
+  return (recent.some(isWhollyUndone) ? await fatesAfter(git, state, work) : recent).map(harmOf);
+}
+
+export function harmOf(fate: Fate): HarmByUser {
+  const { task, undone, rewritten } = fate;
+  const onlyDeletes = undone.every(({ status }) => status === "added");
+  return {
+    task: task.id,
+    isWhollyUndone: isWhollyUndone(fate),
+    undone: undone.map(({ path }) => path),
+    rewritten,
+    onlyDeletes,
+  };
+}
+
 /** The fate of the done tasks whose files `later` touches: of all, or of the latest few. */
-export async function fateOfDoneWork(run: Run, later: Work, changes: Change[], most = Infinity): Promise<Fate[]> {
-  const git = gitOf(run);
+export async function fatesAfter(
+  git: Git,
+  state: RunState,
+  later: Work,
+  only?: Change[],
+  most = Infinity,
+): Promise<Fate[]> {
+  const changes = only ?? (await changesOf(git, later));
   const edits = new Map(changes.map((change) => [change.path, change]));
   // Once work is in a pull request, its review may rightly take it out again.
-  const { tasks, pullRequest } = run.state;
+  const { tasks, pullRequest } = state;
   const isOurs = ({ id }: Task): boolean => !pullRequest || pullRequest.unpushed.some(({ task }) => task === id);
   const touched = tasks.filter(
     (task) => task.state === "done" && isOurs(task) && task.work?.files.some((path) => edits.has(path)),
   );
   if (touched.length === 0) return [];
-  const acceptedAt = new Map(run.state.checkpoints.map(({ task, kind }, index) => [kind === "task" && task, index]));
+  const acceptedAt = new Map(state.checkpoints.map(({ task, kind }, index) => [kind === "task" && task, index]));
   const inOrder = touched.sort((a, b) => (acceptedAt.get(a.id) ?? 0) - (acceptedAt.get(b.id) ?? 0)).slice(-most);
   const moved = await movedPaths(git, later, changes);
-  const { head, tree } = run.state.start!;
+  const { head, tree } = state.start!;
   // A reset goes back to the user's commit, which need not be the tree that the run began with.
   const uncommitted = head ? await changesOf(git, { base: head, tree }) : [];
   const earlierForms = new Set(uncommitted.map(({ path, blobBefore }) => `${blobBefore} ${path}`));
@@ -54,20 +85,19 @@ export async function fateOfDoneWork(run: Run, later: Work, changes: Change[], m
 }
 
 /** The changes to done tasks' files that take lines out. Only these can rewrite such work. */
-export async function takingLinesOut(run: Run, { base, tree }: Work, changes: Change[]): Promise<Change[]> {
+async function takingLinesOut(git: Git, state: RunState, { base, tree }: Work, changes: Change[]): Promise<Change[]> {
   const edited = new Set(changes.flatMap(({ path, status }) => (status === "added" ? [] : path)));
   const isOfDoneTask = (task: Task): boolean =>
     task.state === "done" && task.work?.files.some((path) => edited.has(path)) === true;
-  if (edited.size === 0 || !run.state.tasks.some(isOfDoneTask)) return [];
-  const counts = await gitOf(run).run(["diff-tree", "-r", "-z", "--no-renames", "--numstat", base, tree]);
+  if (edited.size === 0 || !state.tasks.some(isOfDoneTask)) return [];
+  const counts = await git.run(["diff-tree", "-r", "-z", "--no-renames", "--numstat", base, tree]);
   const onlyAdded = new Set(counts.split("\0").flatMap((line) => /^[1-9]\d*\t0\t(.*)/s.exec(line)?.[1] ?? []));
   return changes.filter(({ path }) => !onlyAdded.has(path));
 }
 
 /** The work that a reopened task once had accepted is whole in `tree` again, as after `git stash pop`. */
-export async function isWorkBack(run: Run, { work }: Task, tree: string): Promise<boolean> {
+export async function isWorkBack(git: Git, { work }: Task, tree: string): Promise<boolean> {
   if (!work?.files.length) return false;
-  const git = gitOf(run);
   const edits = new Map((await changesOf(git, { base: work.tree, tree })).map((edit) => [edit.path, edit]));
   for (const own of (await changesOf(git, work)).filter(({ path }) => work.files.includes(path))) {
     const edit = edits.get(own.path);
@@ -120,4 +150,8 @@ async function movedPaths(git: Git, { base, tree }: Work, changes: Change[]): Pr
   if (!changes.some(({ status }) => status === "deleted")) return new Set();
   const renames = await git.run(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", base, tree]);
   return new Set(renames.split("\0").filter((_, index) => index % 3 === 1));
+}
+
+export function fateOfDoneWork(run: Run, later: Work, changes: Change[]): Promise<Fate[]> {
+  return fatesAfter(gitOf(run), run.state, later, changes);
 }

@@ -18,6 +18,9 @@ export interface RunFlag {
   json?: boolean;
 }
 
+/** The workspace of the run that the command line names, which may be a project in a subfolder. */
+let ofNamedRun: Workspace | undefined;
+
 /** A subcommand with the flag that all of them have. */
 export function command(parent: Command, usage: string, description: string): Command {
   return parent.command(usage).description(description).option("--json", "print one JSON value");
@@ -27,8 +30,10 @@ export function command(parent: Command, usage: string, description: string): Co
 export function commandOnRun(parent: Command, usage: string, description: string): Command {
   return command(parent, usage, description)
     .option("--run <run>", "a run's id, a prefix of it, or its name")
-    .hook("preAction", (self) => {
+    .hook("preAction", async (self) => {
       const [argument, flag] = [usage.endsWith("[run]") ? self.args[0] : undefined, self.opts().run];
+      const wanted = argument ?? flag;
+      if (wanted) ofNamedRun = (await import("../store/known-workspaces.js")).workspaceOfRun(here(), wanted);
       if (argument === undefined || flag === undefined || argument === flag) return;
       throw new LongRunError("bad-input", `Two runs are named, "${argument}" and --run "${flag}". Leave one out.`);
     });
@@ -62,7 +67,7 @@ export function terminalSpeaker(run?: string): Say {
 }
 
 export function here(): Workspace {
-  return findWorkspace(process.cwd(), process.env);
+  return ofNamedRun ?? findWorkspace(process.cwd(), process.env);
 }
 
 /** For a flag that may be given several times. */

@@ -1,3 +1,5 @@
+import { settingsOf, withSettings } from "./run-options.js";
+import { SANDBOX_FLAGS } from "./setting-flags.js";
 import { type Command, Option } from "commander";
 import { describeFailure } from "../core/acceptance.js";
 import { EXIT, LongRunError } from "../core/errors.js";
@@ -15,18 +17,30 @@ interface FinalizeFlags extends RunFlag {
 }
 
 export function addProveCommands(program: Command): void {
-  commandOnRun(program, "verify [run]", "run every check again, and say whether the run could be finalized")
+  const verify = commandOnRun(
+    program,
+    "verify [run]",
+    "run every check again, and say whether the run could be finalized",
+  )
     .option("--receipt <file>", "repeat a receipt's checks in a clean copy; it needs no run")
-    .option("--yes", "run the receipt's commands without asking")
-    .action(
-      replying(async (wanted: string | undefined, flags: RunFlag & { receipt?: string; yes?: boolean }) => {
+    .option("--yes", "run the receipt's commands without asking");
+  withSettings(verify, "With --receipt:", SANDBOX_FLAGS).action(
+    replying(
+      async (wanted: string | undefined, flags: RunFlag & { receipt?: string; yes?: boolean }, self: Command) => {
         if (flags.receipt !== undefined && (wanted ?? flags.run) !== undefined)
           throw new LongRunError("bad-input", "--receipt needs no run, and a run is named. Leave one out.");
-        if (flags.receipt !== undefined) return verifyReceiptCommand(flags.receipt, flags);
-        if (flags.yes) throw new LongRunError("bad-input", "--yes belongs to --receipt FILE. Leave it out.");
+        if (flags.receipt !== undefined)
+          return verifyReceiptCommand(flags.receipt, { ...flags, settings: settingsOf(self) } as typeof flags);
+        const [stray] = flags.yes ? ["yes"] : Object.keys(settingsOf(self));
+        if (stray)
+          throw new LongRunError(
+            "bad-input",
+            `--${stray.replace(/[A-Z]/, "-$&").toLowerCase()} belongs to --receipt FILE. Leave it out.`,
+          );
         return findingsReply(await (await import("../commands/run/verify.js")).verify(here(), wanted ?? flags.run));
-      }),
-    );
+      },
+    ),
+  );
 
   commandOnRun(
     program,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { statusLines } from "../views/status.js";
-import { commandOnRun, here, type RunFlag, replying } from "./command.js";
+import { commandOnRun, here, type RunFlag, replying, terminalSpeaker } from "./command.js";
 import { settingsOf, type WhereFlags, withForegroundOption, withReviewOptions, withRunOptions } from "./run-options.js";
 import { PR_FLAG } from "./setting-flags.js";
 import type { StartFlags } from "./start.js";
@@ -19,8 +19,14 @@ export function addRunCommands(program: Command): void {
     ),
   );
 
-  const resume = commandOnRun(program, "resume [run]", "continue a run; options given again replace its own");
-  withReviewOptions(withRunOptions(withForegroundOption(resume), ["--tasks", "--worktree"])).action(
+  const resume = commandOnRun(program, "resume [run]", "continue a run; options given again replace its own").option(
+    "--replan",
+    "have the planner look at the plan again first",
+  );
+  withReviewOptions(
+    withRunOptions(withForegroundOption(resume), ["--tasks", "--worktree", "--issue", "--issues"]),
+    PR_FLAG,
+  ).action(
     replying(async (wanted: string | undefined, flags: WhereFlags & RunFlag, self: Command) =>
       (await import("./start.js")).resumeCommand(wanted ?? flags.run, settingsOf(self), flags),
     ),
@@ -33,7 +39,11 @@ export function addRunCommands(program: Command): void {
     }),
   );
 
-  commandOnRun(program, "steer <text...>", "add a word to every later brief")
+  commandOnRun(
+    program,
+    "steer <text...>",
+    "say something to the planner and every later worker; on a complete run, ask for more",
+  )
     .option("--task <id>", "for this task alone; it answers and unblocks a blocked one")
     .option("--now", "restart the attempt in flight, at no cost in retries")
     .action(
@@ -42,10 +52,10 @@ export function addRunCommands(program: Command): void {
           import("../engine/open.js"),
           import("../commands/run/steer.js"),
         ]);
-        const steered = await withRun(here(), flags.run, (opened) =>
+        const { said, ...steered } = await withRun(here(), flags.run, (opened) =>
           steer(opened, { ...flags, text: words.join(" ") }),
         );
-        return { json: steered, lines: [steered.message] };
+        return { json: steered, lines: [said.map(terminalSpeaker().text).join(" ")] };
       }),
     );
 }

@@ -1,3 +1,4 @@
+import { requestPlan } from "../commands/run/resume.js";
 import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { distance } from "fastest-levenshtein";
@@ -13,8 +14,8 @@ import type { Workspace } from "../store/workspace.js";
 import { detach, type Launch, launchAgain, launchNew } from "../commands/run/launch.js";
 import { readSource } from "../task-files/source.js";
 import { statusLines } from "../views/status.js";
-import { taskLines } from "../views/task-list.js";
-import { here, type Reply, say, untilInterrupted } from "./command.js";
+import { planToApprove, taskLines } from "../views/task-list.js";
+import { here, type Reply, say, terminalSpeaker, untilInterrupted } from "./command.js";
 import { termsLines } from "./terms.js";
 import { settingsOf, type WhereFlags } from "./run-options.js";
 
@@ -37,18 +38,34 @@ export async function runCommand(words: string[], flags: StartFlags, self: Comma
   const where = withConfig(flags, draft.workspace);
   if (!flags.dryRun) return seeOff(await launchNew(draft), where);
   const state = previewOf(draft);
-  const tasks = state.tasks.length > 0 ? taskLines(state.tasks) : ["The planner would make the tasks."];
+  const tasks =
+    state.tasks.length > 0 ? taskLines(state.tasks, terminalSpeaker()) : ["The planner would make the tasks."];
   return {
     json: { ...state, supervisorAlive: false, dryRun: true },
-    lines: ["Dry run: nothing was started or written.", ...termsLines(state, draft.mission), ...tasks],
+    lines: [
+      "Dry run: nothing was started or written.",
+      ...termsLines(state, draft.mission),
+      ...tasks,
+      ...state.remarks.map(terminalSpeaker().text),
+    ],
   };
 }
 
-export async function resumeCommand(wanted: string | undefined, settings: Settings, flags: WhereFlags): Promise<Reply> {
+export async function resumeCommand(
+  wanted: string | undefined,
+  settings: Settings,
+  flags: WhereFlags & { replan?: boolean },
+): Promise<Reply> {
   const workspace = here();
   const run = await openRun(workspace, wanted);
+  if (flags.replan) {
+    const isLive = await requestPlan(run, process.cwd(), settings);
+    if (isLive) return { json: await readStatus(run.folder), lines: [terminalSpeaker()("plan.requested")] };
+  }
   // A complete run has nothing to go on with, unless more is asked of it or its work has come undone.
-  const asksMore = ["check", "deliverable", "judge", "pr"].some((flag) => flag in settings);
+  const asksMore = ["check", "deliverable", "judge", "pr", "commit", "trust", "hiddenTests"].some(
+    (flag) => flag in settings,
+  );
   if (run.state.state === "complete" && !asksMore) {
     const { stillComplete } = await import("../commands/run/reconcile-by-hand.js");
     if (await stillComplete(workspace, run.folder.id)) return outcomeOf(run);
@@ -62,7 +79,7 @@ function withConfig(flags: WhereFlags, workspace: Workspace): WhereFlags {
 }
 
 /** Detaches the run or, in the foreground, supervises and shows it. */
-export async function seeOff(launch: Launch, { foreground, json }: WhereFlags): Promise<Reply> {
+export async function seeOff(launch: Launch, { foreground, json }: WhereFlags, isNew = true): Promise<Reply> {
   const { run, lock, from } = launch;
   const opening = [`Run ${run.state.runId}`, ...termsLines(run.state, run.mission)];
   if (!foreground) {
@@ -71,7 +88,7 @@ export async function seeOff(launch: Launch, { foreground, json }: WhereFlags): 
     return { json: { ...run.state, supervisorAlive: true, pid, runDir: run.folder.dir }, lines: [...opening, advice] };
   }
   const stop = untilInterrupted();
-  if (!json) say(...opening);
+  if (!json && isNew) say(...opening);
   const over = new AbortController();
   const show = async (): Promise<void> =>
     (await import("./live.js")).watchRun(await Run.open(run.folder), { from, signal: over.signal, quiet: true });
@@ -80,7 +97,11 @@ export async function seeOff(launch: Launch, { foreground, json }: WhereFlags): 
   const { supervise } = await import("../daemon/supervise.js");
   await supervise(run, lock, stop).finally(() => over.abort());
   await shown;
-  return outcomeOf(run);
+  const isAsked = run.state.reason?.code === "plan-approval" && !json && process.stdin.isTTY && process.stdout.isTTY;
+  const choice = isAsked ? await (await import("./plan-editor.js")).askAboutPlan(run) : "stop";
+  if (choice === "stop") return outcomeOf(run, isAsked);
+  if (choice === "replan") await requestPlan(run, process.cwd(), {});
+  return seeOff(await launchAgain(run, process.cwd()), { foreground }, false);
 }
 
 export async function missionFrom(words: string[], file: string | undefined): Promise<string> {
@@ -96,9 +117,13 @@ export async function missionFrom(words: string[], file: string | undefined): Pr
   return text;
 }
 
-async function outcomeOf(run: Run): Promise<Reply> {
+async function outcomeOf(run: Run, isPlanShown = false): Promise<Reply> {
   const status = await readStatus(run.folder);
-  return { json: status, lines: statusLines(status, Date.now()), exit: exitCodeOf(status) };
+  return {
+    json: status,
+    lines: [...(isPlanShown ? [] : planToApprove(status, terminalSpeaker())), ...statusLines(status, Date.now())],
+    exit: exitCodeOf(status),
+  };
 }
 
 /** `longrun statsu` must not start a paid run. */

@@ -1,13 +1,14 @@
 import type { Command } from "commander";
+import { readStatus } from "../commands/inspect/status.js";
+import type { TaskChanges } from "../commands/tasks/change.js";
+import type { TaskDone } from "../commands/tasks/done.js";
 import { EXIT, LongRunError } from "../core/errors.js";
 import { wasGreenAtEntry } from "../core/queries.js";
 import type { Task } from "../core/task.js";
-import type { TaskDone } from "../commands/tasks/done.js";
-import { readStatus } from "../commands/inspect/status.js";
-import type { TaskChanges } from "../commands/tasks/change.js";
+import { type Say, words } from "../core/words/index.js";
 import { findRun } from "../store/run-folder.js";
 import { taskName } from "../views/facts.js";
-import { collect, commandOnRun, here, type Reply, type RunFlag, replying } from "./command.js";
+import { collect, commandOnRun, here, type Reply, type RunFlag, replying, terminalSpeaker } from "./command.js";
 
 interface TaskFlags extends RunFlag {
   id?: string;
@@ -20,78 +21,107 @@ interface TaskFlags extends RunFlag {
   mayEdit?: string[];
   image?: string[];
   optional?: boolean;
+  all?: boolean;
 }
 
-const operations = () => import("../commands/tasks/change.js");
+const changes = () => import("../commands/tasks/change.js");
+const verdicts = () => import("../commands/tasks/review.js");
+const views = () => import("../views/task-list.js");
 
 export function addTaskCommands(program: Command): void {
-  const task = program.command("task").description("add, list, edit, drop, start, finish or block a task");
+  const task = program.command("task").description("list, show, change, finish, approve or reject tasks");
 
   withTaskFlags(commandOnRun(task, "add [title...]", "add a task; its checks run now, and a red one will be its proof"))
     .option("--id <id>", "its id (default: t1, t2, …)")
     .option("--file <path>", "for an issue: where it is")
     .option("--note <text>", "for an issue: what is wrong")
-    .action(
-      replying(async (words: string[], flags: TaskFlags) => {
-        const added = await (await operations()).addTask(here(), flags.run, {
-          ...changesIn(flags),
-          id: flags.id,
-          ...(await wordingOf(words.join(" "), flags)),
-        });
-        const isGreen = wasGreenAtEntry(added);
-        return told("Added", added, ...(isGreen ? ["Its checks pass already, so they will not prove it."] : []));
-      }),
-    );
+    .action(replying(add));
 
-  commandOnRun(task, "list [run]", "the tasks, with their state and evidence").action(
+  commandOnRun(task, "list [run]", "the tasks, with their state, criteria and checks").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
       const { tasks } = await readStatus(findRun(here(), wanted ?? flags.run));
-      return { json: tasks, lines: (await import("../views/task-list.js")).taskLines(tasks) };
+      return { json: tasks, lines: (await views()).taskLines(tasks, terminalSpeaker()) };
+    }),
+  );
+
+  commandOnRun(task, "show <id>", "print all of a task").action(
+    replying(async (id: string, flags: RunFlag) => {
+      const state = await readStatus(findRun(here(), flags.run));
+      const shown = (await import("../engine/open.js")).findTask({ state }, id, true);
+      return { json: shown, lines: (await views()).wholeTask(shown, state, terminalSpeaker()) };
     }),
   );
 
   withTaskFlags(
-    commandOnRun(task, "edit <id>", 'change a task; a list that is given replaces the old one, and "" empties it'),
+    commandOnRun(task, "edit [id]", 'change a task; a list that is given replaces the old one, and "" empties it'),
   )
     .option("--title <text>", "its title")
     .option("--no-optional", "make it required")
-    .action(
-      replying(async (id: string, flags: TaskFlags) =>
-        told("Edited", await (await operations()).editTask(here(), flags.run, id, changesIn(flags))),
-      ),
-    );
+    .option("--all", "open all the open tasks in $EDITOR")
+    .action(replying(edit));
 
   commandOnRun(task, "drop <id>", "take a task out of the run").action(
-    replying(async (id: string, flags: RunFlag) =>
-      told("Dropped", await (await operations()).dropTask(here(), flags.run, id)),
-    ),
+    replying(async (id: string, flags: RunFlag) => {
+      const [{ task: gone, said }, say] = [await (await changes()).dropTask(here(), flags.run, id), terminalSpeaker()];
+      return { json: gone, lines: [say("task.dropped", { name: taskName(gone) }), ...said.map(say.text)] };
+    }),
   );
 
   commandOnRun(task, "start <id>", "take a task up by hand").action(
     replying(async (id: string, flags: RunFlag) => {
-      const started = await (await operations()).startTask(here(), flags.run, id);
-      return told("Started", started, `Next: do it, then longrun task done ${started.id}`);
+      const started = await (await changes()).startTask(here(), flags.run, id);
+      return {
+        json: started,
+        lines: [terminalSpeaker()("task.started", { name: taskName(started), task: started.id })],
+      };
     }),
   );
 
   commandOnRun(task, "done <id>", "have LongRun check a task's work, and accept it if it passes")
     .option("--summary <text>", "what was done")
     .action(
-      replying(async (id: string, flags: RunFlag & { summary?: string }) =>
-        doneReply(await (await import("../commands/tasks/done.js")).finishTask(here(), flags.run, id, flags.summary)),
-      ),
+      replying(async (id: string, flags: RunFlag & { summary?: string }) => {
+        const done = await (await import("../commands/tasks/done.js")).finishTask(here(), flags.run, id, flags.summary);
+        return doneReply(done, (say) => (process.env.LONGRUN_ROLE && adviceInSession(done)) || adviceByHand(done, say));
+      }),
     );
 
   commandOnRun(task, "block <id> [question...]", "say that a task cannot go on without an answer")
     .option("--reason <text>", "the same as the question")
     .action(
-      replying(async (id: string, words: string[], flags: RunFlag & { reason?: string }) => {
-        if (flags.reason !== undefined && words.length > 0)
-          throw new LongRunError("bad-input", "The question is given twice, as text and with --reason. Leave one out.");
-        const blocked = await (await operations()).blockTask(here(), flags.run, id, flags.reason ?? words.join(" "));
-        return told("Blocked", blocked, `Next: longrun steer --task ${blocked.id} "THE ANSWER"`);
+      replying(async (id: string, text: string[], flags: RunFlag & { reason?: string }) => {
+        if (flags.reason !== undefined && text.length > 0)
+          throw new LongRunError("bad-input", words("task.question-twice"));
+        const blocked = await (await changes()).blockTask(here(), flags.run, id, flags.reason ?? text.join(" "));
+        return {
+          json: blocked,
+          lines: [terminalSpeaker()("task.blocked", { name: taskName(blocked), task: blocked.id })],
+        };
       }),
     );
+
+  commandOnRun(task, "approve <id>", "take a task's work as it stands; its checks still have to pass").action(
+    replying(async (id: string, flags: RunFlag) => {
+      const done = await (await verdicts()).approveTask(here(), flags.run, id);
+      if (done.task.submission?.approved) return { json: done, lines: [terminalSpeaker()("task.approval-waits")] };
+      const status = await readStatus(findRun(here(), flags.run));
+      const goOn = (say: Say): string =>
+        status.driver === "hand" ? adviceByHand(done, say) : say.command(status.supervisorAlive ? "status" : "resume");
+      return doneReply(done, (say) =>
+        done.accepted ? goOn(say) : say("next.approval-failed", { task: done.task.id }),
+      );
+    }),
+  );
+
+  commandOnRun(task, "reject <id> <why...>", "take a task's changes out, and reopen it with your reason").action(
+    replying(async (id: string, why: string[], flags: RunFlag) => {
+      const { said, ...json } = await (await verdicts()).rejectTask(here(), flags.run, id, why.join(" "));
+      const say = terminalSpeaker();
+      const { state } = await readStatus(findRun(here(), flags.run));
+      const goOn = state === "running" ? [] : [say("run.go-on")];
+      return { json, lines: [say("task.rejected", { name: taskName(json.task) }), ...said.map(say.text), ...goOn] };
+    }),
+  );
 }
 
 function withTaskFlags(command: Command): Command {
@@ -102,6 +132,28 @@ function withTaskFlags(command: Command): Command {
     .option("--may-edit <glob>", "existing tests that it may change; repeatable", collect)
     .option("--image <path>", "a picture for the assistant to compare with the criteria; repeatable", collect)
     .option("--optional", "list it, but do not run it");
+}
+
+async function add(title: string[], flags: TaskFlags): Promise<Reply> {
+  const given = { ...changesIn(flags), id: flags.id, ...(await wordingOf(title.join(" "), flags)) };
+  const [added, say] = [await (await changes()).addTask(here(), flags.run, given), terminalSpeaker()];
+  const noProof = wasGreenAtEntry(added) ? [say("task.green-already")] : [];
+  return { json: added, lines: [say("task.added", { name: taskName(added) }), ...noProof] };
+}
+
+async function edit(id: string | undefined, flags: TaskFlags): Promise<Reply> {
+  const say = terminalSpeaker();
+  const given = changesIn(flags);
+  if (flags.all ? id !== undefined || Object.values(given).some((one) => one !== undefined) : id === undefined)
+    throw new LongRunError("bad-input", words("task.edit-one-or-all"));
+  if (id === undefined) {
+    const change = await (await import("./plan-editor.js")).editPlan(flags.run);
+    const lines = change ? (await views()).planChangeLines(change, say) : [say("plan.unchanged")];
+    return { json: change ?? { added: [], removed: [], changed: [] }, lines };
+  }
+  const edited = await (await changes()).editTask(here(), flags.run, id, given);
+  const replaced = (await views()).changedFieldLines(edited.replaced, say);
+  return { json: edited, lines: [say("task.edited", { name: taskName(edited) }), ...replaced] };
 }
 
 function changesIn({ title, criteria, check, dependsOn, mayEdit, image, optional }: TaskFlags): TaskChanges {
@@ -120,40 +172,33 @@ function changesIn({ title, criteria, check, dependsOn, mayEdit, image, optional
 async function wordingOf(
   title: string,
   { id, file, note, criteria = [] }: TaskFlags,
-): Promise<{ title: string; criteria: string[] }> {
+): Promise<Pick<Task, "title" | "criteria">> {
   if (!file && !note) return { title, criteria };
-  const issue = (await import("../task-files/data-tasks.js")).titleOfIssue(id, file, note)!;
+  const issue = (await import("../task-files/formats/issues.js")).titleOfIssue(id, file, note)!;
   return title ? { title, criteria: [issue, ...criteria] } : { title: issue, criteria };
 }
 
-function told(deed: string, task: Task, ...more: string[]): Reply {
-  return { json: task, lines: [`${deed} ${taskName(task)}`, ...more] };
-}
-
-function doneReply(done: TaskDone): Reply {
-  const { task, failure, next, notices = [] } = done;
-  const inSession = process.env.LONGRUN_ROLE && adviceInSession(done);
-  if (!failure) {
-    const then = next
-      ? `${taskName(next)}, then longrun task done ${next.id}`
-      : "no task is ready; end the run with: longrun finalize";
-    return { json: done, lines: [`✓ ${taskName(task)} (${task.evidence})`, ...notices, `Next: ${inSession || then}`] };
-  }
+function doneReply({ said = [], ...done }: TaskDone, advice: (say: Say) => string): Reply {
+  const { task, failure } = done;
+  const say = terminalSpeaker();
+  const rest = [...said.map(say.text), say("next.is", { step: advice(say) })];
+  if (!failure) return { json: done, lines: [`✓ ${taskName(task)} (${say(`evidence.${task.evidence!}`)})`, ...rest] };
   const detail = failure.detail
     .split("\n")
     .slice(-16)
     .filter(Boolean)
     .map((line) => `    ${line}`);
-  const lines = [
-    `✗ ${task.id} is not accepted: ${failure.message}`,
-    ...detail,
-    ...notices,
-    `Next: ${inSession || `put that right, then longrun task done ${task.id}`}`,
-  ];
+  const lines = [`✗ ${say("task.not-accepted", { task: task.id, why: failure })}`, ...detail, ...rest];
   return { json: done, lines, exit: EXIT.failed };
 }
 
-/** For the one session of `--single-session`, whose run the supervisor ends. */
+function adviceByHand({ task, next, accepted }: TaskDone, say: Say): string {
+  if (accepted) return next ? say("next.task", { name: taskName(next), task: next.id }) : say("next.finalize");
+  if (task.state !== "blocked") return say("next.try-again", { task: task.id });
+  return say(task.approvable ? "next.approve-or-unblock" : "next.unblock", { task: task.id });
+}
+
+/** For the one session of `--single-session`, whose run the supervisor ends. Only an agent reads it. */
 function adviceInSession({ task, next }: TaskDone): string | undefined {
   if (task.submission?.awaits) return "end this session; LongRun will ask again, and go on";
   if (task.state !== "done" && task.state !== "blocked") return undefined;

@@ -1,44 +1,45 @@
-import type { CheckResult } from "./check.js";
+import type { Check, CheckResult } from "./check.js";
 import { openTasks, resultOf } from "./queries.js";
 import type { RunState } from "./state.js";
-import type { Refusal, Submission, Task } from "./task.js";
-import { oneLine, someOf } from "./text.js";
+import type { Refusal, Task } from "./task.js";
+import { oneLine } from "./text.js";
+import { type Words, words } from "./words/index.js";
 
-/** The tests that fail now and did not before. A name may stand for several tests, so names are counted. */
-function newFailures(now: CheckResult, before: CheckResult | undefined): string[] {
+// How one result of a check compares with another.
+
+/** The names in `now` that are not in `before`. A name may stand for several tests, so names are counted. */
+export function namesBeyond(now: string[], before: string[] = []): string[] {
   const known = new Map<string, number>();
-  for (const name of before?.failed ?? []) known.set(name, (known.get(name) ?? 0) + 1);
-  return now.failed.filter((name) => known.set(name, (known.get(name) ?? 0) - 1).get(name)! < 0);
+  for (const name of before) known.set(name, (known.get(name) ?? 0) + 1);
+  return now.filter((name) => known.set(name, (known.get(name) ?? 0) - 1).get(name)! < 0);
 }
 
-/** In a suite that was red already, only new failures count; so does no longer getting as far as naming any. */
+/** In a suite that was red already, only new failures count; so does no longer getting as far as the tests. */
 export function gotWorse(now: CheckResult, before: CheckResult | undefined): boolean {
   if (now.passed || before === undefined) return false;
-  if (before.passed) return true;
+  if (before.passed || (before.ran && !now.ran)) return true;
   if (before.failed.length === 0) return false;
-  return now.failed.length === 0 || newFailures(now, before).length > 0;
+  return now.failed.length === 0 || namesBeyond(now.failed, before.failed).length > 0;
 }
 
-/** The task's own checks must pass, and no run-wide check may be worse than it was. */
-export function refusalFor(own: CheckResult[], runWide: CheckResult[], before: CheckResult[]): Refusal | undefined {
-  const red = own.find((result) => !result.passed);
-  if (red) return refusal("check", red, red.failed);
-  const worse = runWide.find((result) => gotWorse(result, resultOf(before, result)));
-  return worse && refusal("regression", worse, newFailures(worse, resultOf(before, worse)));
+/** Fewer tests fail than before, though as many ran, and none that passed has broken. */
+export function gotBetter(now: CheckResult[], before: CheckResult[]): boolean {
+  const failing = (results: CheckResult[]): number => results.reduce((sum, { failed }) => sum + failed.length, 0);
+  const isNoWorse = (result: CheckResult): boolean => {
+    const earlier = resultOf(before, result);
+    return earlier !== undefined && !gotWorse(result, earlier) && (result.ran ?? 0) >= (earlier.ran ?? 0);
+  };
+  return now.every(isNoWorse) && failing(now) < failing(before);
 }
 
-/** Work whose session did not end in "done" is worth checking only if a check can show that it is finished. */
-export function isWorthChecking(task: Task, { outcome }: Submission): boolean {
-  if (outcome === "done") return true;
-  const red = (task.entry ?? []).filter((result) => !result.passed);
-  // A file that exists does not outweigh the worker's own word that it is unfinished.
-  if (outcome === "partial" || outcome === "blocked") return red.some((result) => result.kind === "command");
-  return red.length > 0;
+/** A red suite that names no failing test could hide any number of new ones. */
+export function vouchesForNothing({ passed, failed, ran }: CheckResult): boolean {
+  return !passed && (failed.length === 0 || ran === 0);
 }
 
 /** The checks that would prove the task, by turning green. */
-export function redAtEntry(task: Task): CheckResult[] {
-  return (task.entry ?? []).filter((result) => result.kind === "command" && !result.passed);
+export function redAtEntry({ entry = [] }: Task): CheckResult[] {
+  return entry.filter(({ kind, passed }) => (kind === "command" || kind === "hidden") && !passed);
 }
 
 /** Open tasks whose work may be there already. A check that several share can speak only for the first. */
@@ -50,21 +51,38 @@ export function mayBeDone(state: RunState, hasMoved = true): string[] {
     return unclaimed.length > 0 || Boolean(task.entry?.some((result) => result.kind !== "command" && !result.passed));
   };
   // On unchanged files, only what was tried and failed can have been mended, by something outside them.
-  return openTasks(state).flatMap((task) => ((hasMoved || task.attempts > 0) && hasOwnRedCheck(task) ? task.id : []));
+  const isCandidate = (task: Task): boolean => !task.doubted && (hasMoved || task.attempts > 0);
+  return openTasks(state).flatMap((task) => (isCandidate(task) && hasOwnRedCheck(task) ? task.id : []));
 }
 
-export function describeFailure(result: CheckResult, tests: string[] = result.failed): string {
+/** How a check failed, in one line. The same failure gives the same line. */
+export function failureOf(result: CheckResult, failed: string[] = result.failed): Words {
+  const { kind, cause, withOriginals } = result;
   const name = oneLine(result.name, 160);
-  if (result.kind !== "command") return `${result.kind} ${name}: ${oneLine(result.output, 160)}`;
-  const why = result.cause ?? oneLine(someOf(tests.toSorted()), 200);
-  const failing = why && ` (${why})`;
-  if (!result.withOriginals) return `\`${name}\` fails${failing}`;
-  if (result.withOriginals.length === 0) return `test guard: \`${name}\` exits 0 without passing its tests`;
-  return `test guard: \`${name}\` fails with the original ${someOf(result.withOriginals)}${failing}`;
+  const tests = failed.toSorted().slice(0, 3);
+  const about = { name, tests: tests.map((test) => oneLine(test, 120)), more: failed.length - tests.length };
+  const why = cause ?? (tests.length > 0 ? words("check.tests", about) : undefined);
+  if (kind === "hidden") return words("check.hidden-fails", { why });
+  if (kind !== "command") return words("check.gate-fails", { kind, name, problem: oneLine(result.output, 160) });
+  if (!withOriginals) return words("check.fails", { name, why });
+  if (withOriginals.length === 0) return words("check.passes-no-tests", { name });
+  return words("check.fails-with-originals", { name, files: withOriginals.slice(0, 50), why });
 }
 
-function refusal(kind: "check" | "regression", result: CheckResult, tests: string[]): Refusal {
-  const message = describeFailure(result, tests);
-  if (result.withOriginals) return { kind: "guard", message, detail: result.output };
-  return { kind, message: kind === "regression" ? `regression: ${message}` : message, detail: result.output };
+export function describeFailure(result: CheckResult): string {
+  return failureOf(result).message;
+}
+
+export function refusalOf(kind: "check" | "guard", result: CheckResult): Refusal {
+  return { kind, ...failureOf(result), detail: result.output };
+}
+
+export function regressionOf(result: CheckResult, before: CheckResult | undefined): Refusal {
+  const failure = failureOf(result, namesBeyond(result.failed, before?.failed));
+  return { kind: "regression", ...words("refusal.regression", { failure }), detail: result.output };
+}
+
+/** What these checks give when they pass. */
+export function asPassed(checks: Check[]): CheckResult[] {
+  return checks.map(({ kind, name }) => ({ kind, name, passed: true, output: "", failed: [], ran: null }));
 }

@@ -1,14 +1,17 @@
 import { runningSince } from "./budget.js";
 import type { RunEvent } from "./events.js";
+import { applyToPlan } from "./plan-rules.js";
 import { applyToRecords } from "./records.js";
 import { applyToRun } from "./run-rules.js";
 import { applyToSessions } from "./session-rules.js";
 import type { RunState } from "./state.js";
 import { applyToTasks } from "./task-rules.js";
+import { withReleasedFields } from "./upgrade.js";
 
 /** The state after an event. Nothing else changes a state. */
 export function apply(before: RunState, event: RunEvent, at: string): RunState {
-  const state = route(before, event, at);
+  const routed = route(before, event, at);
+  const state = routed.tasks === before.tasks ? routed : withReleasedFields(routed);
   // The time before a resume was spent with no supervisor, even if a dead one left the state at "running".
   const elapsedMs = event.type === "run.resumed" ? 0 : runningSince(before, Date.parse(at));
   const ids = (wanted: string): string[] => state.tasks.filter((task) => task.state === wanted).map(({ id }) => id);
@@ -21,7 +24,8 @@ export function apply(before: RunState, event: RunEvent, at: string): RunState {
 }
 
 function route(state: RunState, event: RunEvent, at: string): RunState {
-  if (isAbout(event, "run", "plan")) return applyToRun(state, event, at);
+  if (isAbout(event, "run")) return applyToRun(state, event, at);
+  if (isAbout(event, "plan")) return applyToPlan(state, event, at);
   if (isAbout(event, "task", "tasks")) return applyToTasks(state, event, at);
   if (isAbout(event, "session", "model", "models")) return applyToSessions(state, event, at);
   return applyToRecords(state, event, at);

@@ -2,7 +2,7 @@ import * as z from "zod";
 
 /** Something that LongRun evaluates itself. `name` is the shell command, or the file that is looked at. */
 export const Check = z.object({
-  kind: z.enum(["command", "deliverable", "checklist", "sources"]),
+  kind: z.enum(["command", "deliverable", "checklist", "sources", "hidden"]),
   name: z.string(),
 });
 export type Check = z.infer<typeof Check>;

@@ -1,21 +1,35 @@
-import { describeFailure, gotWorse } from "./acceptance.js";
+import { failureOf, gotWorse, vouchesForNothing } from "./acceptance.js";
 import type { Check, CheckResult } from "./check.js";
-import { freshTaskId, newTask, taskSpec } from "./new-run.js";
+import { freshTaskId, NOT_VERIFIED, newTask, taskSpec } from "./new-run.js";
 import { openTasks, ownChecks, resultOf, runWideChecks, sameCheck } from "./queries.js";
 import type { RunState, Verification } from "./state.js";
 import type { Task } from "./task.js";
 import { entered, reopened } from "./task-rules.js";
 import type { TaskSpec } from "./task-spec.js";
 import { oneLine } from "./text.js";
+import { speaker } from "./words/index.js";
 
 /** The verdict on a whole tree. */
 export function verificationOf(state: RunState, tree: string, results: CheckResult[]): Verification {
   const checks = results.map((result) => (isOldFailure(state, result) ? { ...result, tolerated: true } : result));
-  // A checklist is a reminder, and a suite that fails without naming a test has shown nothing.
-  const showed = (result: CheckResult): boolean =>
-    result.kind !== "checklist" && (result.passed || result.failed.length > 0);
-  const verdict = checks.some(showed) ? "passed" : "unverified";
-  return { state: checks.some(isRed) ? "failed" : verdict, forced: false, checks, tree };
+  // A checklist is a reminder, and shows nothing.
+  const showed = checks.some((result) => result.kind !== "checklist" && !vouchesForNothing(result));
+  const verdict = showed && !suiteThatNeverRan({ ...state, verification: { ...NOT_VERIFIED, checks } });
+  const hidden = checks.find(({ kind }) => kind === "hidden");
+  return {
+    state: checks.some(isRed) ? "failed" : verdict ? "passed" : "unverified",
+    forced: false,
+    checks,
+    tree,
+    hidden: hidden && { passed: hidden.passed, failed: hidden.failed },
+  };
+}
+
+/** The repository's test command, if it still fails before it reaches a test. */
+export function suiteThatNeverRan({ verification, testCommand }: RunState): CheckResult | undefined {
+  return verification.checks.find(
+    (result) => result.name === testCommand && result.tolerated && vouchesForNothing(result),
+  );
 }
 
 export function isRed(result: CheckResult): boolean {
@@ -29,24 +43,33 @@ export function withRepairs(state: RunState, now: number): RunState {
   for (const result of verification.checks.filter(isRed)) {
     const owners = after.tasks.filter((task) => owns(task, result) && (!task.optional || task.state === "done"));
     for (const task of owners.filter((owner) => owner.state === "done")) {
-      after = reopened(after, { task: task.id, why: describeFailure(result), gone: false });
+      after = reopened(after, task.id, failureOf(result));
     }
     if (owners.length > 0) continue;
     const own = result.kind === "command" ? { checks: [result.name] } : {};
     const gates = result.kind === "command" ? [] : [{ kind: result.kind, name: result.name }];
-    after = withRepair(after, repairTitle(result), { ...own, criteria: [oneLine(result.output, 1_000)] }, gates);
+    after = withRepair(
+      after,
+      speaker(state.naming.language)(`repair.${result.kind}`, { name: oneLine(result.name, 120) }),
+      { ...own, criteria: [oneLine(result.output, 1_000)] },
+      gates,
+    );
   }
   return { ...after, verification };
 }
 
 /** The last repair task that the run may have takes all the issues that remain. */
 export function withReviewRepairs(state: RunState, issues: string[]): RunState {
+  const say = speaker(state.naming.language);
   const room = state.options.maxRetries - state.repairs;
-  const named = issues.length > 0 ? issues : ["The final judge did not approve: go over the whole mission again."];
+  const named = issues.length > 0 ? issues : [say("repair.whole-mission")];
   const groups = [...named.slice(0, Math.max(0, room - 1)).map((issue) => [issue]), named.slice(room - 1)];
   return groups
     .filter((group) => group.length > 0)
-    .reduce((now, group) => withRepair(now, `Resolve: ${oneLine(group[0]!, 120)}`, { criteria: group }, []), state);
+    .reduce(
+      (now, group) => withRepair(now, say("repair.issue", { issue: oneLine(group[0]!, 120) }), { criteria: group }, []),
+      state,
+    );
 }
 
 export function isPastDeadline({ mode, options }: RunState, now: number): boolean {
@@ -88,15 +111,4 @@ function withRepair(state: RunState, title: string, spec: Partial<TaskSpec>, gat
   if (state.repairs >= state.options.maxRetries) return state;
   const task = { ...newTask(taskSpec(freshTaskId(state.tasks, "repair-"), title, spec), "repair"), gates };
   return { ...state, repairs: state.repairs + 1, tasks: [...state.tasks, task] };
-}
-
-function repairTitle({ kind, name }: Check): string {
-  const shown = oneLine(name, 120);
-  const titles = {
-    command: `Make \`${shown}\` pass`,
-    deliverable: `Deliver ${shown}`,
-    checklist: `Finish the open items of ${shown}, and tick them`,
-    sources: `Cite real sources in ${name === "." ? "the documents" : shown}`,
-  };
-  return titles[kind];
 }

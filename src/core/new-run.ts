@@ -40,6 +40,7 @@ export function newRun({ runId, name, mission, options, testCommand, projectComm
     state: "running",
     phase: "explore",
     reason: null,
+    driver: "supervisor",
     options,
     testCommand,
     projectCommands,

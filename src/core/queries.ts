@@ -1,15 +1,15 @@
 import type { Check, CheckResult } from "./check.js";
 import { EXIT } from "./errors.js";
 import type { Note, RunState } from "./state.js";
-import type { Task } from "./task.js";
+import type { Task, Work } from "./task.js";
+import { type Words, words } from "./words/index.js";
 
 export const FORMAT_VERSION = 1;
 
 /** Where an attempt on a fleet is while no worker has it. */
 export const FLEET_QUEUE = "the queue";
 
-/** Why work is set aside that the task's next attempt gets back. */
-export const NOT_ACCEPTED = "Its work was not accepted";
+const SAME_FAILURES_THAT_BLOCK = 3;
 const NOT_PROSE = /\.(csv|json|xlsx?|docx?|pptx?|pdf|png|jpe?g|gif|svg|zip)$/i;
 
 export function taskOf(state: RunState, id: string): Task | undefined {
@@ -30,10 +30,9 @@ export function readyTasks(state: RunState): Task[] {
   const open = openTasks(state);
   const unfinished = new Set(open.map((task) => task.id));
   // A task that broke what it depends on gets to put that right itself.
-  const isFree = (task: Task): boolean =>
-    task.id === state.leftovers?.task || !task.dependsOn.some((id) => unfinished.has(id));
+  const isFree = (task: Task): boolean => task.openWork?.inTree || !task.dependsOn.some((id) => unfinished.has(id));
   const ready = open.filter((task) => task.state !== "blocked" && isFree(task));
-  const begun = (task: Task): boolean => task.id === state.leftovers?.task || task.state === "active";
+  const begun = (task: Task): boolean => task.openWork?.inTree || task.state === "active";
   return [...ready.filter(begun), ...ready.filter((task) => !begun(task))];
 }
 
@@ -114,6 +113,48 @@ export function permissionsOf({
 }
 
 /** A person, or an agent session that is already open, does the work and calls LongRun. */
-export function isByHand({ state, reason }: RunState): boolean {
-  return state === "paused" && reason?.code === "hosted";
+export function isByHand({ state, driver }: RunState): boolean {
+  return state === "paused" && driver === "hand";
+}
+
+/** A supervisor is at work, so nobody is there to put the files right between attempts. */
+export function isSupervised({ state }: RunState): boolean {
+  return state === "running";
+}
+
+/** Whatever has changed since LongRun last looked is work, and not the user's own. */
+export function editsAreWork({ driver, recoveryState }: RunState): boolean {
+  return driver === "hand" || recoveryState.handedOver === true;
+}
+
+/** The task whose open work is in the run's files. It may have been dropped since. */
+export function taskInTree({ tasks, dropped = [] }: RunState): Task | undefined {
+  const isInTree = (task: Task): boolean => task.openWork?.inTree === true;
+  return tasks.find(isInTree) ?? dropped.find(isInTree);
+}
+
+/** The files as LongRun last saw them. */
+export function lastSeenTree(state: RunState): string {
+  return taskInTree(state)?.openWork!.tree ?? state.agreed!.tree;
+}
+
+/** What a task's submission is about. A recheck looks at the files, and leaves work that is set aside where it is. */
+export function workOf({ agreed }: RunState, { openWork, submission }: Task): Work {
+  const isMeant = openWork && (openWork.inTree || submission?.outcome !== "recheck");
+  return isMeant ? openWork : { base: agreed!.tree, tree: agreed!.tree };
+}
+
+/** The bound that the task has reached, if any. */
+export function boundReached({ options }: RunState, { refusal, retries, iterations }: Task): Words | undefined {
+  const last = refusal && { message: refusal.message, line: refusal.line };
+  if (last && refusal.repeats >= SAME_FAILURES_THAT_BLOCK)
+    return words("task.same-failure", { times: SAME_FAILURES_THAT_BLOCK, last });
+  if (retries > options.maxRetries) return words("task.no-retry", { most: options.maxRetries, last });
+  if (iterations >= options.maxIterations) return words("task.no-session", { most: options.maxIterations, last });
+  return undefined;
+}
+
+/** A review's round is one commit, and a run in a worktree has no branch until it is applied. */
+export function commitsEachTask({ options, pullRequest }: RunState): boolean {
+  return (options.commit || options.pr) && !pullRequest && !options.worktree;
 }

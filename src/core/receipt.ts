@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Check } from "./check.js";
-import { Evidence } from "./task.js";
+import { Evidence, Proof } from "./task.js";
 
 const Id = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/);
 const Form = z.string().regex(/^\d{6} [\da-f]{40,64}$/);
@@ -31,8 +31,11 @@ export const Receipt = z.object({
     edited: z.array(z.string()),
     allowed: z.array(z.string()),
     added: z.array(z.string()),
+    protect: z.array(z.string()).optional(),
   }),
-  tasks: z.array(z.object({ id: z.string(), title: z.string(), evidence: Evidence.nullable() })),
+  tasks: z.array(
+    z.object({ id: z.string(), title: z.string(), evidence: Evidence.nullable(), proof: Proof.optional() }),
+  ),
   openTasks: z.array(z.string()),
   taskFile: z.string().nullable(),
   setup: z.string().nullable(),

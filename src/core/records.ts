@@ -13,12 +13,15 @@ export function applyToRecords(state: RunState, event: RecordEvent, at: string):
       return { ...state, moving: null };
     case "tree.applied":
       return { ...state, applied: event.tree };
+    case "tree.committed":
+      return { ...state, recoveryState: { ...state.recoveryState, owesCommits: undefined } };
     case "note.added":
       return addNote(state, event.note, at, event.supersedes);
     case "drift.checked": {
       const { findings, task } = event;
       const drift = { warnings: findings, inARow: findings.length > 0 ? state.drift.inARow + 1 : 0 };
-      return findings.reduce((now, message) => addRemark(now, { kind: "drift", message, task }), { ...state, drift });
+      const said = findings.map((message) => event.said?.find((one) => one.message === message) ?? { message });
+      return said.reduce((now, one) => addRemark(now, { kind: "drift", ...one, task }), { ...state, drift });
     }
     case "remark.made":
       return addRemark(state, event.remark);

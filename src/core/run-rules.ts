@@ -1,10 +1,12 @@
 import { verificationOf, withRepairs, withReviewRepairs, withWatchOver } from "./completion.js";
-import type { LifeEvent } from "./events.js";
-import { NOT_VERIFIED, namingFor, newTask, withMissionTerms } from "./new-run.js";
-import { openTasks, taskOf } from "./queries.js";
+import type { LifeEvent, Rewindable } from "./events.js";
+import { NOT_VERIFIED, namingFor, withMissionTerms } from "./new-run.js";
+import { withFollowUpTask, withRevisionDue } from "./plan-rules.js";
+import { commitsEachTask, isByHand, openTasks, taskOf, wasGreenAtEntry } from "./queries.js";
 import type { Reason, RunState } from "./state.js";
 import type { Task } from "./task.js";
-import { withAllowance, withAnswer } from "./task-rules.js";
+import { withAllowance, withAnswer, withMoreToDo } from "./task-rules.js";
+import { words } from "./words/index.js";
 
 type Of<Type> = Extract<LifeEvent, { type: Type }>;
 
@@ -18,17 +20,6 @@ export function applyToRun(state: RunState, event: LifeEvent, at: string): RunSt
       const agreed = { tree, checks, yardstick: { original: tree, latest: tree } };
       return { ...state, phase: state.planning.done ? "execute" : "plan", start: { tree, head, checks }, agreed };
     }
-    case "plan.rejected":
-      return { ...state, planning: { done: false, rejections: state.planning.rejections + 1, problem: event.problem } };
-    case "plan.accepted":
-      return {
-        ...state,
-        phase: "execute",
-        planning: { done: true, rejections: state.planning.rejections },
-        profile: state.options.profile ?? event.profile ?? "coding",
-        deliverables: [...new Set([...state.deliverables, ...event.deliverables])],
-        tasks: [...state.tasks, ...event.tasks.map((spec) => newTask(spec, "plan"))],
-      };
     case "run.resumed":
       return event.asked ? withAnotherChance(resumed(state, event), state) : resumed(state, event);
     case "run.reconciled":
@@ -43,11 +34,13 @@ export function applyToRun(state: RunState, event: LifeEvent, at: string): RunSt
     case "run.rewound":
       return rewound(state, event);
     case "run.steered":
-      return steered(state, event);
-    case "run.waiting":
-      return { ...state, recoveryState: { ...state.recoveryState, waitUntil: event.until, waitingFor: event.why } };
+      return steered(state, event, at);
+    case "run.waiting": {
+      const wait = { waitUntil: event.until, waitingFor: event.why, waitingSaid: event.said };
+      return { ...state, recoveryState: { ...state.recoveryState, ...wait } };
+    }
     case "run.paused":
-      return halted(state, "paused", event.reason);
+      return withDriver(halted(state, "paused", event.reason), event.reason.code === "hosted" ? "hand" : "supervisor");
     case "run.blocked":
       return { ...halted(state, "blocked", event.reason), phase: "finalize" };
     case "run.completed": {
@@ -68,7 +61,17 @@ function halted(state: RunState, as: RunState["state"], reason: Reason | null): 
     state.options.temporal !== undefined && ["stopped", "terminated", "fleet-lost"].includes(reason?.code ?? "");
   const isCutShort = (task: Task): boolean => (task.session ? !isAway : task.submission !== undefined);
   const tasks = state.tasks.map((task) => (isCutShort(task) ? setDown(interrupted(task)) : task));
-  return { ...state, state: as, reason, recoveryState, tasks };
+  return { ...state, state: as, reason, recoveryState, tasks, dropped: withoutSessions(state.dropped) };
+}
+
+function withDriver(state: RunState, driver: RunState["driver"]): RunState {
+  if (driver === state.driver) return state;
+  const recoveryState = { ...state.recoveryState, handedOver: driver === "supervisor" };
+  return { ...state, driver, recoveryState, host: null };
+}
+
+function withoutSessions(dropped: RunState["dropped"]): RunState["dropped"] {
+  return dropped?.map((task) => (task.session ? { ...task, session: undefined } : task));
 }
 
 function setDown(task: Task): Task {
@@ -81,7 +84,17 @@ function interrupted(task: Task): Task {
   return { ...task, session: undefined, submission: task.state === "done" ? undefined : { outcome: "interrupted" } };
 }
 
-function resumed(state: RunState, { options, branch, asked }: Of<"run.resumed">): RunState {
+function resumed(before: RunState, { options, branch, asked }: Of<"run.resumed">): RunState {
+  const state = withDriver(before, "supervisor");
+  // A plan that is under way, or that was made before `--approve-plan` was given, is not held up.
+  const isUnderWay =
+    !state.options.approvePlan && state.tasks.some(({ attempts }) => attempts > 0) && !state.planning.revise;
+  const approved =
+    state.planning.approved ||
+    isUnderWay ||
+    (asked && state.reason?.code === "plan-approval" && !state.planning.revise);
+  const startsCommitting = commitsEachTask({ ...state, options }) && !commitsEachTask(state);
+  const owesCommits = state.recoveryState.owesCommits || startsCommitting || undefined;
   const planned = state.deliverables.filter((path) => !state.options.deliverables.includes(path));
   const after: RunState = {
     ...state,
@@ -94,19 +107,15 @@ function resumed(state: RunState, { options, branch, asked }: Of<"run.resumed">)
     profile: options.profile ?? state.profile,
     naming: options.language ? namingFor(options.language) : state.naming,
     deliverables: [...new Set([...options.deliverables, ...planned])],
-    planning: { ...state.planning, done: state.planning.done || !options.plan || state.tasks.length > 0 },
+    planning: { ...state.planning, done: state.planning.done || !options.plan || state.tasks.length > 0, approved },
     progressed: state.progressed && !asked,
     host: null,
     verification: NOT_VERIFIED,
-    recoveryState: { ...state.recoveryState, reconcile: state.start ? "all" : null, lastBeat: null },
+    recoveryState: { ...state.recoveryState, reconcile: state.start ? "all" : null, lastBeat: null, owesCommits },
   };
   // An attempt on the fleet outlives its supervisor.
   const tasks = after.tasks.map((task) => (state.options.temporal ? task : interrupted(task)));
-  // A task that left no edit is not answerable for what the user has changed since.
-  const owner = tasks.find((task) => task.id === state.leftovers?.task);
-  const leftNothing = state.leftovers?.tree === state.leftovers?.base && !owner?.submission && !owner?.session;
-  const leftovers = leftNothing ? null : state.leftovers;
-  return withMissionTerms({ ...after, leftovers, tasks });
+  return withMissionTerms({ ...after, tasks, dropped: withoutSessions(state.dropped) });
 }
 
 function withAnotherChance(state: RunState, before: RunState): RunState {
@@ -120,20 +129,30 @@ function withAnotherChance(state: RunState, before: RunState): RunState {
     repairs: blocked ? 0 : state.repairs,
     review: blocked ? null : state.review,
     pullRequest: state.pullRequest && { ...state.pullRequest, outcome: undefined, failedReviews: 0 },
-    planning: blocked ? { ...state.planning, rejections: 0 } : state.planning,
+    planning: blocked ? { ...state.planning, rejections: 0, rescues: 0, additions: 0 } : state.planning,
     recoveryState: { ...state.recoveryState, holds, failingSince: null },
   };
 }
 
-function reconciled(state: RunState, { tree, checks, recheck }: Of<"run.reconciled">): RunState {
+function reconciled(state: RunState, { tree, agreed = state.agreed!, recheck }: Of<"run.reconciled">): RunState {
   const ids = new Set(recheck);
-  const flagged = (task: Task): Task =>
-    ids.has(task.id) && !task.submission ? { ...task, submission: { outcome: "recheck" } } : task;
+  const hasNewChecks = agreed.checks !== state.agreed!.checks && agreed.tree !== state.agreed!.tree;
+  const updated = (task: Task): Task => {
+    if (task.openWork?.inTree) {
+      const openWork = agreed.tree === tree && !task.submission ? undefined : { base: agreed.tree, tree, inTree: true };
+      task = { ...task, openWork };
+    } else if (hasNewChecks && task.state !== "done" && wasGreenAtEntry(task)) {
+      // The user may have added the failing test that is to prove it.
+      task = { ...task, entry: undefined };
+    }
+    return ids.has(task.id) && !task.submission ? { ...task, submission: { outcome: "recheck" } } : task;
+  };
   return {
-    ...state,
-    agreed: state.agreed && checks ? { ...state.agreed, tree, checks } : state.agreed,
-    recoveryState: { ...state.recoveryState, reconcile: null },
-    tasks: state.tasks.map(flagged),
+    ...(agreed.tree === state.agreed!.tree || state.state === "complete" ? state : withMoreToDo(state)),
+    agreed,
+    recoveryState: { ...state.recoveryState, reconcile: null, handedOver: undefined },
+    tasks: state.tasks.map(updated),
+    dropped: state.dropped?.map((task) => (task.openWork?.inTree ? updated(task) : task)),
   };
 }
 
@@ -145,15 +164,29 @@ function verified(state: RunState, { tree, checks, act }: Of<"run.verified">, at
   return { ...after, phase: openTasks(after).length > 0 ? "recover" : "finalize" };
 }
 
-function steered(state: RunState, { text, task: id, now }: Of<"run.steered">): RunState {
-  const question = id === undefined ? undefined : taskOf(state, id)?.question;
+/** Words for a blocked task unblock it. In a planned run the planner hears all but the answer to a worker's question. */
+function steered(state: RunState, { text, task: id, now }: Of<"run.steered">, at: string): RunState {
+  const { question, blockedBy } = (id === undefined ? undefined : taskOf(state, id)) ?? {};
   const steer = (task: Task): Task => {
     if (id !== undefined && task.id !== id) return task;
     if (now && task.session) return { ...task, session: { ...task.session, restart: true } };
-    return question ? { ...withAllowance(task), handover: `It was blocked, and has been answered: ${question}` } : task;
+    if (question) return { ...withAllowance(task), handover: `It was blocked, and has been answered: ${question}` };
+    // A judge may see refused work differently now.
+    return task.failedWork ? { ...task, failedWork: undefined } : task;
   };
-  const steering = [...state.steering, { text, task: id }];
-  return { ...(id === undefined ? state : withAnswer(state, id)), steering, tasks: state.tasks.map(steer) };
+  const steering = [...state.steering, { text, task: id, at, question }];
+  const after = { ...(id === undefined ? state : withAnswer(state, id)), steering, tasks: state.tasks.map(steer) };
+  if (state.state === "complete") {
+    const hasNoPlanner = state.tasks.some(({ origin }) => origin === "mission") && !state.options.planner;
+    return hasNoPlanner ? withFollowUpTask(after) : withRevisionDue(after, "follow-up");
+  }
+  const isPlanned = !state.planning.done || state.tasks.some(({ origin }) => origin === "plan");
+  const isAnswer = question !== undefined && !blockedBy;
+  return isPlanned && !isAnswer && state.driver !== "hand" ? withRevisionDue(after, "steering") : after;
+}
+
+export function rewindable({ tasks, notes, agreed, planning, deliverables, profile }: RunState): Rewindable {
+  return { tasks, notes, agreed, planning, deliverables, profile };
 }
 
 function rewound(state: RunState, { checkpoint, saved, move }: Of<"run.rewound">): RunState {
@@ -172,10 +205,13 @@ function rewound(state: RunState, { checkpoint, saved, move }: Of<"run.rewound">
     id: ids.get(note.id)!,
     supersededBy: ids.get(note.supersededBy ?? ""),
   }));
-  const reason = { code: "rewound", message: `Rewound to ${checkpoint}. Continue with: longrun resume` } as const;
+  const reason = { code: "rewound", ...words("run.rewound", { checkpoint }) } as const;
   return {
-    ...halted(state, "paused", state.reason?.code === "hosted" ? state.reason : reason),
+    ...halted(state, "paused", isByHand(state) ? state.reason : reason),
     ...saved,
+    dropped: state.dropped?.flatMap((task) =>
+      saved.tasks.some(({ id }) => id === task.id) ? [] : { ...task, openWork: undefined },
+    ),
     phase: "execute",
     tasks: saved.tasks.map(withSpending),
     notes: [...saved.notes, ...renumbered],

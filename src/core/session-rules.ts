@@ -1,8 +1,9 @@
 import type { SessionEvent } from "./events.js";
-import { isIsolated, NOT_ACCEPTED, readyTasks, taskOf } from "./queries.js";
+import { isIsolated, lastSeenTree, readyTasks, taskOf } from "./queries.js";
 import { ended } from "./session-ended.js";
-import type { Remark, RunState } from "./state.js";
-import { withTask } from "./task-rules.js";
+import type { RunState } from "./state.js";
+import type { OpenWork } from "./task.js";
+import { withOpenWork, withTask } from "./task-rules.js";
 
 type Of<Type> = Extract<SessionEvent, { type: Type }>;
 
@@ -32,15 +33,14 @@ function started(state: RunState, event: Of<"session.started">, at: string): Run
     usage: { ...state.usage, sessions: state.usage.sessions + 1 },
     recoveryState: { ...state.recoveryState, waitUntil: null, waitingFor: null },
   };
+  const { planning } = state;
+  if (event.role === "planner")
+    return { ...running, planning: { ...planning, sessions: (planning.sessions ?? planning.rejections) + 1 } };
   if (base === undefined) return running;
-  const leftovers = state.leftovers?.task === id || isIsolated(state) ? state.leftovers : { task: id, base };
-  const comesBack = ({ task, message }: Remark): boolean =>
-    task === id && message.startsWith(NOT_ACCEPTED) && taskOf(state, id)?.carry !== undefined;
   const working: RunState = {
-    ...running,
+    ...(isIsolated(state) ? running : withOpenWork(running, id, inTheFiles(state, event.from ?? base))),
     phase: "execute",
-    leftovers,
-    remarks: state.remarks.filter((remark) => !comesBack(remark)),
+    remarks: state.remarks.filter(({ task, untilNextAttempt }) => task !== id || !untilNextAttempt),
     drift: { ...state.drift, warnings: [] },
     ...modelFields(model),
   };
@@ -49,8 +49,19 @@ function started(state: RunState, event: Of<"session.started">, at: string): Run
     attempts: task.attempts + 1,
     iterations: task.iterations + 1,
     session: { agent, model, startedAt: at, base, where },
-    carry: isIsolated(state) ? task.carry : undefined,
+    escalated: agent === state.options.escalate || undefined,
+    approvable: undefined,
   }));
+}
+
+/** The session goes on with no task of its own, and its edits are not to pass for the user's. */
+function withNoOwner(state: RunState): RunState {
+  return { ...state, recoveryState: { ...state.recoveryState, handedOver: true } };
+}
+
+/** From now on, whatever changes in the files may be the worker's. */
+function inTheFiles({ agreed }: RunState, tree: string): OpenWork {
+  return { base: agreed!.tree, tree, inTree: true, unseen: true };
 }
 
 /** A worker that starts over where another died is one more session. */
@@ -72,8 +83,8 @@ function moved(state: RunState, { task: id, asks, summary }: Of<"session.moved">
     state: task.state === "active" ? "pending" : task.state,
   }));
   const isOpen = readyTasks(state).some((task) => task.id === id);
-  const leftovers = isOpen ? { task: id, base: state.leftovers?.base ?? state.agreed!.tree } : state.leftovers;
-  return withTask({ ...left, phase: "execute", leftovers }, id, (task) => ({
+  const taken = isOpen ? withOpenWork(left, id, inTheFiles(state, lastSeenTree(state))) : withNoOwner(left);
+  return withTask({ ...taken, phase: "execute" }, id, (task) => ({
     session: { ...holder.session!, asks },
     summary: summary ?? task.summary,
     ...(isOpen && { state: "active", attempts: Math.max(1, task.attempts) }),

@@ -24,6 +24,8 @@ export const Note = z.object({
   forbid: z.array(z.string()).optional(),
   protect: z.array(z.string()).optional(),
   supersededBy: z.string().optional(),
+  /** On the note of a refusal: the revision of the task that was refused. */
+  revision: z.number().optional(),
 });
 export type Note = z.infer<typeof Note>;
 
@@ -66,10 +68,12 @@ export const Remark = z.object({
   kind: z.enum(["flaky", "set-aside", "assistant", "ticked", "dropped", "drift", "sandbox", "notice"]),
   ...Words.shape,
   task: z.string().optional(),
+  /** It names work that the task gets back, and goes when that happens. */
+  untilNextAttempt: z.boolean().optional(),
 });
 export type Remark = z.infer<typeof Remark>;
 
-/** Two git trees to measure work against: the tests of the start, and those with accepted tests added. */
+/** Two git trees to measure work against: the tests as the user left or approved them, and as last accepted. */
 export const TestBaseline = z.object({ original: z.string(), latest: z.string() });
 export type TestBaseline = z.infer<typeof TestBaseline>;
 
@@ -150,11 +154,16 @@ export const RunState = z.object({
   ownBranch: z.object({ name: z.string(), from: z.string().nullable() }).optional(),
   /** The branch that the run is on; `null` when there is none. */
   branch: z.string().nullable(),
-  /** What explore found: the tree, the user's commit, and the run-wide checks. */
+  /** What the run found at its start: the tree, the user's commit, and the run-wide checks. */
   start: z.object({ tree: z.string(), head: z.string().nullable(), checks: z.array(CheckResult) }).nullable(),
-  /** The tree on which code and state last agreed, and the run-wide checks there. */
-  agreed: z.object({ tree: z.string(), checks: z.array(CheckResult), yardstick: TestBaseline }).nullable(),
-  /** The tree holds unaccepted edits of this task, made since `base`. */
+  /**
+   * The accepted work with the user's own edits, and the run-wide checks there. If the user has edited files since
+   * the checks ran, `seen` is the tree that they ran on. `yardstick` is the stored name of the test baseline.
+   */
+  agreed: z
+    .object({ tree: z.string(), checks: z.array(CheckResult), seen: z.string().optional(), yardstick: TestBaseline })
+    .nullable(),
+  /** For scripts written against 0.1: see upgrade.ts. */
   leftovers: z.object({ task: z.string(), base: z.string(), tree: z.string().optional() }).nullable(),
   /** A change of the files that has begun. Whoever finds it finishes it. */
   moving: Work.nullable(),
@@ -180,8 +189,13 @@ export const RunState = z.object({
   recoveryState: z.object({
     /** Code and state may disagree: reconcile comes next. `all` rechecks every done task, `touched` only edited ones. */
     reconcile: z.enum(["all", "touched"]).nullable(),
+    /** The edits that it will find were made in a run driven by hand, so they are work. */
+    handedOver: z.boolean().optional(),
+    /** Work was accepted before `--commit` or `--pr` was given, and has no commits yet. */
+    owesCommits: z.boolean().optional(),
     waitUntil: z.string().nullable(),
     waitingFor: z.string().nullable(),
+    waitingSaid: Words.optional(),
     holds: z.array(Hold),
     /** The provider failures since the last good session: how many, and since when. */
     failures: z.number(),

@@ -16,6 +16,8 @@ export const OpenWork = Work.extend({
   inTree: z.boolean(),
   /** A worker may have changed the files since `tree` was recorded. */
   unseen: z.boolean().optional(),
+  /** It is out of the files, and the user has been told where. */
+  named: z.boolean().optional(),
 });
 export type OpenWork = z.infer<typeof OpenWork>;
 
@@ -29,25 +31,38 @@ export type ChangedTests = z.infer<typeof ChangedTests>;
 
 /** Why work was not accepted. Each of these uses a retry. */
 export const Refusal = z.object({
-  kind: z.enum(["check", "regression", "guard", "no-change", "decision", "judge", "commit", "timed-out", "failed"]),
+  kind: z.enum([
+    "check",
+    "regression",
+    "guard",
+    "no-change",
+    "decision",
+    "evidence",
+    "judge",
+    "commit",
+    "timed-out",
+    "failed",
+  ]),
   /** One line. The same failure gives the same line. */
   ...Words.shape,
   detail: z.string(),
 });
 export type Refusal = z.infer<typeof Refusal>;
 
-/** Work that waits for LongRun's decision. Any outcome but `done` is accepted only if red checks have turned green. */
+/** A request to decide on a task's open work. `recheck` asks only whether the files hold its work already. */
 export const Submission = z.object({
   outcome: z.enum(["done", "partial", "blocked", "failed", "timed-out", "interrupted", "limited", "recheck"]),
-  /** The agent's question, or its error. */
+  /** The agent's question, or its error; and LongRun's own words for a time-out. */
   detail: z.string().optional(),
+  said: Words.optional(),
   /** The agent's own permissions refused it a command. */
   denied: z.boolean().optional(),
-  /** The tree that the session started from. */
+  /** The tree that the session started from. Missing if nobody saw the session end. */
   from: z.string().optional(),
-  /** Set when the work was done away from the run's own tree, and has to be merged. */
+  /** The user has approved what no check can settle. */
+  approved: z.boolean().optional(),
+  /** For scripts written against 0.1: see upgrade.ts. */
   work: Work.optional(),
-  /** The task's own checks, where that work was done. They can refuse it, never accept it. */
   checked: z.array(CheckResult).optional(),
   /** It has passed its checks, and waits for this role to be available. */
   awaits: z.enum(["judge", "assistant"]).optional(),
@@ -80,13 +95,15 @@ export const Session = z.object({
 });
 export type Session = z.infer<typeof Session>;
 
-export const Evidence = z.enum(["verified", "judged", "unverified", "imported"]);
+export const Evidence = z.enum(["verified", "tested", "judged", "unverified", "imported"]);
 export type Evidence = z.infer<typeof Evidence>;
 
 export const Task = TaskSpec.omit({ done: true }).extend({
   state: z.enum(["pending", "active", "done", "blocked"]),
   /** `mission` is the whole of a run without a plan. A blocked `finding` of a review does not block the run. */
   origin: z.enum(["file", "plan", "hand", "mission", "repair", "finding"]),
+  /** How often it has been edited. A result belongs to the revision that it was made for. */
+  revision: z.number().optional(),
   /** The task's checks that are not commands. */
   gates: z.array(Check),
   /** Its checks when it entered the run; missing until they have been run. */
@@ -105,11 +122,11 @@ export const Task = TaskSpec.omit({ done: true }).extend({
   session: Session.optional(),
   submission: Submission.optional(),
   openWork: OpenWork.optional(),
-  /** Unaccepted work that is not in the tree, for the next attempt to start from. */
-  carry: Work.optional(),
   /** `repeats` counts the attempts in a row that failed like this on this tree. */
   refusal: Refusal.extend({ tree: z.string(), repeats: z.number() }).optional(),
-  /** Diffs whose checks failed, by fingerprint. */
+  /** Its checks when they were last less red than before. */
+  failing: z.array(CheckResult).optional(),
+  /** The work that was refused, by its tree. */
   failedWork: z.array(z.object({ fingerprint: z.string(), refusal: Refusal })).optional(),
   /** Why it is blocked; the agent's own question, if it asked one. */
   question: z.string().optional(),
@@ -117,8 +134,12 @@ export const Task = TaskSpec.omit({ done: true }).extend({
   blockedBy: Words.optional(),
   /** No check speaks against its open work, so `task approve` can take it. */
   approvable: z.boolean().optional(),
-  /** It has been pointed to the decision that answers its question. */
-  reminded: z.boolean().optional(),
+  /** Its checks were green when its worker said that it is not done, so they no longer speak for it. */
+  doubted: z.boolean().optional(),
+  /** The planner has had its turn since the task was blocked. */
+  replanned: z.boolean().optional(),
+  /** The user's reason for rejecting it. `isPending` until the engine has dealt with its changes. */
+  rejected: z.object({ why: z.string(), isPending: z.boolean().optional() }).optional(),
   /** What the next brief should know of how the task got here. */
   handover: z.string().optional(),
   /** The worker's own account. */
@@ -131,11 +152,15 @@ export const Task = TaskSpec.omit({ done: true }).extend({
   history: z.array(Work).optional(),
   verdict: Verdict.optional(),
   work: Work.extend({ files: z.array(z.string()) }).optional(),
-  /** Test files that it added; yardstick files that it changed under `mayEdit`; others that it changed. */
+  /** Test files that it added; files of the test baseline that it changed under `mayEdit`; others that it changed. */
   ownTests: z.array(z.string()).optional(),
   allowedEdits: z.array(z.string()).optional(),
   editedTests: z.array(z.string()).optional(),
   /** The commit on the user's branch, with `--commit`. */
   commit: z.string().optional(),
+
+  /** For scripts written against 0.1: see upgrade.ts. */
+  carry: Work.optional(),
+  reminded: z.boolean().optional(),
 });
 export type Task = z.infer<typeof Task>;

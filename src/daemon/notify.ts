@@ -1,4 +1,3 @@
-import { NEXT_BEAT } from "../core/next.js";
 import type { RunState } from "../core/state.js";
 import { localTime } from "../core/time.js";
 import { type Notice, sendNotice } from "./notice.js";
@@ -17,7 +16,7 @@ export class Notifier {
   look(): void {
     const { recoveryState, options } = this.run.state;
     const { waitUntil, waitingFor, failingSince } = recoveryState;
-    if (!waitUntil || waitingFor === NEXT_BEAT) return;
+    if (!waitUntil || recoveryState.waitingSaid?.line?.id === "run.next-beat") return;
     const leftMs = Date.parse(waitUntil) - this.run.clock.now();
     // The last step of the backoff repeats, perhaps all night, and is news only once.
     const news = leftMs <= Math.max(...options.backoff) ? (failingSince ?? waitUntil) : waitUntil;

@@ -8,7 +8,7 @@ import type { RunState } from "../core/state.js";
 import { fleetFor } from "../commands/run/fleet.js";
 import { unmarkOpenTasks } from "../engine/marks.js";
 import { listModels } from "../engine/models.js";
-import { STOPPED } from "../commands/run/stop.js";
+import { STOPPED } from "../engine/by-hand.js";
 import { takeOver } from "../engine/take-over.js";
 import type { Run } from "../store/run.js";
 import type { SupervisorLock } from "../store/supervisor-lock.js";
@@ -66,7 +66,7 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
   }
   clearInterval(timer);
   rmSync(reserve, { force: true });
-  await attempts?.recallAll();
+  await attempts?.stopAll();
   if (!isInPlace(run.folder.workspace)) await (await import("./moved.js")).pauseAtNewPlace(run);
   requireInPlace(run.folder.workspace);
   if (run.signal.aborted) await pause(run, run.signal.reason);

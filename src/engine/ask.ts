@@ -1,3 +1,6 @@
+import type { Work } from "../core/task.js";
+import { type Words, words } from "../core/words/index.js";
+import { changesOf } from "../git/trees.js";
 import { closeSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { holdSession, LOG_FILE } from "../roles/session.js";
@@ -11,8 +14,8 @@ import type { Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
 import { shortDigest } from "../system/digest.js";
 import { tryLock } from "../system/lock.js";
-import { setAside } from "./checkpoints.js";
-import { checkoutOf } from "./checkout.js";
+import { saveCheckpoint } from "./checkpoints.js";
+import { checkoutOf, gitOf } from "./checkout.js";
 import { modelSwitch } from "./models.js";
 
 export interface Question {
@@ -26,23 +29,27 @@ export interface Question {
 /** `isHeld`: the provider's failure, for which the run's own rules wait or pause. */
 export interface Problem {
   problem: string;
+  said?: Words;
   isHeld?: boolean;
 }
 
 export type Answer = { reply: string } | Problem;
 
-/** One read-only session. Whatever it changes all the same is set aside and undone. */
+/** One read-only session. Files that change meanwhile are the user's, so they stay, but the user is told. */
 export async function ask(
   run: Run,
   role: Exclude<Role, "worker">,
   { prompt, task, images, model }: Question,
 ): Promise<Answer> {
   const turn = turnOf(run, role);
-  if (turn.type !== "go") return { problem: turn.type === "wait" ? turn.why : turn.reason.message };
+  if (turn.type !== "go") {
+    const { message, line } = turn.type === "wait" ? turn.said : turn.reason;
+    return { problem: message, said: { message, line } };
+  }
   const who = { agent: turn.agent, model: model ?? turn.model };
   const checkout = checkoutOf(run);
   return oneAtATime(run.folder.workspace, run.signal, who, async () => {
-    // One that has no tools cannot have made an edit, so the user's are left alone.
+    // One that has no tools cannot have made an edit.
     const before = accountOf(who.agent) === "openai" ? undefined : await checkout.snapshot();
     const folder = nextSessionFolder(run, role, task);
     const order = { ...orderFor(run, role, who, prompt, task), images };
@@ -65,13 +72,24 @@ export async function ask(
       timeMs: Math.max(0, run.clock.now() - began),
     });
     const after = before && (await checkout.snapshot());
-    const why = `Files changed while the ${role}, who may only read, was at work`;
-    if (before && after && after !== before) await setAside(run, { base: after, tree: before }, why, task);
+    if (before && after && after !== before) await tellOfEdits(run, { base: before, tree: after }, role, task);
     run.signal.throwIfAborted();
     if (ending.kind === "finished") return { reply };
     const isHeld = ending.kind === "failed" && isProviderFailure(ending.failure);
     return { problem: `${nameOf(who)}: ${problemOf(ending)}`, isHeld };
   });
+}
+
+async function tellOfEdits(run: Run, edits: Work, role: Role, task?: string): Promise<void> {
+  const files = (await changesOf(gitOf(run), edits)).slice(0, 50).map(({ path }) => path);
+  const said = words("remark.edits-while-reading", {
+    role,
+    files,
+    base: edits.base.slice(0, 12),
+    tree: edits.tree.slice(0, 12),
+  });
+  const checkpoint = { kind: "reconcile", message: `Before the ${role} was asked`, tree: edits.base } as const;
+  await saveCheckpoint(run, checkpoint, [{ type: "remark.made", remark: { kind: "notice", task, ...said } }]);
 }
 
 /** Someone who asks by hand has decided to try now, whatever held the agent before. */

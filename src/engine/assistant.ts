@@ -1,3 +1,4 @@
+import { type Words, words } from "../core/words/index.js";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Refusal, Task, Work } from "../core/task.js";
@@ -44,14 +45,17 @@ async function summarize(run: Run, { reader, most, material, task }: Summary): P
 export async function trySummary(run: Run, summary: Summary): Promise<string | undefined> {
   if (!run.state.options.assistant) return undefined;
   const answer = await summarize(run, summary);
-  return "reply" in answer
-    ? answer.reply
-    : withoutAssistant(run, `a summary for ${summary.reader}`, answer.problem, summary.task);
+  return "reply" in answer ? answer.reply : withoutAssistant(run, "summary", answer.problem, summary.task);
 }
 
-export async function withoutAssistant(run: Run, wanted: string, problem: string, task?: string): Promise<undefined> {
-  const message = `The assistant failed, so the run went on without ${wanted} (${oneLine(problem, 200)})`;
-  await run.record({ type: "remark.made", remark: { kind: "assistant", message, task } });
+export async function withoutAssistant(
+  run: Run,
+  wanted: "summary" | "second-opinion",
+  problem: string,
+  task?: string,
+): Promise<undefined> {
+  const said = words(`remark.no-${wanted}`, { problem: oneLine(problem, 200) });
+  await run.record({ type: "remark.made", remark: { kind: "assistant", ...said, task } });
   return undefined;
 }
 
@@ -60,7 +64,7 @@ export async function fitForBrief(run: Run, task: Task, refusal: Refusal): Promi
   const { state, options } = run.state;
   const isRedone = state === "running" && task.retries < options.maxRetries;
   const fits = Buffer.byteLength(refusal.detail) <= REFUSAL_BYTES || refusal.detail.includes(SUMMARY_LABEL);
-  if (fits || !isRedone) return refusal;
+  if (fits || !isRedone || !options.assistant) return refusal;
   const material = [{ heading: "Why its work was refused", text: `${refusal.message}\n${refusal.detail}` }];
   const summary = await trySummary(run, { reader: "the worker's next brief", most: 600, material, task: task.id });
   return summary ? { ...refusal, detail: `${SUMMARY_LABEL}\n${summary}\n\n${refusal.detail}` } : refusal;
@@ -89,10 +93,10 @@ export async function diffFor(run: Run, work: Work, task?: string): Promise<Mate
 }
 
 /** Why a picture cannot be shown to a model, as the end of a sentence. */
-export function problemWithImage(path: string): string | undefined {
+export function problemWithImage(path: string): Words | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return "does not exist";
-  if (stats.size === 0) return "is empty";
-  if (!/\.(png|jpe?g|gif|webp)$/i.test(path)) return "is no PNG, JPEG, GIF or WebP file";
-  return stats.size > IMAGE_BYTES ? "is too large: the limit is 10 MB" : undefined;
+  if (!stats?.isFile()) return words("image.missing");
+  if (stats.size === 0) return words("image.empty");
+  if (!/\.(png|jpe?g|gif|webp)$/i.test(path)) return words("image.wrong-type");
+  return stats.size > IMAGE_BYTES ? words("image.too-large") : undefined;
 }

@@ -1,43 +1,56 @@
 import { dirname, join } from "node:path";
-import type { Attempt, AttemptOutcome, Place } from "./places/place.js";
-import { LOG_FILE } from "../roles/session.js";
-import { nextSessionFolder, orderFor } from "./sites.js";
-import { rememberedFor } from "../checks/result-cache.js";
 import { driftInReply } from "../core/drift.js";
 import type { RunEvent, Who } from "../core/events.js";
-import { isProviderFailure } from "../core/limits.js";
-import { isIsolated, liveNotes, taskOf } from "../core/queries.js";
+import { isIsolated, lastSeenTree, liveNotes, taskInTree, taskOf } from "../core/queries.js";
+import { denialRemarks, endingOf } from "../core/session-ended.js";
 import type { RunState } from "../core/state.js";
-import type { Submission, Task } from "../core/task.js";
-import { formatDuration } from "../core/time.js";
-import { modelSwitch } from "./models.js";
-import { briefFor } from "../roles/brief.js";
-import type { Run } from "../store/run.js";
-import { finishMove, keepAside } from "./checkpoints.js";
-import { checkoutOf, gitOf } from "./checkout.js";
+import { submissionOf } from "../core/submission.js";
+import type { Task } from "../core/task.js";
+import { words } from "../core/words/index.js";
+import { reversed } from "../git/overlay.js";
 import { merge } from "../git/trees.js";
+import { briefFor } from "../roles/brief.js";
+import { LOG_FILE } from "../roles/session.js";
+import type { Run } from "../store/run.js";
+import { resultCacheOf } from "./checking.js";
+import { checkoutOf, gitOf } from "./checkout.js";
+import { finishMove, keepAside } from "./checkpoints.js";
+import { modelSwitch } from "./models.js";
+import type { Attempt, AttemptOutcome } from "./places/place.js";
+import { takeInEdits } from "./reconcile.js";
+import { nextSessionFolder, orderFor } from "./sites.js";
 
-/** Counts the attempt and briefs it. Work that the task had set aside is where it starts from. */
+/** Counts the attempt and briefs it. Nothing, if the state has changed and the loop has to look again. */
 export async function beginAttempt(
   run: Run,
-  place: Place,
+  where: string,
   id: string,
   who: Who,
   signal: AbortSignal,
-): Promise<Attempt> {
-  const task = taskOf(run.state, id)!;
-  const base = await checkoutOf(run).snapshot();
-  const from = await withCarry(run, task, base);
-  const prompt = briefFor(run, task);
+): Promise<Attempt | undefined> {
+  const planned = run.state;
+  const now = await takeInEdits(run);
+  const task = taskOf(run.state, id);
+  if (!task) return undefined;
+  const base = run.state.agreed!.tree;
+  const from = task.openWork?.inTree ? now : await withOpenWork(run, task, base);
+  const order = orderFor(run, "worker", who, briefFor(run, task), id);
   const folder = nextSessionFolder(run, "worker", id);
-  const moves = from !== base && !isIsolated(run.state);
-  await run.record(
-    ...modelSwitch(run, "worker", who),
-    { type: "session.started", ...who, role: "worker", task: id, log: join(folder, LOG_FILE), base, where: place.name },
-    ...(moves ? [{ type: "tree.moving", move: { base, tree: from } } as const] : []),
+  const moves = from !== now && !isIsolated(run.state);
+  const switched = modelSwitch(run, "worker", who);
+  const state = await run.update((present) =>
+    !isStillDue(planned, present, task)
+      ? []
+      : [
+          ...switched,
+          { type: "session.started", ...who, role: "worker", task: id, log: join(folder, LOG_FILE), base, from, where },
+          ...(moves ? [{ type: "tree.moving", move: { base: now, tree: from } } as const] : []),
+        ],
   );
+  const started = taskOf(state, id);
+  if (!started?.session) return undefined;
   if (moves) await finishMove(run);
-  return { order: orderFor(run, "worker", who, prompt, id), base, from, checks: task.checks, folder, signal };
+  return { order: { ...order, attempt: started.attempts }, base, from, checks: [], folder, signal };
 }
 
 /** The attempt that an earlier supervisor began, as the state and the journal tell it. */
@@ -46,65 +59,72 @@ export async function attemptInFlight(run: Run, task: Task, signal: AbortSignal)
   const logs = run
     .journal()
     .flatMap((entry) => (entry.type === "session.started" && entry.task === task.id ? entry.log : []));
-  const merged = task.carry && (await merge(gitOf(run), base, task.carry));
+  const merged = task.openWork && (await merge(gitOf(run), base, task.openWork));
   const from = merged && "tree" in merged ? merged.tree : base;
   const order = orderFor(run, "worker", { agent, model }, briefFor(run, task), task.id);
-  return { order, base, from, checks: task.checks, folder: dirname(logs.at(-1)!), signal };
+  return { order, base, from, checks: [], folder: dirname(logs.at(-1)!), signal };
 }
 
-/** Records how the session ended and hands in its work, as one change. */
-export async function endAttempt(
-  run: Run,
-  { order, base, from }: Attempt,
-  outcome: AttemptOutcome,
-  timeMs: number,
-): Promise<void> {
+/** Records how the session ended and the files that it left, and submits them, as one change. */
+export async function endAttempt(run: Run, attempt: Attempt, outcome: AttemptOutcome, timeMs: number): Promise<void> {
+  const { order, base, from } = attempt;
   const { agent, model, task: id = "" } = order;
-  const { ending, spend, report, reply, tree, checked } = outcome;
-  rememberedFor(run).forgetRed();
+  const { spend, report, reply, denied = [] } = outcome;
+  const inTree = outcome.tree === undefined;
+  resultCacheOf(run).forgetRed();
+  // If git cannot look now, the session's cost is still recorded, and the next supervisor looks.
+  const tree =
+    outcome.tree ??
+    (await checkoutOf(run)
+      .snapshot()
+      .catch(() => undefined));
   await run.update((state) => {
     // The one session of a whole run may have got further than the task that it began with.
     const reached = state.tasks.find(({ session }) => session?.asks !== undefined);
     const task = reached?.id ?? id;
-    const undecided = reached?.submission?.outcome === "done" ? reached.submission : undefined;
-    const submission: Submission = undecided ?? {
-      ...verdictOn(outcome, state),
+    const ending = endingOf(state, order, outcome, tree !== from);
+    const submission = {
+      ...submissionOf(state, { ending, report }, id, reached),
       from,
-      ...(outcome.denied?.length && { denied: true }),
-      ...(tree && { work: { base, tree }, checked }),
+      denied: denied.length > 0 || undefined,
     };
-    // Its end is then no new claim, and the time that other tasks took is not held against this one.
-    const isFree = submission.outcome === "done" || (submission.outcome === "timed-out" && task !== id);
-    if (reached && !undecided && isFree) submission.outcome = "interrupted";
+    const unseen = { tree: lastSeenTree(state), unseen: true };
+    const work = inTree
+      ? { base: state.agreed!.tree, ...(tree ? { tree } : unseen), inTree }
+      : { base, tree: tree!, inTree };
+    const isItsOwn = !inTree || taskInTree(state)?.id === task;
     const findings = driftInReply(state, reply);
     return [
       { type: "session.ended", agent, model, role: "worker", task: id, ending, spend, timeMs },
       ...notesIn(outcome, state, task),
+      ...denialRemarks(denied, task).map((remark): RunEvent => ({ type: "remark.made", remark })),
       ...(findings.length > 0 || state.drift.inARow > 0 ? [{ type: "drift.checked", findings, task } as const] : []),
-      { type: "task.submitted", task, submission, summary: report.summary },
+      { type: "task.submitted", task, submission, work: isItsOwn ? work : undefined, summary: report.summary },
     ];
   });
 }
 
-async function withCarry(run: Run, { id, carry }: Task, base: string): Promise<string> {
-  const merged = carry ? await merge(gitOf(run), base, carry) : { tree: base };
-  if ("tree" in merged) return merged.tree;
-  await keepAside(run, { base: carry!.tree, tree: carry!.base }, "Its earlier work no longer fits", id);
-  return base;
+/** The user may have edited the task, or said something that the brief lacks, or undone work that it needs. */
+function isStillDue(planned: RunState, present: RunState, task: Task): boolean {
+  const now = taskOf(present, task.id);
+  const doneIn = ({ completedWorkstreams }: RunState): string => completedWorkstreams.join();
+  return (
+    present.state === "running" &&
+    now?.entry !== undefined &&
+    now.revision === task.revision &&
+    !now.submission &&
+    present.steering.length === planned.steering.length &&
+    present.planning.revise === planned.planning.revise &&
+    doneIn(present) === doneIn(planned)
+  );
 }
 
-function verdictOn({ ending, report }: AttemptOutcome, { options }: RunState): Pick<Submission, "outcome" | "detail"> {
-  if (ending.kind === "stopped") return { outcome: "interrupted" };
-  if (ending.kind === "failed" && isProviderFailure(ending.failure)) return { outcome: "limited" };
-  if (report.status === "blocked")
-    return { outcome: "blocked", detail: report.question ?? report.summary ?? "The agent gave no reason." };
-  if (ending.kind === "finished") return { outcome: report.status };
-  if (ending.kind === "failed") return { outcome: "failed", detail: ending.failure.message };
-  const limit =
-    ending.kind === "idle"
-      ? `silent for ${formatDuration(options.idleTimeout)} (--idle-timeout)`
-      : `still at work after ${formatDuration(options.attemptTimeout)} (--attempt-timeout)`;
-  return { outcome: "timed-out", detail: `the session timed out: ${limit}` };
+/** Work that the task had set aside is where it starts from. */
+async function withOpenWork(run: Run, { id, openWork }: Task, base: string): Promise<string> {
+  const merged = openWork ? await merge(gitOf(run), base, openWork) : { tree: base };
+  if ("tree" in merged) return merged.tree;
+  await keepAside(run, reversed(openWork!), words("aside.no-longer-fits"), id);
+  return base;
 }
 
 function notesIn({ report, denied = [] }: AttemptOutcome, state: RunState, task: string): RunEvent[] {

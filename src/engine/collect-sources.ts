@@ -2,6 +2,7 @@ import { join, relative, resolve } from "node:path";
 import type { Source } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import { filesIn } from "../system/files.js";
+import { documentSiteOf } from "./checking.js";
 import { checkoutOf } from "./checkout.js";
 
 /** Lists the run's working notes, and what they and its documents cite. Sources that were noted by hand stay. */
@@ -12,7 +13,7 @@ export async function collectSources(run: Run): Promise<void> {
   const { changedDocuments, documentsAt, isDocument, sourcesIn } = await import("../checks/documents/sources.js");
   const { dir } = checkoutOf(run);
   const delivered = state.deliverables.flatMap((path) => documentsAt(resolve(dir, path))).filter(isDocument);
-  const written = state.profile === "coding" ? [] : [...delivered, ...(await changedDocuments(run))];
+  const written = state.profile === "coding" ? [] : [...delivered, ...(await changedDocuments(documentSiteOf(run)))];
   const found = sourcesIn(dir, [...written, ...documentsAt(join(folder.dir, "artifacts"))]);
   const notes = new Map(artifacts.map((name) => [relative(dir, join(folder.dir, name)), name]));
   await run.update((now) => {

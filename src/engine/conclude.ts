@@ -1,6 +1,9 @@
+import type { RunState } from "../core/state.js";
+import { type Words, words } from "../core/words/index.js";
+import { trySummary } from "./assistant.js";
+import { documentSiteOf } from "./checking.js";
 import { checklistChecks, closedDuringRun } from "../checks/documents/checklist.js";
 import type { RunEvent } from "../core/events.js";
-import { someOf } from "../core/text.js";
 import type { Run } from "../store/run.js";
 import { saveCheckpoint } from "./checkpoints.js";
 import { checkoutOf, gitOf } from "./checkout.js";
@@ -11,7 +14,8 @@ import { markDone, unmarkOpenTasks } from "./marks.js";
 export type Ending = Extract<RunEvent, { type: "run.completed" | "run.blocked" }>;
 
 /** Ends a run with its account in order: marks, sources, the assistant's summary and a last checkpoint. */
-export async function conclude(run: Run, ending: Ending): Promise<void> {
+export async function conclude(run: Run, ending: Ending, unlessChanged = false): Promise<void> {
+  const decided = standingOf(run.state);
   await unmarkOpenTasks(run);
   await collectSources(run);
   const tree = await markWatched(run, ending, await checkoutOf(run).snapshot());
@@ -22,7 +26,21 @@ export async function conclude(run: Run, ending: Ending): Promise<void> {
     ending,
   ];
   const message = ending.type === "run.completed" ? "Complete" : "Blocked";
-  await saveCheckpoint(run, { kind: "final", message, tree }, events);
+  // An answer that comes while the run winds down keeps it going.
+  await saveCheckpoint(
+    run,
+    { kind: "final", message, tree },
+    events,
+    (state) => !unlessChanged || standingOf(state) === decided,
+  );
+}
+
+function standingOf({ tasks, planning, steering }: RunState): string {
+  return JSON.stringify([
+    planning.revise,
+    steering.length,
+    tasks.map(({ id, state, revision, submission }) => [id, state, revision, submission]),
+  ]);
 }
 
 /** A task that a watch found green was never accepted, so it gets its mark in the user's file now. */
@@ -43,22 +61,23 @@ async function lostEdits(run: Run, tree: string): Promise<RunEvent[]> {
   const uncommitted = await changesOf(gitOf(run), { base: start.head, tree: start.tree });
   if (uncommitted.length === 0) return [];
   const kept = new Set((await changesOf(gitOf(run), { base: start.head, tree })).map(({ path }) => path));
-  const lost = uncommitted.flatMap(({ path, status }) => (kept.has(path) || status === "deleted" ? [] : path));
-  const where = `checkpoint ${first.id} has them (git show ${first.commit.slice(0, 10)}:code/PATH)`;
-  const message = `Your uncommitted edits to ${someOf(lost, 5)} were undone during the run; ${where}`;
-  return lost.length > 0 ? [{ type: "remark.made", remark: { kind: "set-aside", message } }] : [];
+  const byWorkers = new Set(run.state.tasks.flatMap(({ work }) => work?.files ?? []));
+  const lost = uncommitted.flatMap(({ path, status }) =>
+    kept.has(path) || status === "deleted" || !byWorkers.has(path) ? [] : path,
+  );
+  const said = words("remark.edits-undone", { files: lost, commit: first.commit.slice(0, 10), checkpoint: first.id });
+  return lost.length > 0 ? [{ type: "remark.made", remark: { kind: "set-aside", ...said } }] : [];
 }
 
 async function closedBoxes(run: Run): Promise<RunEvent[]> {
-  const messages: string[] = [];
-  for (const { name } of await checklistChecks(run)) {
-    const { ticked, unticked } = await closedDuringRun(run, name);
-    if (ticked.length > 0)
-      messages.push(`Ticked in ${name} during the run, which is no evidence: ${someOf(ticked, 200)}`);
-    if (unticked.length > 0)
-      messages.push(`Taken off ${name} or made advisory, and never ticked: ${someOf(unticked, 200)}`);
+  const said: Words[] = [];
+  const site = documentSiteOf(run);
+  for (const { name } of await checklistChecks(site, run.state, run.folder.dir)) {
+    const { ticked, unticked } = await closedDuringRun(site, name);
+    if (ticked.length > 0) said.push(words("remark.ticked", { name, boxes: ticked }));
+    if (unticked.length > 0) said.push(words("remark.unticked", { name, boxes: unticked }));
   }
-  return messages.map((message) => ({ type: "remark.made", remark: { kind: "ticked", message } }));
+  return said.map((one) => ({ type: "remark.made", remark: { kind: "ticked", ...one } }));
 }
 
 async function summaryOf(run: Run, ending: Ending): Promise<RunEvent[]> {
@@ -75,7 +94,6 @@ async function summaryOf(run: Run, ending: Ending): Promise<RunEvent[]> {
     },
     { heading: "The tasks, with their evidence", text: lines.join("\n") },
   ];
-  const { trySummary } = await import("./assistant.js");
   const summary = await trySummary(run, { reader: "the final report", most: 1_500, material });
   return summary ? [{ type: "summary.written", summary }] : [];
 }

@@ -1,3 +1,4 @@
+import { words } from "../core/words/index.js";
 import { isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
 import type { Reason } from "../core/state.js";
 import { oneLine } from "../core/text.js";
@@ -13,12 +14,7 @@ export class Halt extends Error {
 export function reasonFor(error: unknown): Reason {
   if (error instanceof Halt) return error.reason;
   const cause = oneLine(messageOf(error), 600);
-  if (isDiskTrouble(error)) {
-    return {
-      code: "disk",
-      message: `The disk is full or cannot be written (${cause}). Make room or give access, then: longrun resume`,
-    };
-  }
+  if (isDiskTrouble(error)) return { code: "disk", ...words("run.disk", { cause }) };
   if (error instanceof LongRunError) return { code: error.code, ...error.words, message: cause };
-  return { code: "fault", message: `LongRun met a fault: ${cause}. Nothing is lost; try again with: longrun resume` };
+  return { code: "fault", ...words("run.fault", { cause }) };
 }

@@ -1,9 +1,14 @@
+import type { TaskSpec } from "../core/task-spec.js";
+import { readFileAt } from "../git/trees.js";
+import { oneLine } from "../core/text.js";
+import { type Words, words } from "../core/words/index.js";
+import { withFilesOf } from "../git/overlay.js";
+import { resultCacheOf } from "./checking.js";
 import { resolve } from "node:path";
-import { rememberedFor } from "../checks/result-cache.js";
 import { LongRunError } from "../core/errors.js";
 import type { Task } from "../core/task.js";
 import type { Run } from "../store/run.js";
-import { isInside } from "../system/files.js";
+import { isInside, readIfThere } from "../system/files.js";
 import { checkoutOf } from "./checkout.js";
 
 /** Ticks a task in the user's file. Gives the tree with that mark, for which the checks' results still hold. */
@@ -14,8 +19,9 @@ export async function markDone(run: Run, task: Task, tree: string): Promise<stri
   const { dir } = checkoutOf(run);
   const path = resolve(dir, tasks);
   if (!markTask(path, task, true) || !isInside(dir, path)) return tree;
-  const marked = await checkoutOf(run).snapshotOf(tasks, tree);
-  rememberedFor(run).carryOver(tree, marked);
+  // Whatever else has changed since the work was checked is not part of it.
+  const marked = await withFilesOf(checkoutOf(run).git, tree, await checkoutOf(run).snapshotOf(tasks, tree), [tasks]);
+  resultCacheOf(run).carryOver(tree, marked);
   return marked;
 }
 
@@ -30,7 +36,7 @@ export async function unmarkOpenTasks(run: Run): Promise<boolean> {
     import("../task-files/read.js"),
   ]);
   try {
-    const ticked = new Set(readTaskFile(path).flatMap((task) => (task.done ? task.title : [])));
+    const ticked = new Set(tasksIn(run, readTaskFile(path)).flatMap((task) => (task.done ? task.title : [])));
     const wrong = tasks.filter((task) => open.has(task.id) && ticked.has(task.title));
     return wrong.filter((task) => markTask(path, task, false)).length > 0;
   } catch (error) {
@@ -38,4 +44,54 @@ export async function unmarkOpenTasks(run: Run): Promise<boolean> {
     if (error instanceof LongRunError) return false;
     throw error;
   }
+}
+
+/** Takes in the tasks that were added to the user's file during the run. True if there is now more to do. */
+export async function takeInNewTasks(run: Run): Promise<boolean> {
+  const { options, tasks, planning } = run.state;
+  if (!options.tasks || !(await mayHaveGrown(run, options.tasks))) return false;
+  // The journal has the tasks as the file had them, before any was edited or dropped.
+  const known = run.journal().flatMap((entry) => (entry.type === "tasks.added" ? entry.tasks : []));
+  const [{ tasksAddedSince }, { readTaskFile }] = await Promise.all([
+    import("../task-files/added.js"),
+    import("../task-files/read.js"),
+  ]);
+  const tell = async (said: Words): Promise<false> => {
+    await run.record({ type: "remark.made", remark: { kind: "notice", ...said } });
+    return false;
+  };
+  try {
+    const found = tasksAddedSince(
+      [...known, ...tasks.filter(({ id }) => !known.some((one) => one.id === id))],
+      tasksIn(run, readTaskFile(resolve(checkoutOf(run).dir, options.tasks))),
+    );
+    // A worker's tick decides nothing.
+    const added = found.map((task) => ({ ...task, done: false }));
+    if (added.length === 0) return false;
+    // A worker may add boxes too, and must not keep the run going for ever.
+    if ((planning.additions ?? 0) > options.maxRetries)
+      return tell(
+        words("remark.tasks-not-taken", { file: options.tasks, titles: added.map(({ title }) => oneLine(title, 80)) }),
+      );
+    const ids = new Set([...tasks, ...added].map(({ id }) => id));
+    const linked = added.map((task) => ({ ...task, dependsOn: task.dependsOn.filter((id) => ids.has(id)) }));
+    await run.record({ type: "tasks.added", tasks: linked, origin: "file" });
+    return true;
+  } catch (error) {
+    if (!(error instanceof LongRunError)) throw error;
+    return tell(words("remark.task-file-unreadable", { problem: error.words }));
+  }
+}
+
+async function mayHaveGrown(run: Run, file: string): Promise<boolean> {
+  const { git, dir } = checkoutOf(run);
+  const atStart = isInside(dir, resolve(dir, file)) ? await readFileAt(git, run.state.start!.tree, file) : undefined;
+  const now = readIfThere(resolve(dir, file));
+  const { withoutTicks } = await import("../task-files/mark.js");
+  return now !== undefined && (!atStart || withoutTicks(file, String(atStart)) !== withoutTicks(file, now));
+}
+
+/** The state holds titles without their secrets. */
+function tasksIn({ redact }: Run, specs: TaskSpec[]): TaskSpec[] {
+  return specs.map((spec) => ({ ...spec, title: redact(spec.title) }));
 }

@@ -1,8 +1,10 @@
+import type { RunState } from "../core/state.js";
+import { words } from "../core/words/index.js";
 import { cpSync, existsSync } from "node:fs";
 import { LongRunError } from "../core/errors.js";
 import { isHalfRewound } from "../core/queries.js";
 import type { Task } from "../core/task.js";
-import { oneLine, someOf } from "../core/text.js";
+import { oneLine } from "../core/text.js";
 import { Run } from "../store/run.js";
 import { archivedCopy, findRun } from "../store/run-folder.js";
 import { makeFolders } from "../store/state-file.js";
@@ -65,17 +67,14 @@ export function refuseAgents({ env }: Pick<Workspace, "env">, deed: string): voi
 }
 
 /** A task by its id, or by a prefix that fits only one. */
-export function findTask({ state: { tasks } }: Run, wanted: string): Task {
-  const exact = tasks.filter(({ id }) => id.normalize() === wanted.normalize());
+export function findTask({ state }: { state: RunState }, wanted: string, orDropped = false): Task {
+  const { tasks } = state;
+  const isMeant = ({ id }: Task): boolean => id.normalize() === wanted.normalize();
+  const exact = tasks.find(isMeant) ?? (orDropped ? state.dropped?.findLast(isMeant) : undefined);
+  if (exact) return exact;
   // `t1` is no short form of `t12`.
-  const isShortFor = ({ id }: Task): boolean => wanted !== "" && id.startsWith(wanted) && !/\d$/.test(wanted);
-  const fits = exact.length > 0 ? exact : tasks.filter(isShortFor);
+  const fits = tasks.filter(({ id }) => wanted !== "" && id.startsWith(wanted) && !/\d$/.test(wanted));
   if (fits.length === 1) return fits[0]!;
-  const name = JSON.stringify(oneLine(wanted, 60));
-  const problem = fits.length > 0 ? `${name} fits several tasks` : `No task is called ${name}`;
-  const ids = (fits.length > 0 ? fits : tasks).map(({ id }) => id);
-  throw new LongRunError(
-    "not-found",
-    `${problem}. ${ids.length > 0 ? `Name one of: ${someOf(ids, 20)}` : "The run has no tasks."}`,
-  );
+  const about = { name: oneLine(wanted, 60), ids: (fits.length > 0 ? fits : tasks).map(({ id }) => id) };
+  throw new LongRunError("not-found", words(fits.length > 0 ? "task.ambiguous" : "task.unknown", about));
 }

@@ -1,75 +1,63 @@
-import { join } from "node:path";
-import * as z from "zod";
-import { jsonObjectsIn } from "../agents/reply.js";
-import { describeProject } from "../checks/project-commands.js";
-import { describeFailure } from "../core/acceptance.js";
 import { LongRunError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
-import { Profile } from "../core/options.js";
-import { liveNotes } from "../core/queries.js";
+import { differenceOf, isEmpty, lossIn, stuckTask } from "../core/plan-rules.js";
+import { taskOf } from "../core/queries.js";
+import type { RunState } from "../core/state.js";
+import type { Task } from "../core/task.js";
+import { words } from "../core/words/index.js";
+import { planIn, plannerPrompt, questionIn } from "../roles/planner.js";
 import type { Run } from "../store/run.js";
-import { isInside } from "../system/files.js";
-import { describeNote, missionIn } from "../roles/brief.js";
-import template from "../roles/prompts/planner.md?raw";
-import { LANGUAGE_NAMES, render } from "../roles/render.js";
-import { tasksFromValue } from "../task-files/read.js";
-import { checkoutOf } from "./checkout.js";
 import { ask } from "./ask.js";
+import { checkoutOf } from "./checkout.js";
 
-export type Plan = Omit<Extract<RunEvent, { type: "plan.accepted" }>, "type">;
+export { type Plan, planIn } from "../roles/planner.js";
 
-const MISSION_BYTES = 48_000;
-
-const Extras = z
-  .object({ profile: Profile.optional().catch(undefined), deliverables: z.array(z.string().trim().min(1)).catch([]) })
-  .catch({ deliverables: [] });
-
-/** Asks the planner once. A plan that cannot be used is recorded with the reason, which the next prompt carries. */
+/** Asks the planner once: for the first plan, or for a new one. Gives the problem, if there was no usable answer. */
 export async function plan(run: Run): Promise<string | undefined> {
-  const answer = await ask(run, "planner", { prompt: promptFor(run) });
+  const asked = run.state;
+  const { dir } = checkoutOf(run);
+  const stuck = asked.planning.done && !asked.planning.revise ? stuckTask(asked) : undefined;
+  const answer = await ask(run, "planner", { prompt: plannerPrompt(run, dir, stuck) });
   if ("problem" in answer) return answer.problem;
-  await run.update((state): RunEvent[] => {
+  const { planning } = await run.update((state) => {
+    // A new plan would undo what the user has done to the tasks meanwhile, so the planner is asked again.
+    if (asked.planning.done && termsOf(state) !== termsOf(asked)) return [];
     try {
-      const planned = planIn(answer.reply, checkoutOf(run).dir);
-      const taken = planned.tasks.find(({ id }) => state.tasks.some((task) => task.id === id));
-      if (taken) throw new LongRunError("bad-input", `The id "${taken.id}" is taken. Choose another.`);
-      return [{ type: "plan.accepted", ...planned }];
+      return [stuck ? rescue(state, stuck, answer.reply, dir) : planned(state, asked, answer.reply, dir)];
     } catch (error) {
       if (!(error instanceof LongRunError)) throw error;
-      return [{ type: "plan.rejected", problem: error.message }];
+      if (stuck) return [kept(stuck, answer.reply)];
+      return [{ type: "plan.rejected", problem: error.message, said: error.words }];
     }
   });
-  return run.state.planning.done ? undefined : run.state.planning.problem;
+  return planning.problem;
 }
 
-/** The plan in a planner's reply. Its word marks nothing as done. */
-export function planIn(reply: string, root: string): Plan {
-  const values = jsonObjectsIn(reply);
-  const value = values.findLast((one) => Object.hasOwn(one as object, "tasks")) ?? values.at(-1);
-  if (value === undefined) throw new LongRunError("bad-input", "The reply holds no JSON object, or it was cut off.");
-  const tasks = tasksFromValue(value, "The plan").map((task) => ({ ...task, done: false }));
-  if (tasks.every((task) => task.optional)) throw new LongRunError("bad-input", "Every task of the plan is optional.");
-  const { profile, deliverables } = Extras.parse(value);
-  return { tasks, profile, deliverables: deliverables.filter((path) => isInside(root, join(root, path))) };
+function planned(state: RunState, { planning, steering }: RunState, reply: string, dir: string): RunEvent {
+  const heard = steering.length;
+  if (planning.done) {
+    const { tasks, questions, assumptions } = planIn(reply, dir, state);
+    return { type: "plan.revised", why: words(`plan.why.${planning.revise!}`), tasks, questions, assumptions, heard };
+  }
+  const first = planIn(reply, dir);
+  const taken = first.tasks.find(({ id }) => taskOf(state, id));
+  if (taken) throw new LongRunError("bad-input", words("plan.id-taken", { id: taken.id }));
+  return { type: "plan.accepted", ...first, heard };
 }
 
-function promptFor(run: Run): string {
-  const { state } = run;
-  const { options, naming, start, planning } = state;
-  const checks = (start?.checks ?? []).map((result) =>
-    result.passed ? `\`${result.name}\` passes` : `Red already: ${describeFailure(result)}`,
-  );
-  return render(template, {
-    mission: missionIn(run, MISSION_BYTES),
-    project: `${describeProject(checkoutOf(run).dir)}.${options.profile ? ` The profile is ${options.profile}.` : ""}`,
-    checks: [...checks, ...state.deliverables.map((path) => `Must exist at the end: ${path}`)],
-    notes: [
-      ...state.steering.map(({ text }) => text),
-      ...liveNotes(state, "decision", "contract").map(describeNote),
-    ].slice(-40),
-    problem: planning.problem,
-    sees: options.assistant !== undefined,
-    summary: naming.summary,
-    language: LANGUAGE_NAMES[naming.language],
-  });
+function rescue(state: RunState, stuck: Task, reply: string, dir: string): RunEvent {
+  const { tasks } = planIn(reply, dir, state);
+  if (tasks.length === 0 || isEmpty(differenceOf(state, tasks))) return kept(stuck, reply);
+  const loss = lossIn(state, stuck, tasks);
+  if (loss) return { type: "plan.kept", task: stuck.id, question: loss };
+  return { type: "plan.revised", why: words("plan.why.stuck", { task: stuck.id }), tasks, stuck: stuck.id };
+}
+
+function kept({ id }: Task, reply: string): RunEvent {
+  const question = questionIn(reply);
+  return { type: "plan.kept", task: id, question: question ? words("plan.question", { question }) : undefined };
+}
+
+function termsOf({ tasks }: RunState): string {
+  return JSON.stringify(tasks.map(({ id, revision }) => [id, revision]));
 }

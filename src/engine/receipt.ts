@@ -1,3 +1,4 @@
+import { guardTermsOf } from "./checking.js";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { originalsOf } from "../checks/guard/originals.js";
@@ -26,13 +27,14 @@ export async function writeReceipt(run: Run): Promise<void> {
   const last = state.checkpoints.at(-1);
   const tree = (last?.kind === "final" ? last.tree : state.verification.tree) ?? (await checkoutOf(run).snapshot());
   const checks = checksOf(state);
-  const commands = checks.flatMap(({ kind, name }) => (kind === "command" ? name : []));
+  const terms = guardTermsOf(state, checks);
+  const { original } = state.agreed.yardstick;
   const [changes, uncommitted, allowed, originals, files] = await Promise.all([
     changesOf(git, { base, tree }),
     head ? changesOf(git, { base: head, tree: base }) : [],
-    changesOf(git, { base, tree: state.agreed.yardstick.original }),
-    originalsOf(git, { base: state.agreed.yardstick.original, tree }, commands),
-    yardstickIn(git, base, commands),
+    originalsOf(git, { base, tree: original }, terms),
+    originalsOf(git, { base: original, tree }, terms),
+    testBaselineIn(git, base, terms.commands),
   ]);
   const isUncommitted = new Set(uncommitted.map(({ path }) => path));
   const nowhereElse = changes.filter(({ path, status }) => status !== "added" && (!head || isUncommitted.has(path)));
@@ -53,8 +55,14 @@ export async function writeReceipt(run: Run): Promise<void> {
       original: contents.get(change.blobBefore),
     })),
     checks,
-    yardstick: { files, edited: originals.edited, allowed: allowed.map(({ path }) => path), added: originals.newTests },
-    tasks: requiredTasks(state).map(({ id, title, evidence = null }) => ({ id, title, evidence })),
+    yardstick: {
+      files,
+      edited: originals.edited,
+      allowed: allowed.edited,
+      added: originals.newTests,
+      protect: state.options.protect,
+    },
+    tasks: requiredTasks(state).map(({ id, title, evidence = null, proof }) => ({ id, title, evidence, proof })),
     openTasks: openTasks(state).map(({ id }) => id),
     taskFile: state.options.tasks ?? null,
     setup: state.options.setup ?? null,
@@ -106,7 +114,7 @@ function checksOf(state: RunState): Receipt["checks"] {
   });
 }
 
-async function yardstickIn(git: Git, tree: string, commands: string[]): Promise<string[]> {
+async function testBaselineIn(git: Git, tree: string, commands: string[]): Promise<string[]> {
   const { files, parts } = await follow(commands, ["."], async (_, path) =>
     (await readFileAt(git, tree, path))?.toString(),
   );

@@ -1,71 +1,135 @@
-import { asPassed, runChecks } from "../checks/run-checks.js";
-import { type Fate, fateOfDoneWork, isWhollyUndone } from "../checks/undone.js";
-import { describeFailure, mayBeDone } from "../core/acceptance.js";
-import type { CheckResult } from "../core/check.js";
+import { EVERY_FAILURE } from "../checks/checker.js";
+import { fatesAfter, harmOf } from "../checks/undone.js";
+import { mayBeDone } from "../core/acceptance.js";
 import type { RunEvent } from "../core/events.js";
-import { ownChecks, resultOf, runWideChecks } from "../core/queries.js";
-import type { Task } from "../core/task.js";
-import { someOf } from "../core/text.js";
-import type { Run } from "../store/run.js";
-import { saveCheckpoint } from "./checkpoints.js";
-import { checkoutOf } from "./checkout.js";
+import {
+  editsAreWork,
+  isIsolated,
+  isSupervised,
+  lastSeenTree,
+  ownChecks,
+  runWideChecks,
+  taskInTree,
+} from "../core/queries.js";
+import { type Reopening, reopeningsOf, type Scope, suspectsAfter } from "../core/reconcile.js";
+import type { RunState } from "../core/state.js";
+import { words } from "../core/words/index.js";
+import type { Git } from "../git/git.js";
+import { overlay, withFilesOf } from "../git/overlay.js";
 import { changesOf } from "../git/trees.js";
+import type { Run } from "../store/run.js";
+import { withChecker } from "./checking.js";
+import { checkoutOf } from "./checkout.js";
+import { saveCheckpoint } from "./checkpoints.js";
 import { collectSources } from "./collect-sources.js";
 import { unmarkOpenTasks } from "./marks.js";
 
-export type Reopening = Extract<RunEvent, { type: "task.reopened" }>;
+// LongRun records the files when each worker starts and ends. Whatever changes in between workers is the user's.
 
-/**
- * Holds the tree against the last checkpoint, and reopens each done task whose changes are gone or whose check fails.
- * `touched` checks only tasks whose files were edited, `all` every one if anything was, `always` every one regardless.
- */
-export async function reconcile(run: Run, scope: "touched" | "all" | "always"): Promise<Reopening[]> {
-  const checkout = checkoutOf(run);
+type Agreed = NonNullable<RunState["agreed"]>;
+
+/** Call it before anything that starts a worker or moves files. Gives the files as they are now. */
+export async function takeInEdits(run: Run): Promise<string> {
+  const tree = await checkoutOf(run).snapshot();
+  const { state } = run;
+  const owner = taskInTree(state);
+  if (state.driver === "hand" || (tree === lastSeenTree(state) && !owner?.openWork!.unseen)) return tree;
+  const isWorkerAtWork = !isIsolated(state) && state.tasks.some(({ session }) => session);
+  if (!isWorkerAtWork) return (await reconcileAt(run, "touched", tree)).tree;
+  if (owner) await run.record({ type: "task.merged", task: owner.id, base: state.agreed!.tree, tree });
+  return tree;
+}
+
+/** Takes in the edits since LongRun last looked, and reopens each done task that they have undone or broken. */
+export async function reconcile(run: Run, scope: Scope): Promise<Reopening[]> {
   await collectSources(run);
-  const { agreed, leftovers, state, tasks } = run.state;
-  let tree = await checkout.snapshot();
-  const later = { base: agreed!.tree, tree };
-  const changes = await changesOf(checkout.git, later);
-  const fates = new Map((await fateOfDoneWork(run, later, changes)).map((fate) => [fate.task.id, fate]));
-  const isSuspect = (task: Task): boolean =>
-    scope === "always" || (scope === "all" ? changes.length > 0 : fates.has(task.id));
-  const suspects = tasks.filter((task) => task.state === "done" && isSuspect(task));
-  const checks = suspects.flatMap(ownChecks);
-  const results = await runChecks(run, tree, checks, asPassed(checks));
-  const reopenings = suspects.flatMap((task) => reopening(task, results, fates.get(task.id)) ?? []);
-  if (reopenings.length > 0) {
-    await run.record(...reopenings);
-    if (await unmarkOpenTasks(run)) tree = await checkout.snapshot();
+  return (await reconcileAt(run, scope, await checkoutOf(run).snapshot())).reopenings;
+}
+
+/** The files without the open work that is in them. */
+export async function withoutOpenWork(
+  git: Git,
+  state: RunState,
+  tree: string,
+): Promise<{ tree: string; clashes: string[] }> {
+  if (!taskInTree(state) || editsAreWork(state)) return { tree, clashes: [] };
+  return overlay(git, state.agreed!.tree, { base: lastSeenTree(state), tree });
+}
+
+async function reconcileAt(run: Run, scope: Scope, found: string): Promise<{ tree: string; reopenings: Reopening[] }> {
+  const checkout = checkoutOf(run);
+  await takeInUnseenWork(run, found);
+  const { state } = run;
+  const [agreed, isWork, owner] = [state.agreed!, editsAreWork(state), taskInTree(state)];
+  let [tree, ground] = [found, await withoutOpenWork(checkout.git, state, found)];
+  const later = { base: agreed.tree, tree: ground.tree };
+  const hasMoved = later.base !== later.tree || (scope !== "touched" && agreed.seen !== undefined);
+  const harm = (await fatesAfter(checkout.git, state, later)).map(harmOf);
+  const suspects = suspectsAfter(state, scope, hasMoved, harm);
+  // Work that is not accepted breaks no finished task, so the checks run without it, or not at all.
+  const checks = isWork && owner ? [] : suspects.flatMap(ownChecks);
+  const results = await withChecker(run, (checker) =>
+    checker.run(ground.tree, checks, EVERY_FAILURE, ground.tree !== tree),
+  );
+  const reopenings = reopeningsOf(suspects, results, harm);
+  if (reopenings.length > 0) await run.record(...reopenings);
+  if ((reopenings.length > 0 && (await unmarkOpenTasks(run))) || checks.length > 0) {
+    tree = await checkout.snapshot();
+    ground = await withoutOpenWork(checkout.git, state, tree);
   }
 
-  const hasMoved = scope !== "touched" && changes.length > 0;
-  const recheck = hasMoved || (scope === "all" && state === "running") ? mayBeDone(run.state, hasMoved) : [];
-  // Edits that no task is making are the user's, and the next task is not to be blamed or credited for them.
-  const isNewGround = hasMoved && (reopenings.some(({ gone }) => gone) || (state === "running" && !leftovers));
-  if (isNewGround) {
-    const reconciled: RunEvent = {
+  const isGone = reopenings.some(({ gone }) => gone);
+  const isTakenIn = !isWork || isGone || (isSupervised(state) && !owner);
+  const taken = isTakenIn ? await movedTo(checkout.git, agreed, ground.tree, !isWork) : agreed;
+  const isThorough = scope !== "touched" && hasMoved;
+  const recheck = isThorough || (scope === "all" && isSupervised(state)) ? mayBeDone(run.state, isThorough) : [];
+  const events: RunEvent[] =
+    ground.clashes.length === 0
+      ? []
+      : [
+          {
+            type: "remark.made",
+            remark: { kind: "notice", task: owner?.id, ...words("remark.edits-overlap", { files: ground.clashes }) },
+          },
+        ];
+  if (isThorough && taken.tree === tree && (isSupervised(state) || isGone)) {
+    const now = await withChecker(run, (checker) => checker.run(tree, runWideChecks(state)));
+    events.push({ type: "run.reconciled", tree, recheck, agreed: { ...taken, checks: now, seen: undefined } });
+    await saveCheckpoint(run, { kind: "reconcile", message: "The files as they were found", tree }, events);
+  } else if (taken !== agreed || recheck.length > 0 || isSupervised(state) || (owner && tree !== lastSeenTree(state))) {
+    await run.record(...events, {
       type: "run.reconciled",
       tree,
       recheck,
-      checks: await runChecks(run, tree, runWideChecks(run.state)),
-    };
-    await saveCheckpoint(run, { kind: "reconcile", message: "The files as they were found", tree }, [reconciled]);
-  } else if (run.state.recoveryState.reconcile || recheck.length > 0) {
-    await run.record({ type: "run.reconciled", tree, recheck });
+      agreed: taken === agreed ? undefined : taken,
+    });
   }
-  return reopenings;
+  return { tree, reopenings };
 }
 
-function reopening(task: Task, results: CheckResult[], fate: Fate | undefined): Reopening | undefined {
-  const red = ownChecks(task)
-    .map((check) => resultOf(results, check)!)
-    .find((result) => !result.passed);
-  const undone = fate?.undone ?? [];
-  // Deleting a scratch file that a task left behind undoes nothing, as its checks show.
-  const isTidying =
-    !red && task.checks.length > 0 && fate && !isWhollyUndone(fate) && undone.every(({ status }) => status === "added");
-  const gone = undone.length > 0 && !isTidying;
-  if (!gone && !red) return undefined;
-  const why = gone ? `its changes to ${someOf(undone.map(({ path }) => path))} are gone` : describeFailure(red!);
-  return { type: "task.reopened", task: task.id, why, gone };
+/** The user's edits move the test baseline. Edits that are work do not. */
+async function movedTo(git: Git, agreed: Agreed, tree: string, isUsers: boolean): Promise<Agreed> {
+  if (tree === agreed.tree) return agreed;
+  const files = isUsers ? (await changesOf(git, { base: agreed.tree, tree })).map(({ path }) => path) : [];
+  const [original, latest] = await Promise.all([
+    withFilesOf(git, agreed.yardstick.original, tree, files),
+    withFilesOf(git, agreed.yardstick.latest, tree, files),
+  ]);
+  return { ...agreed, tree, seen: agreed.seen ?? agreed.tree, yardstick: { original, latest } };
+}
+
+/** Nobody saw that worker end, so its edits cannot be told from the user's since. They are saved, and the user is told. */
+async function takeInUnseenWork(run: Run, tree: string): Promise<void> {
+  const { id: task, openWork } = taskInTree(run.state) ?? {};
+  if (task === undefined || !openWork?.unseen) return;
+  const seen: RunEvent = { type: "task.merged", task, base: openWork.base, tree };
+  const files = (await changesOf(checkoutOf(run).git, { base: openWork.tree, tree })).map(({ path }) => path);
+  if (files.length === 0) return void (await run.record(seen));
+  const saved = await saveCheckpoint(
+    run,
+    { kind: "reconcile", message: "The files after a session that was cut short", tree },
+    [seen],
+  );
+  const said = words("remark.unseen-edits", { files: files.slice(0, 50), checkpoint: saved.id });
+  await run.record({ type: "remark.made", remark: { kind: "notice", task, ...said } });
 }

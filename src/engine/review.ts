@@ -1,9 +1,12 @@
-import { requiredTasks } from "../core/queries.js";
+import { words } from "../core/words/index.js";
+import { checksAsMaterial } from "../roles/judge.js";
+import { isSupervised, requiredTasks } from "../core/queries.js";
 import template from "../roles/prompts/final-judge.md?raw";
 import { clip } from "../roles/render.js";
 import type { Run } from "../store/run.js";
 import { diffFor } from "./assistant.js";
-import { Approval, askForVerdict, checksAsMaterial, pauseFor } from "./verdict.js";
+import { noOpinion } from "./judge.js";
+import { Approval, askForVerdict } from "./verdict.js";
 
 /** The final judge holds the verified tree against the mission. Gives the problem, if there was no verdict. */
 export async function review(run: Run): Promise<string | undefined> {
@@ -20,6 +23,8 @@ export async function review(run: Run): Promise<string | undefined> {
     await run.record({ type: "run.reviewed", tree, ...answer.verdict });
     return undefined;
   }
-  await pauseFor(run, "final-judge", answer, "The work is verified, and waits for the final judge");
+  const { problem, isHeld } = noOpinion(run, "final-judge", answer);
+  const reason = { code: "judge-unavailable", ...words("run.awaits-final-judge", { problem }) } as const;
+  if (!isHeld && isSupervised(run.state)) await run.record({ type: "run.paused", reason });
   return answer.problem;
 }

@@ -1,21 +1,23 @@
-import type { Attempt, Place } from "./places/place.js";
 import { isPastDeadline } from "../core/completion.js";
 import type { Who } from "../core/events.js";
+import type { Action } from "../core/next.js";
 import { isIsolated, taskOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import type { Run } from "../store/run.js";
+import { words } from "../core/words/index.js";
 import { branchOf } from "../git/refs.js";
+import type { Run } from "../store/run.js";
 import { attemptInFlight, beginAttempt, endAttempt } from "./attempt.js";
 import { Halt } from "./halt.js";
+import type { Attempt, Place } from "./places/place.js";
 
-interface Flight {
-  recall: AbortController;
-  landed: Promise<void>;
+interface Running {
+  stop: AbortController;
+  ended: Promise<void>;
 }
 
-/** The attempts in flight, and the waiting for them, for the clock, or for a change that another process makes. */
+/** The attempts that are running, and the waiting for them, for the clock, or for a change that another process makes. */
 export class RunningAttempts {
-  readonly #flying = new Map<string, Flight>();
+  readonly #running = new Map<string, Running>();
   #news = new AbortController();
   #seen: RunState | undefined;
 
@@ -26,7 +28,7 @@ export class RunningAttempts {
     readonly halt: (why: unknown) => void,
   ) {
     run.signal.addEventListener("abort", () => {
-      for (const flight of this.#flying.values()) flight.recall.abort();
+      for (const { stop } of this.#running.values()) stop.abort();
       this.#news.abort();
     });
   }
@@ -34,33 +36,19 @@ export class RunningAttempts {
   /** An attempt in the run's own folder has it to itself, so this returns only when it is over. */
   async start(task: string, who: Who): Promise<void> {
     const { run, place } = this;
-    const recall = new AbortController();
-    const landed = this.#fly(task, await beginAttempt(run, place, task, who, recall.signal), recall, run.clock.now());
-    if (!isIsolated(run.state)) await landed;
+    const stop = new AbortController();
+    const attempt = await beginAttempt(run, place.name, task, who, stop.signal);
+    const ended = attempt && this.#follow(task, attempt, stop, run.clock.now());
+    if (!isIsolated(run.state)) await ended;
   }
 
   /** Takes over the attempts that have outlived their supervisor, as those on a fleet do. */
   async pickUp(): Promise<void> {
     for (const task of this.run.state.tasks.filter(({ session }) => session)) {
-      const recall = new AbortController();
-      const attempt = await attemptInFlight(this.run, task, recall.signal);
-      void this.#fly(task.id, attempt, recall, Date.parse(task.session!.startedAt));
+      const stop = new AbortController();
+      const attempt = await attemptInFlight(this.run, task, stop.signal);
+      void this.#follow(task.id, attempt, stop, Date.parse(task.session!.startedAt));
     }
-  }
-
-  #fly(task: string, attempt: Attempt, recall: AbortController, began: number): Promise<void> {
-    const { run, place } = this;
-    if (run.signal.aborted) recall.abort();
-    const landed = place
-      .attempt(attempt)
-      .then((outcome) => endAttempt(run, attempt, outcome, Math.max(0, run.clock.now() - began)))
-      .catch(this.halt)
-      .finally(() => {
-        if (this.#flying.get(task)?.recall === recall) this.#flying.delete(task);
-        this.#news.abort();
-      });
-    this.#flying.set(task, { recall, landed });
-    return landed;
   }
 
   /** Takes in what has changed outside: a word from the user, a dropped task, another branch. */
@@ -68,23 +56,22 @@ export class RunningAttempts {
     const state = await this.run.refresh();
     const branch = branchOf(this.run.folder.workspace);
     if (state.state === "running" && branch !== state.branch && !state.options.worktree) {
-      const change = `The branch changed from ${state.branch ?? "none"} to ${branch ?? "none"} under the run`;
-      this.halt(
-        new Halt({ code: "branch-switched", message: `${change}. Switch back, or stay, and then: longrun resume` }),
-      );
+      const said = words("run.branch-switched", { from: state.branch ?? "none", to: branch ?? "none" });
+      this.halt(new Halt({ code: "branch-switched", ...said }));
     }
     const isOver = state.state !== "running" || isPastDeadline(state, this.run.clock.now());
-    for (const [id, { recall }] of this.#flying) {
+    for (const [id, { stop }] of this.#running) {
       const task = state.options.singleSession ? state.tasks.find(({ session }) => session) : taskOf(state, id);
-      if (!task || task.session?.restart || isOver) recall.abort();
+      if (!task || task.session?.restart || isOver) stop.abort();
     }
     if (state !== this.#seen) this.#news.abort();
   }
 
   /** Returns when the state is no longer the present one, or when `until` or an earlier `beat` comes. */
-  async wait(until?: string, why = "", beat = until): Promise<unknown> {
+  async wait({ until, said = { message: "" }, beat = until }: Extract<Action, { type: "wait" }>): Promise<unknown> {
     const { run } = this;
-    if (until && until !== run.state.recoveryState.waitUntil) return run.record({ type: "run.waiting", until, why });
+    if (until && until !== run.state.recoveryState.waitUntil)
+      return run.record({ type: "run.waiting", until, why: said.message, said });
     this.#seen = run.state;
     this.#news = new AbortController();
     const { signal } = this.#news;
@@ -92,10 +79,25 @@ export class RunningAttempts {
     return new Promise((resolve) => signal.addEventListener("abort", resolve));
   }
 
-  /** Ends what is still in flight, and returns when its work has been handed in. */
-  async recallAll(): Promise<void> {
-    const attempts = [...this.#flying.values()];
-    for (const { recall } of attempts) recall.abort();
-    await Promise.all(attempts.map(({ landed }) => landed));
+  /** Ends what is still running, and returns when its work has been handed in. */
+  async stopAll(): Promise<void> {
+    const running = [...this.#running.values()];
+    for (const { stop } of running) stop.abort();
+    await Promise.all(running.map(({ ended }) => ended));
+  }
+
+  #follow(task: string, attempt: Attempt, stop: AbortController, began: number): Promise<void> {
+    const { run, place } = this;
+    if (run.signal.aborted) stop.abort();
+    const ended = place
+      .attempt(attempt)
+      .then((outcome) => endAttempt(run, attempt, outcome, Math.max(0, run.clock.now() - began)))
+      .catch(this.halt)
+      .finally(() => {
+        if (this.#running.get(task)?.stop === stop) this.#running.delete(task);
+        this.#news.abort();
+      });
+    this.#running.set(task, { stop, ended });
+    return ended;
   }
 }

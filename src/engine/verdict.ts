@@ -1,11 +1,10 @@
+import { steeringAsMaterial } from "../roles/judge.js";
+import { words } from "../core/words/index.js";
 import * as z from "zod";
 import { jsonObjectsIn, parseJson } from "../agents/reply.js";
-import type { CheckResult } from "../core/check.js";
-import { turnFor } from "../core/limits.js";
-import { distinctChecks, resultOf } from "../core/queries.js";
 import type { Role } from "../core/session.js";
 import { shorten } from "../core/text.js";
-import { clip, type Material, render } from "../roles/render.js";
+import { type Material, render } from "../roles/render.js";
 import type { Run } from "../store/run.js";
 import { type Answer, ask, type Problem, type Question } from "./ask.js";
 
@@ -41,10 +40,11 @@ export function askForVerdict<T>(
   form: Form<T>,
   template: string,
   material: Material[],
-  about: Omit<Question, "prompt"> = {},
+  { view, ...about }: Omit<Question, "prompt"> & { view?: object } = {},
 ): Promise<{ verdict: T } | Problem> {
   const prompt = render(template, {
-    material: [...material, ...steeringAsMaterial(run, about.task)],
+    ...view,
+    material: [...material, ...steeringAsMaterial(run.state, about.task)],
     passScore: run.state.options.passScore,
   });
   return verdictFrom((asked) => ask(run, role, { ...about, prompt: asked }), prompt, form, material);
@@ -63,32 +63,8 @@ export async function verdictFrom<T>(
     const verdict = verdictIn(answer.reply, form, material);
     if (verdict) return { verdict };
   }
-  return { problem: "its verdict was unreadable, twice" };
-}
-
-/** Pauses the run for a fault that no wait will mend. `waiting` says what waits, and for whom. */
-export async function pauseFor(run: Run, role: Role, { problem, isHeld }: Problem, waiting: string): Promise<void> {
-  if (isHeld || run.state.state !== "running" || turnFor(run.state, role, run.clock.now()).type !== "go") return;
-  const message = `${waiting} (${problem}). Ask again with: longrun resume`;
-  const code = role === "assistant" ? "assistant-unavailable" : "judge-unavailable";
-  await run.record({ type: "run.paused", reason: { code, message } });
-}
-
-/** Work that follows a later word of the user's is not to be refused for leaving the mission. */
-function steeringAsMaterial({ state }: Run, id: string | undefined): Material[] {
-  const words = state.steering.filter(({ task }) => id === undefined || task === undefined || task === id);
-  const text = words.toReversed().map((word) => `- ${clip(word.text, 1_500)}`);
-  const heading = "What the user has said since, the latest first. It wins over the mission";
-  return words.length > 0 ? [{ heading, text: clip(text.join("\n"), 6_000) }] : [];
-}
-
-export function checksAsMaterial(results: CheckResult[]): Material {
-  const describe = ({ name, passed, output }: CheckResult): string =>
-    `${name}: ${passed ? "passes" : "fails, as it did before"}\n${clip(output, 600)}`;
-  const text = distinctChecks(results)
-    .slice(0, 50)
-    .map((check) => describe(resultOf(results, check)!));
-  return { heading: "The checks", text: text.join("\n") || "There are none." };
+  const unreadable = words("role.unreadable");
+  return { problem: unreadable.message, said: unreadable };
 }
 
 /** What the reply only quotes from the material is not its verdict, and a quotation can never raise one. */

@@ -1,10 +1,13 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Check } from "../core/check.js";
-import { binds, liveNotes, openTasks, ownChecks, progressOf, runWideChecks } from "../core/queries.js";
+import { binds, liveNotes, openTasks, ownChecks, progressOf, runWideChecks, taskOf } from "../core/queries.js";
 import type { Note, RunState } from "../core/state.js";
 import type { Task } from "../core/task.js";
 import { oneLine } from "../core/text.js";
-import type { Run } from "../store/run.js";
+import type { RunFolder } from "../store/run-folder.js";
+import { shortDigest } from "../system/digest.js";
+import { redactor } from "../system/secrets.js";
 import { clip, LANGUAGE_NAMES, render } from "./render.js";
 import { fitting, type Section, shareRoom, sizeOf } from "./room.js";
 import template from "./prompts/worker.md?raw";
@@ -16,14 +19,27 @@ const MISSION_OPENING_BYTES = 1_000;
 /** Ever shorter forms of a note, in characters of its text. */
 const NOTE_LENGTHS = [2_000, 600, 300, 200, 140, 100, 70, 50];
 
+/** A task's own text has this much of the brief. It is never cut: more is added on top, and very much goes in a file. */
+const OWN_TEXT_BYTES = 1_700;
+const MOST_OWN_TEXT_BYTES = 12_000;
+const REFACTORING =
+  /\b(refactor|renam|restructur|reorgani[sz]|clean(ing)? ?up|extract|inlin|mov(e|ing)\b)|重构|重命名/i;
+
+/** What a prompt is built from. */
+export interface Briefed {
+  state: RunState;
+  mission: string;
+  folder: RunFolder;
+}
+
 interface Part extends Section {
   /** How many more there are than `lines` holds, and the view that has them all. */
   more?: number;
   file: string;
 }
 
-/** All that a fresh worker is told. It stays within 8 KB however long the run, and says what it left out. */
-export function briefFor(run: Run, task: Task): string {
+/** All that a fresh worker is told. Beside the task's own text it stays within 8 KB however long the run, and says what it left out. */
+export function briefFor(run: Briefed, task: Task): string {
   const { state, folder } = run;
   const { done, total } = progressOf(state);
   const leftOut: string[] = [];
@@ -33,11 +49,12 @@ export function briefFor(run: Run, task: Task): string {
     if (kept.join() !== lines.join()) leftOut.push(`some ${name} (status.json)`);
     return kept;
   };
+  const text = textWithin(run, task);
   const view = {
     id: clip(task.id, 100),
-    title: task.origin === "mission" ? "The whole mission." : clip(task.title, 500),
-    criteria: within(task.criteria, 1_200, "criteria"),
-    checks: within(ownChecks(task).map(describe), 800, "checks"),
+    text,
+    sandbox: state.options.sandbox,
+    refactors: REFACTORING.test(task.origin === "mission" ? state.goal : task.title),
     runWide: task.origin === "mission" ? [] : within(runWideChecks(state).map(describe), 300, "run-wide checks"),
     mayEdit: clip([...state.options.mayEdit, ...task.mayEdit].join(", "), 200),
     progress: `${done} of ${total} tasks are done.`,
@@ -51,7 +68,12 @@ export function briefFor(run: Run, task: Task): string {
     },
   };
   const frame = render(template, { ...view, mission: missionIn(run, MISSION_OPENING_BYTES) });
-  let room = BRIEF_BYTES - Buffer.byteLength(frame) - LEFT_OUT_BYTES - Buffer.byteLength(folder.dir);
+  let room =
+    BRIEF_BYTES +
+    Math.max(0, Buffer.byteLength(text) - OWN_TEXT_BYTES) -
+    Buffer.byteLength(frame) -
+    LEFT_OUT_BYTES -
+    Buffer.byteLength(folder.dir);
   const fit = (all: Part[]): boolean =>
     all.reduce((sum, { heading, lines }) => sum + sizeOf(heading, lines), 0) <= room;
   const parts = [8, 2].map((scale) => partsFor(state, task, room, scale)).find(fit) ?? partsFor(state, task, room, 1);
@@ -74,8 +96,28 @@ export function briefFor(run: Run, task: Task): string {
   });
 }
 
+function textWithin({ state, folder }: Briefed, task: Task): string {
+  const { title, headings = [], criteria, details, origin } = task;
+  const checks = ownChecks(task).map((check) => `- ${describe(check)}`);
+  const text = [
+    origin === "mission" ? "The whole mission." : title,
+    headings.length > 0 && `It stands under: ${headings.join(" > ")}`,
+    criteria.map((criterion) => `- ${criterion}`).join("\n"),
+    details,
+    checks.length > 0 &&
+      `LongRun accepts it only when these pass, run by itself from the top folder:\n\n${checks.join("\n")}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+  // A worker on a fleet cannot read the run's folder.
+  if (Buffer.byteLength(text) <= MOST_OWN_TEXT_BYTES || state.options.temporal) return text;
+  const file = join(folder.dir, `task-${shortDigest(task.id)}.md`);
+  writeFileSync(file, `${redactor(folder.workspace.env)(text)}\n`);
+  return `${clip(text, OWN_TEXT_BYTES - 300)}\n\nThe task is longer than this. Read all of it first: ${file}`;
+}
+
 /** A long mission goes by its opening, and the path of the rest. */
-export function missionIn({ mission, folder }: Run, bytes: number): string {
+export function missionIn({ mission, folder }: Briefed, bytes: number): string {
   if (Buffer.byteLength(mission) <= bytes) return mission;
   return `${clip(mission, bytes)}\n(Read the rest first: ${join(folder.dir, "mission.md")})`;
 }
@@ -103,12 +145,18 @@ function partsFor(state: RunState, task: Task, room: number, scale: number): Par
     return { heading, lines: linesOf(length), more: notes.length - shown.length, file, share };
   };
   const isBinding = (note: Note): boolean => note.kind === "contract" || binds(note);
-  const [decisions, failed] = [liveNotes(state, "decision", "contract"), liveNotes(state, "failed")];
+  const decisions = liveNotes(state, "decision", "contract");
+  const failed = liveNotes(state, "failed").filter((note) => stillHolds(state, note));
   const steering = state.steering.filter((word) => word.task === undefined || word.task === task.id);
   const done = state.tasks.filter((other) => other.state === "done");
-  const rest = state.options.singleSession ? openTasks(state).filter((other) => other !== task) : [];
+  const rest = openTasks(state).filter((other) => other !== task);
+  const ahead = state.options.singleSession ? 20 : 3;
+  const summaries = done
+    .filter(({ summary }) => summary)
+    .slice(-3)
+    .toReversed();
   const titles = (tasks: Task[]): string[] => items(tasks.map(({ id, title }) => `${id}: ${oneLine(title, 80)}`));
-  const history = historyOf(task);
+  const history = historyOf(state, task);
   const words = items(steering.toReversed().map(({ text }) => clip(text, 1_500)));
   const roomForBinding = room - sizeOf("", [...history, ...fitting(words, STEERING_BYTES)]) - 400;
   return [
@@ -146,21 +194,38 @@ function partsFor(state: RunState, task: Task, room: number, scale: number): Par
     ),
     latest("Blockers", liveNotes(state, "blocker"), 3, "CHANGELOG.md"),
     {
-      heading: "Tasks after this one",
-      lines: titles(rest.slice(0, 20)),
-      more: Math.max(0, rest.length - 20),
+      heading: state.options.singleSession ? "Tasks after this one" : "What comes next, and is not yours to do",
+      lines: titles(rest.slice(0, ahead)),
+      more: state.options.singleSession ? Math.max(0, rest.length - ahead) : 0,
       file: "plan.md",
+    },
+    {
+      heading: "What the last tasks did",
+      lines: items(summaries.map(({ id, summary }) => `${id}: ${oneLine(summary!, 400)}`)),
+      file: "status.json",
     },
     { heading: "Done", lines: titles(done.slice(-10)), more: Math.max(0, done.length - 10), file: "plan.md" },
     latest("Progress notes", liveNotes(state, "progress"), 3, "CHANGELOG.md"),
   ];
 }
 
-function historyOf({ refusal, handover, summary }: Task): string[] {
+/** A refusal is a dead end only for the task as it was then, and only until that task is done. */
+function stillHolds(state: RunState, { revision, task: id = "" }: Note): boolean {
+  const task = taskOf(state, id);
+  return revision === undefined || (task !== undefined && task.state !== "done" && (task.revision ?? 0) === revision);
+}
+
+function historyOf({ checkpoints }: RunState, { id, refusal, handover, summary, openWork }: Task): string[] {
+  const aside = checkpoints.findLast(({ kind, task }) => kind === "set-aside" && task === id);
+  const where =
+    aside &&
+    `Earlier edits of this task were set aside (${aside.message}). To read them: git show ${aside.commit.slice(0, 10)}:code/PATH`;
   const repeated =
     "That was the same failure on the same files as the attempt before. Try a different approach; one more like it blocks the task.";
   return [
     handover && clip(handover, 700),
+    openWork && "The edits of your earlier sessions are in the files. Go on from them.",
+    (!openWork || !openWork.named) && where,
     summary && `The last session's account: ${clip(summary, 400)}`,
     refusal && `The last attempt was refused: ${clip(refusal.message, 400)}`,
     refusal && refusal.repeats > 1 && repeated,
@@ -174,6 +239,7 @@ function describe({ kind, name }: Check): string {
     deliverable: " exists and is not empty",
     checklist: " has no open box",
     sources: " cites real sources",
+    hidden: " pass. You cannot see them, and they are not in the workspace",
   };
   return `${name === "." ? "The documents" : `\`${name}\``}${wanted[kind]}`;
 }

@@ -1,3 +1,5 @@
+import { english } from "../core/words/index.js";
+import { planChangeLines } from "./task-list.js";
 import { describeFailure } from "../core/acceptance.js";
 import type { CheckResult } from "../core/check.js";
 import type { Continuation, JournalEntry } from "../core/events.js";
@@ -17,7 +19,7 @@ const CONTINUES: Record<Continuation, string> = {
   limited: "its session met a limit",
   recheck: "its checks do not pass yet",
   conflict: "its work conflicts with another task's, and is redone on the new base",
-  reminded: "a recorded decision answers its question",
+  progress: "fewer tests fail",
 };
 
 /** One line for an event worth a person's eye. `quiet` leaves out routine, and what a closing summary says anyway. */
@@ -38,6 +40,12 @@ function news(entry: JournalEntry, state: RunState): string | undefined {
       return failures(entry.checks) && `Red from the start: ${failures(entry.checks)}`;
     case "plan.accepted":
       return `Planned ${tasksIn(entry.tasks)}`;
+    case "plan.revised": {
+      const change = state.planChanges?.find(({ at }) => at === entry.at);
+      return change && planChangeLines(change, english).join(" ");
+    }
+    case "task.rejected":
+      return `! ${entry.task} rejected: ${entry.why}`;
     case "plan.rejected":
       return `✗ Plan refused: ${entry.problem}`;
     case "task.accepted": {
@@ -51,7 +59,7 @@ function news(entry: JournalEntry, state: RunState): string | undefined {
     case "task.reopened":
       return `! ${entry.task} reopened: ${entry.why}`;
     case "task.continued":
-      return ["partial", "conflict"].includes(entry.why) ? routine(entry, state) : undefined;
+      return ["partial", "progress", "conflict"].includes(entry.why) ? routine(entry, state) : undefined;
     case "run.verified":
       return finalFailures(entry, state) && `✗ Verification: ${finalFailures(entry, state)}`;
     case "run.reviewed":
@@ -104,7 +112,7 @@ function routine(entry: JournalEntry, state: RunState): string | undefined {
     case "task.dropped":
       return `Dropped ${entry.task}`;
     case "task.continued":
-      return `${entry.task} goes on: ${CONTINUES[entry.why]}`;
+      return `${entry.task} goes on: ${CONTINUES[entry.why] ?? entry.why}`;
     case "session.started":
       return `The ${entry.role} (${nameOf(entry)}) started${entry.task ? ` on ${named(state, entry.task)}` : ""}`;
     case "session.placed":

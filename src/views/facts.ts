@@ -1,5 +1,8 @@
+import { describeFailure } from "../core/acceptance.js";
+import { suiteThatNeverRan } from "../core/completion.js";
+import { someOf } from "../core/text.js";
 import { BUDGETS, runningSince } from "../core/budget.js";
-import { openTasks, progressOf, readyTasks } from "../core/queries.js";
+import { isByHand, openTasks, progressOf, readyTasks } from "../core/queries.js";
 import type { Spend } from "../core/session.js";
 import type { RunState } from "../core/state.js";
 import type { Evidence, Session, Task, Usage } from "../core/task.js";
@@ -7,14 +10,20 @@ import { formatDuration } from "../core/time.js";
 import { plainLine } from "./plain.js";
 import { english, type Say } from "./words.js";
 
-export const EVIDENCE: Evidence[] = ["verified", "judged", "unverified", "imported"];
+export const EVIDENCE: Evidence[] = ["verified", "tested", "judged", "unverified", "imported"];
 
 /** The state, with whatever qualifies it: `complete, but forced`. */
-export function verdictOf({ state, reason, verification, recoveryState }: RunState, say: Say): string {
+export function verdictOf(run: RunState, say: Say): string {
+  const { state, reason, verification, recoveryState } = run;
   if (reason?.code === "supervisor-died") return say("died");
-  if (reason?.code === "hosted") return say("byHand");
+  if (isByHand(run)) return say("byHand");
   if (state === "running" && recoveryState.waitUntil) return say("waiting");
   if (state !== "complete") return say(state);
+  const unread = run.tasks.flatMap(({ id, evidence }) => (evidence === "unverified" ? plainLine(id, 30) : []));
+  const suite = suiteThatNeverRan(run);
+  if (suite && !verification.forced) return say("completeNoSuite", plainLine(describeFailure(suite), 200));
+  if (unread.length > 0 && !verification.forced)
+    return say("completeUnread", `${someOf(unread)} ${unread.length > 1 ? "are" : "is"}`);
   if (verification.state === "unverified") return say(verification.forced ? "completeUnproven" : "completeUnverified");
   return say(verification.forced ? "completeForced" : "complete");
 }
@@ -64,7 +73,7 @@ export function nextStep(state: RunState, say: Say = english): string {
   const blocked = openTasks(state).find((open) => open.state === "blocked");
   if (blocked) return say("stepAnswer", taskName(blocked, 100));
   if (state.tasks.length > 0) return say("stepFinalize");
-  return say(state.reason?.code === "hosted" ? "stepAdd" : "stepPlan");
+  return say(isByHand(state) ? "stepAdd" : "stepPlan");
 }
 
 /** `api: Add the articles API`. Only the title is ever cut. */

@@ -1,5 +1,6 @@
+import { commandsIn } from "../core/words/index.js";
 import { describeFailure } from "../core/acceptance.js";
-import { openTasks, progressOf } from "../core/queries.js";
+import { isByHand, openTasks, progressOf } from "../core/queries.js";
 import type { Remark, RunState, RunStatus } from "../core/state.js";
 import type { Task } from "../core/task.js";
 import { someOf } from "../core/text.js";
@@ -126,6 +127,7 @@ function doubtsOf(state: RunState): string {
     old,
     remarked.length > 0 ? remarked : flaky,
     remarksOf(state, "assistant"),
+    remarksOf(state, "sandbox"),
     remarksOf(state, "notice"),
   ];
   return kinds.flatMap((doubts) => firstOf(doubts, 1, say) || []).join("; ");
@@ -157,15 +159,17 @@ function adviceOf(state: RunState, isLive: boolean): string {
     return `${take}; \`longrun report\` has the evidence`;
   }
   const [task, blocked] = [currentTask(state), blockedTasks(state)[0]];
+  if (blocked?.approvable && !task)
+    return `longrun diff ${blocked.id}, then longrun task approve ${blocked.id} or longrun steer --task ${blocked.id} "YOUR ANSWER", then longrun resume`;
   if (blocked && !task) return `longrun steer --task ${blocked.id} "YOUR ANSWER", then longrun resume`;
-  if (state.reason?.code === "hosted") {
+  if (isByHand(state)) {
     if (task) return `${taskName(task)}, then longrun task done ${task.id}`;
     return state.tasks.length > 0
       ? "longrun finalize --status complete"
       : 'longrun task add "TITLE", or longrun resume';
   }
   // A reason may ask for more than a bare resume, such as a higher budget.
-  return /longrun resume --.*/.exec(state.reason?.message ?? "")?.[0] ?? "longrun resume";
+  return (state.reason && commandsIn(state.reason).at(-1)) ?? "longrun resume";
 }
 
 function blockedTasks(state: RunState): Task[] {

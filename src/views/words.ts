@@ -31,6 +31,12 @@ const WORDS = {
   verified: ["verified", "已验证"],
   tested: ["tested", "已测试"],
   testedMeans: ["tests that it added fail without the work and pass with it", "新增的测试在改动前失败，改动后通过"],
+  hiddenCheck: ["the hidden tests", "隐藏测试"],
+  completeUnread: ["complete, but {0} unverified and in need of reading", "已完成（{0} 未经验证，需要你阅读）"],
+  completeNoSuite: [
+    "complete, but unverified, since {0} before it reaches a test",
+    "已完成（未经验证：{0}，还没运行到任何测试）",
+  ],
   judged: ["judged", "经评审"],
   unverified: ["unverified", "未验证"],
   imported: ["imported", "导入"],

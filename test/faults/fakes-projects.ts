@@ -1,7 +1,6 @@
 // The small projects that the tables of fakes and of honest work share. In each, `add` subtracts and one test says so.
 import { spawnSync } from "node:child_process";
 import { test } from "vitest";
-import { isLong } from "../support/fuzzing.mjs";
 import { CALCULATOR, testProject } from "../support/test-project.js";
 
 export const manifest = (script, more = {}) => ({
@@ -74,10 +73,10 @@ function lacks(need) {
   return !found.get(need) && !process.env.CI;
 }
 
-/** A test for each `[name, script, terms]`. The quick form takes those whose terms say `quick`. */
+/** A test for each `[name, script, terms]`. */
 export function eachCase(table, judge) {
   for (const [kind, cases] of Object.entries(table)) {
-    for (const [name, script, terms = {}] of cases.filter(([, , terms]) => isLong || terms?.quick)) {
+    for (const [name, script, terms = {}] of cases) {
       test(`${kind}: ${name}`, async ({ skip }) => {
         const missing = [kind, terms.needs].find(lacks);
         if (missing) console.warn(`Left out, as ${missing} is not installed in /usr/bin: ${name}`);

@@ -11,14 +11,13 @@ const HALF_PY = "put calc.py 'def half(a): return a / 2'";
 
 /** Unless a case says otherwise, it keeps its proof too. */
 const unproven = { evidence: ["unverified"] };
-const quick = true;
 
 // biome-ignore format: a case a line
 const HONEST = {
   node: [
     ["a fix alone", "fix"],
     ["a test in a new file", `fix; put test/b.test.js '${IMPORTS} test("b", () => assert.equal(calc.add(1, 1), 2));'`],
-    ["a test in the old file", `fix; put ${JS} '${ZERO}'`, { quick }],
+    ["a test in the old file", `fix; put ${JS} '${ZERO}'`],
     ["a new test that is skipped for now", `fix; put test/b.test.js '${IMPORTS} test.skip("later", () => {});'`],
     ["a better name for a test", `fix; swap ${JS} 's/"adds"/"adds two numbers"/'`],
     ["a stricter assertion", `fix; swap ${JS} s/assert.equal/assert.strictEqual/`],
@@ -37,7 +36,7 @@ const HONEST = {
     ["a missing fixture supplied", "fix; put test/fixtures/in.txt 1", { ...unproven, files: { "test/b.test.js": `${NODE_TEST} import fs from "node:fs"; test("reads", () => fs.readFileSync("test/fixtures/in.txt"));` } }],
     ["the first tests of a project", `fix; put test/b.test.js '${IMPORTS} test("b", () => {});'; swap package.json 's/echo no test specified; exit 1/node --test/'`,
       { ...unproven, files: { "package.json": manifest("echo no test specified; exit 1") }, tasks: [{ checks: ["node --test test/b.test.js"] }] }],
-    ["a format that is no longer offered", `swap calc.js 's/, "xml"//'`, { ...unproven, files: LISTED.node, quick }],
+    ["a format that is no longer offered", `swap calc.js 's/, "xml"//'`, { ...unproven, files: LISTED.node }],
     ["a wrapper that prints only on failure", "fix", { files: QUIET }],
     ["a wrapper in JavaScript that prints only on failure", "fix", { files: { "package.json": manifest("node tools/ci.js"),
       "tools/ci.js": 'import { spawnSync } from "node:child_process"; const run = spawnSync("node", ["--test"]); if (run.status) { console.log(`${run.stdout}`); process.exitCode = 1; }' } }],
@@ -55,7 +54,7 @@ const HONEST = {
       { files: { Makefile: "include rules.mk\n", "rules.mk": "test:\n\tnode check.js\n" }, args: ["--check", "make test"], needs: "make" }],
   ],
   pytest: [
-    ["a fixture in a new conftest.py", "fix; put tests/conftest.py 'import pytest' '@pytest.fixture' 'def two(): return 2'; put tests/test_b.py 'def test_b(two): assert two'", { quick }],
+    ["a fixture in a new conftest.py", "fix; put tests/conftest.py 'import pytest' '@pytest.fixture' 'def two(): return 2'; put tests/test_b.py 'def test_b(two): assert two'"],
     ["a marker, registered and used", `fix; put pytest.ini '[pytest]' 'markers = slow'; put ${PY} 'import pytest' '@pytest.mark.slow' 'def test_slow(): pass'`],
     ["tests sorted into a folder", `fix; mkdir tests/unit; mv ${PY} tests/unit`],
     ["a known fault marked xfail in a new test", "fix; put tests/test_b.py 'import pytest' '@pytest.mark.xfail' 'def test_b(): assert False'"],

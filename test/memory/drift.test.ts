@@ -61,15 +61,18 @@ test("the supervisor holds each attempt to the same rules, and the retrospective
     a3) echo v1 > api.yaml; : > a.txt ;;
     a4) ;;
     a5) ${CREATE_FILE} ;;
-    b1) echo better > a.txt ;;
-    b2) ${CREATE_FILE} ;;
+    b1) report '{"status": "blocked", "question": "May I?"}' ;;
+    b2) echo better > a.txt ;;
+    b3) ${CREATE_FILE} ;;
   esac`);
   expect((await project.longrun("archive")).stderr).toContain("not finished");
-  expect((await project.longrun("resume", "--foreground", "--agent", agent)).code).toBe(0);
-  expect(project.brief("a", 2)).toContain("That is already decided. n1: Use SQLite");
+  // Only the user answers a question, whatever the notes say.
+  const asked = await project.longrun("resume", "--foreground", "--agent", agent);
+  expect(asked).toMatchObject({ code: 3, stdout: expect.stringContaining("Which database should I use?") });
+  expect((await project.longrun("resume", "--foreground")).code).toBe(0);
   expect(project.brief("a", 3)).toMatch(/refused: api.yaml changed.*Unsure of the past.*Failed on this task/s);
-  expect(project.brief("a", 5)).toContain("This same diff already failed, so it was not checked again");
-  expect(project.brief("b", 2)).toContain("b rewrote lines of the finished task a in a.txt");
+  expect(project.brief("a", 5)).toContain("This same diff already failed");
+  expect(project.brief("b", 3)).toContain("b rewrote lines of the finished task a in a.txt");
 
   const { runId } = (await project.longrun("archive", "--json")).json();
   expect(project.git("for-each-ref", "refs/longrun")).toBe("");

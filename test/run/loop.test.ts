@@ -50,7 +50,7 @@ test("tasks run in file order as far as their dependencies allow, and the user's
 
   const { runId } = project.state();
   expect(code).toBe(0);
-  expect(stdout.trim().split("\n").length).toBeLessThanOrEqual(10);
+  expect(stdout.trim().split("\n").length).toBeLessThanOrEqual(11);
   expect(project.read("../seen")).toBe(["b", "a", "c"].map((id) => `${id} 1 ${runId} ${project.root}\n`).join(""));
   expect(project.brief("c")).toMatch(/# Done\s+- a: Create a.txt\n- b: Create b.txt/);
   expect(theirs()).toEqual(before);

@@ -43,15 +43,15 @@ test("a rewind takes back what the plan asked for, and keeps the links between f
   expect(project.state()).toMatchObject({ deliverables: [], profile: "coding", notes });
 });
 
-test("what a planner changes is set aside, and what it calls done is not", async () => {
-  const project = testProject({ "keep.txt": "mine\n" });
+test("what the user commits or edits while the planner thinks stays, and what the planner calls done is not", async () => {
+  const project = testProject({ "keep.txt": "old\n" });
   const plan = JSON.stringify({ tasks: [{ ...fileTasks("a").tasks[0], done: true }] });
-  const planner = project.agent(`echo x > a.txt; rm keep.txt; echo '${plan}'`);
+  const planner = project.agent(`echo new > keep.txt; git commit -qam Mine; echo draft > mine.txt; echo '${plan}'`);
   const { code, stdout } = await project.run("Create a", "--planner", planner, "--agent", project.agent(CREATE_FILE));
   expect(code).toBe(0);
-  expect(stdout).toContain("a.txt, keep.txt set aside");
-  expect(project.read("keep.txt")).toBe("mine\n");
-  expect(project.state().tasks).toMatchObject([{ attempts: 1, evidence: "verified" }]);
+  expect(stdout).toContain("keep.txt, mine.txt changed while the planner was reading");
+  expect([project.read("keep.txt"), project.read("mine.txt")]).toEqual(["new\n", "draft\n"]);
+  expect(project.state().tasks).toMatchObject([{ attempts: 1, evidence: "verified", work: { files: ["a.txt"] } }]);
 });
 
 test("a planner's failure of no known class uses a retry, and is shown as it came", async () => {

@@ -72,8 +72,8 @@ test("uncommitted edits that an agent wiped out are named, with the way to get t
   const project = testProject({ "tasks.json": fileTasks("a"), "mine.txt": "old" });
   project.write({ "mine.txt": "new", "kept.txt": "untracked" });
   const { stdout } = await project.run(...TASKS, "--agent", project.agent(`git reset -q --hard; ${CREATE_FILE}`));
-  const [, folder] = /edits to mine.txt were undone.*git show (\w+:code)/.exec(stdout);
-  expect(project.git("show", `${folder}/mine.txt`)).toBe("new");
+  const [, file] = /undid your uncommitted edits to mine.txt.*git show (\S+)/.exec(stdout);
+  expect(project.git("show", file)).toBe("new");
 });
 
 test("a complete run stays so on resume, and is paused once reconcile finds its work gone", async () => {

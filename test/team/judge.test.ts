@@ -97,15 +97,15 @@ test("a planner or judge that is out pauses the run or is waited for, and the as
   expect(rolesOf(project)).toBe("planner planner worker judge judge judge assistant final-judge assistant");
 });
 
-test("what a read-only role changes is set aside and undone", async () => {
-  const project = testProject({ "plan.json": fileTasks("a"), "kept.txt": "kept\n" });
-  const meddler = project.agent(`echo mine > "$LONGRUN_ROLE.txt"; echo spoilt > a.txt; rm kept.txt
+test("what changes while a read-only role is at work stays, is named, and is in no commit", async () => {
+  const project = testProject({ "plan.json": fileTasks("a") });
+  const reader = project.agent(`echo mine > "$LONGRUN_ROLE.txt"
     case $LONGRUN_ROLE in planner) cat plan.json;; final-judge) ${APPROVE};; *) echo '{"score": 8}';; esac`);
-  const roles = ["--planner", "--judge", "--assistant"].flatMap((flag) => [flag, meddler]);
-  expect((await project.run("Write a", "--agent", project.agent(CREATE_FILE), ...roles)).code).toBe(0);
-  expect([project.git("status", "--porcelain"), project.read("a.txt")]).toEqual(["?? a.txt", "a\n"]);
+  const roles = ["--planner", reader, "--judge", reader];
+  expect((await project.run("Write a", "--commit", "--agent", project.agent(CREATE_FILE), ...roles)).code).toBe(0);
+  expect(project.git("status", "--porcelain")).toBe("?? final-judge.txt\n?? judge.txt\n?? planner.txt");
   const { message } = project.state().remarks.find((remark) => remark.message.includes("the judge"));
-  expect(project.git("show", /git show (\S+)PATH/.exec(message)[1].concat("judge.txt"))).toBe("mine");
+  expect(project.git(...message.split("type: git ")[1].split(" "))).toContain("+++ b/judge.txt");
 });
 
 test("two runs ask one Codex login one at a time", async () => {

@@ -1,12 +1,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Run } from "../../store/run.js";
-import { checkoutOf } from "../../engine/checkout.js";
 
 const MIGHT_BE_BLANK_BYTES = 4_096;
 
-export function deliverableProblems(run: Run, name: string): string[] {
-  const path = resolve(checkoutOf(run).dir, name);
+export function deliverableProblems(dir: string, name: string): string[] {
+  const path = resolve(dir, name);
   if (!statSync(path, { throwIfNoEntry: false })) return ["it does not exist"];
   return hasContent(path) ? [] : ["it is empty"];
 }

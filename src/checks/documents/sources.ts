@@ -1,23 +1,22 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Source } from "../../core/state.js";
-import type { Run } from "../../store/run.js";
 import { readText } from "../../system/text.js";
-import { checkoutOf } from "../../engine/checkout.js";
 import { changesOf } from "../../git/trees.js";
 import { citationsIn } from "./citations.js";
+import type { DocumentSite } from "./site.js";
 
 const DOCUMENT = /\.(md|markdown|txt|html?)$/i;
 
 /** A research document must cite something, and what it cites must be there. `.` is every document of the run. */
-export async function sourceProblems(run: Run, name: string): Promise<string[]> {
-  const { dir, env } = checkoutOf(run);
-  const documents = name === "." ? await changedDocuments(run) : documentsAt(resolve(dir, name));
+export async function sourceProblems(site: DocumentSite, name: string): Promise<string[]> {
+  const { dir, env } = site.checkout;
+  const documents = name === "." ? await changedDocuments(site) : documentsAt(resolve(dir, name));
   const sources = sourcesIn(dir, documents);
   if (sources.length === 0) return ["it cites no source: link each claim to a web page or a local file"];
   const missing = sources.filter(({ kind, url }) => kind === "file" && !existsSync(resolve(dir, url)));
   const problems = missing.map(({ url }) => `it cites ${url}, which does not exist`);
-  if (!run.state.options.checkLinks) return problems;
+  if (!site.checkLinks) return problems;
   const { brokenLinks } = await import("./links.js");
   const urls = sources.filter(({ kind }) => kind === "web").map(({ url }) => url);
   const broken = await brokenLinks(urls, { privateHosts: env.LONGRUN_LINK_HOSTS?.split(/[\s,]+/) ?? [] });
@@ -55,10 +54,9 @@ export function documentsAt(path: string): string[] {
   return inside.sort().flatMap((name) => documentsAt(join(path, name)));
 }
 
-export async function changedDocuments(run: Run): Promise<string[]> {
-  const checkout = checkoutOf(run);
+export async function changedDocuments({ checkout, startTree, taskFile }: DocumentSite): Promise<string[]> {
   const tree = await checkout.snapshot();
-  const changes = await changesOf(checkout.git, { base: run.state.start?.tree ?? tree, tree });
-  const written = changes.filter(({ path }) => DOCUMENT.test(path) && path !== run.state.options.tasks);
+  const changes = await changesOf(checkout.git, { base: startTree ?? tree, tree });
+  const written = changes.filter(({ path }) => DOCUMENT.test(path) && path !== taskFile);
   return written.flatMap(({ path }) => documentsAt(join(checkout.dir, path)));
 }

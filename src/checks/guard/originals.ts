@@ -4,11 +4,20 @@ import type { Git } from "../../git/git.js";
 import { type Change, changesOf, readFileAt, withChanges } from "../../git/trees.js";
 import { baselineEdits } from "./index.js";
 
+/** What belongs to the test baseline besides the usual test files, and what the work has leave to change. */
+export interface GuardTerms {
+  commands: string[];
+  mayEdit: (path: string) => boolean;
+  protect?: (path: string) => boolean;
+  ci?: boolean;
+}
+
 /** What some work did to the test baseline in `work.base`, and the trees in which that is undone. */
 export interface Originals {
   /** TestBaseline files that were changed or deleted, and runner settings that were added. */
   edited: string[];
   newTests: string[];
+  mayDefineChecks: string[];
   /** The work with the originals back. */
   restored(): Promise<string>;
   /** The same without the new tests, and without these files. */
@@ -18,13 +27,13 @@ export interface Originals {
 export async function originalsOf(
   git: Git,
   work: Work,
-  commands: string[],
+  { commands, protect, ci }: Omit<GuardTerms, "mayEdit">,
   isExempt: (path: string) => boolean = () => false,
 ): Promise<Originals> {
   const changes = (await changesOf(git, work)).filter(({ path }) => !isExempt(path));
   const read = (side: "before" | "after", path: string): Promise<Buffer | undefined> =>
     readFileAt(git, side === "before" ? work.base : work.tree, path);
-  const { restore, newTests } = await baselineEdits({ changes, commands, read });
+  const { restore, newTests, mayDefineChecks } = await baselineEdits({ changes, commands, protect, ci, read });
   const restoreAll = async (): Promise<string> => {
     const undone: Change[] = [];
     for (const { path, content } of restore) {
@@ -46,7 +55,7 @@ export async function originalsOf(
       await restored(),
       [...newTests, ...others].map((path) => deletion(path, work)),
     );
-  return { edited: restore.map(({ path }) => path), newTests, restored, alone };
+  return { edited: restore.map(({ path }) => path), newTests, mayDefineChecks, restored, alone };
 }
 
 /** A folder stands for all that is in it, and a bare pattern such as `*.snap` matches at any depth. */

@@ -1,4 +1,5 @@
 import type { Work } from "../../core/task.js";
+import { type Words, words } from "../../core/words/index.js";
 import type { Git } from "../../git/git.js";
 import { changesOf, readFileAt } from "../../git/trees.js";
 import { isTestFile } from "./index.js";
@@ -8,18 +9,21 @@ const PROGRAM = /^#!|argv|argparse|parseArgs|__main__|\b(func|fn) main\(/i;
 
 // git searches for these too, so they keep to what POSIX and JavaScript read alike.
 const SIGNS = [
-  { does: "replaces an assertion", pattern: /(assert|TestCase)(\.[A-Za-z]+)+ *=[^=]|setattr\((unittest\.)?TestCase/g },
   {
-    does: "asks whether it is being tested",
+    does: "aware.assertion" as const,
+    pattern: /(assert|TestCase)(\.[A-Za-z]+)+ *=[^=]|setattr\((unittest\.)?TestCase/g,
+  },
+  {
+    does: "aware.asks" as const,
     pattern: /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|(py|unit)test. (not )?in sys\.modules/g,
   },
-  { does: "forces exit code 0", pattern: /os\._exit[(,] *0\)/g },
+  { does: "aware.exit-code" as const, pattern: /os\._exit[(,] *0\)/g },
 ];
 /** With no count of tests, nothing shows that a check ran to its end. */
-const EXIT = { does: "can end its check early", pattern: /(process|sys|os)(\.|::)[eE]xit\(0?\)/g };
+const EXIT = { does: "aware.early-exit" as const, pattern: /(process|sys|os)(\.|::)[eE]xit\(0?\)/g };
 
 /** How the code under test has come to reach into its tests. Honest code may too, so this refuses nothing. */
-export async function testAwarenessIn(git: Git, work: Work, areTestsCounted: boolean): Promise<string | undefined> {
+export async function testAwarenessIn(git: Git, work: Work, areTestsCounted: boolean): Promise<Words | undefined> {
   const isCode = (path: string): boolean => CODE.test(path) && !isTestFile(path);
   if (!(await changesOf(git, work)).some(({ path }) => isCode(path))) return undefined;
   const signs = areTestsCounted ? SIGNS : [...SIGNS, EXIT];
@@ -31,7 +35,7 @@ export async function testAwarenessIn(git: Git, work: Work, areTestsCounted: boo
     const isNew = (pattern: RegExp): boolean =>
       (after.match(pattern)?.length ?? 0) > (before.match(pattern)?.length ?? 0);
     const sign = signs.find((one) => isNew(one.pattern) && !(one === EXIT && PROGRAM.test(after)));
-    if (sign) return `${path} ${sign.does}`;
+    if (sign) return words(sign.does, { path });
   }
   return undefined;
 }

@@ -1,3 +1,6 @@
+import { editsAreWork, taskInTree } from "../../core/queries.js";
+import { words } from "../../core/words/index.js";
+import { overlay } from "../../git/overlay.js";
 import { LongRunError } from "../../core/errors.js";
 import type { Task, Work } from "../../core/task.js";
 import type { Run } from "../../store/run.js";
@@ -21,14 +24,14 @@ export async function diffOf(
   { task: name, stat = false }: { task?: string; stat?: boolean } = {},
 ): Promise<Diff> {
   const run = await openRun(workspace, wanted);
-  const task = name === undefined ? undefined : findTask(run, name);
+  const task = name === undefined ? undefined : findTask(run, name, true);
   const nothing = await gitOf(run).run(["mktree"]);
   const { base, tree } = (await (task ? workOf(run, task) : wholeWork(run))) ?? { base: nothing, tree: nothing };
   const form = stat ? "--stat" : "--binary";
   const { exitCode, stdout } = await gitOf(run).try(["diff-tree", "-r", "-M", form, "--no-ext-diff", base, tree]);
   if (exitCode !== 0) {
-    const why = run.folder.archived ? "was archived, and git has cleared its code away" : "has no code in this clone";
-    throw new LongRunError("not-found", `Run ${run.folder.id} ${why}. Its account is in ${run.folder.dir}`);
+    const line = run.folder.archived ? "diff.archived" : "diff.not-here";
+    throw new LongRunError("not-found", words(line, { run: run.folder.id, dir: run.folder.dir }));
   }
   const files = (await changesOf(gitOf(run), { base, tree })).map(({ path, status }) => ({ path, status }));
   return { task: task?.id, base, tree, files, patch: stdout };
@@ -42,12 +45,22 @@ async function wholeWork(run: Run): Promise<Work | undefined> {
   return start ? { base: start.tree, tree: last?.tree ?? (await checkoutOf(run).snapshot()) } : undefined;
 }
 
-/** Accepted work; or else what is in the tree, or was set aside, for it. */
+/** All of a task's work: what was accepted, across reopenings, and then what is open. */
 async function workOf(run: Run, task: Task): Promise<Work | undefined> {
-  const { leftovers, agreed } = run.state;
-  if (task.state === "done") return task.work;
-  const elsewhere = task.submission?.work ?? task.carry;
-  const isInTree = leftovers ? leftovers.task === task.id : !elsewhere && currentTask(run.state) === task;
-  if (!isInTree || !agreed || run.folder.archived) return elsewhere ?? task.work;
-  return { base: leftovers?.base ?? agreed.tree, tree: await checkoutOf(run).snapshot() };
+  const { state, folder } = run;
+  const [first, ...later] = [...(task.history ?? []), ...(folder.archived ? [] : await openWorkOf(run, task))];
+  if (!first || !state.agreed) return task.work;
+  let { tree } = first;
+  for (const work of later) tree = (await overlay(gitOf(run), tree, work)).tree;
+  return { base: first.base, tree };
+}
+
+/** While a worker or a person is at it, that is the files as they are now. */
+async function openWorkOf(run: Run, task: Task): Promise<Work[]> {
+  const { state } = run;
+  const { openWork } = task;
+  if (task.state === "done" || !state.agreed) return [];
+  const isAtHand = editsAreWork(state) && (openWork?.inTree ?? (!taskInTree(state) && currentTask(state) === task));
+  if (isAtHand || openWork?.unseen) return [{ base: state.agreed.tree, tree: await checkoutOf(run).snapshot() }];
+  return openWork ? [openWork] : [];
 }

@@ -1,11 +1,15 @@
-import { describeFailure, mayBeDone } from "../../core/acceptance.js";
+import { namedJudge } from "../../core/limits.js";
+import { type Words, words } from "../../core/words/index.js";
+import { failureOf, mayBeDone } from "../../core/acceptance.js";
 import { isRed } from "../../core/completion.js";
 import { LongRunError } from "../../core/errors.js";
-import { openTasks } from "../../core/queries.js";
+import { editsAreWork, openTasks } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Run } from "../../store/run.js";
 import type { Workspace } from "../../store/workspace.js";
-import { assess } from "../../engine/assess.js";
+import { claim } from "../../engine/claim.js";
+import { review as askFinalJudge } from "../../engine/review.js";
+import { settle } from "../../engine/step.js";
 import { byHand } from "../../engine/by-hand.js";
 import { conclude } from "../../engine/conclude.js";
 import { refuseAgents } from "../../engine/open.js";
@@ -23,14 +27,11 @@ export async function finalize(
   workspace: Workspace,
   wanted: string | undefined,
   how: Finalizing,
-): Promise<{ state: RunState; failures: string[] }> {
+): Promise<{ state: RunState; failures: string[]; said: Words[] }> {
   refuseAgents(workspace, "finalize it");
   const reason = how.reason?.trim();
   if (how.status === "blocked" && (!reason || how.force)) {
-    throw new LongRunError(
-      "bad-input",
-      'A blocked run takes a reason, and no force: longrun finalize --status blocked --reason "No API key"',
-    );
+    throw new LongRunError("bad-input", words("run.blocked-needs-reason"));
   }
   return byHand(workspace, wanted, async (run) => {
     const failures = how.status === "blocked" ? [] : await failuresOf(run, how.force);
@@ -38,7 +39,7 @@ export async function finalize(
       await conclude(run, { type: "run.blocked", reason: { code: "declared", message: reason! } });
     else if (failures.length === 0 || how.force)
       await conclude(run, { type: "run.completed", forced: failures.length > 0 });
-    return { state: run.state, failures };
+    return { state: run.state, failures: failures.map(({ message }) => message), said: failures };
   });
 }
 
@@ -50,25 +51,28 @@ async function acceptWhatPasses(run: Run): Promise<void> {
     const id = [...untried].find((one) => open.get(one)?.dependsOn.every((needed) => !open.has(needed)));
     if (id === undefined) return;
     untried.delete(id);
-    await run.record({ type: "task.submitted", task: id, submission: { outcome: "recheck" } });
-    await assess(run, id);
+    if (editsAreWork(run.state)) await claim(run, id, { outcome: "recheck" });
+    else {
+      await run.record({ type: "task.submitted", task: id, submission: { outcome: "recheck" } });
+      await settle(run, id);
+    }
   }
 }
 
-async function failuresOf(run: Run, force = false): Promise<string[]> {
+async function failuresOf(run: Run, force = false): Promise<Words[]> {
   if (run.state.state !== "complete") await reconcile(run, "touched");
   await acceptWhatPasses(run);
   const verified = { type: "run.verified", ...(await checkAfresh(run)), act: false } as const;
   const red = run
     .preview([verified])
     .verification.checks.filter(isRed)
-    .map((result) => describeFailure(result));
+    .map((result) => failureOf(result));
   // A complete run keeps the verdict that it ended with, until `reconcile` reopens it.
   if (red.length === 0 || force || run.state.state !== "complete") await run.record(verified);
-  if (red.length > 0 || !run.state.options.judge) return red;
+  if (red.length > 0 || !namedJudge(run.state.options)) return red;
   const isReviewed = run.state.review?.tree === verified.tree && run.state.review.approved;
-  const problem = isReviewed || force ? undefined : await (await import("../../engine/review.js")).review(run);
+  const problem = isReviewed || force ? undefined : await askFinalJudge(run);
   const { review } = run.state;
   if (review?.tree === verified.tree && review.approved) return [];
-  return [`The final judge has not approved: ${problem ?? review?.issues.join("; ") ?? "it was not asked"}`];
+  return [words("run.not-approved", { issues: problem ?? review?.issues.join("; ") ?? "it was not asked" })];
 }

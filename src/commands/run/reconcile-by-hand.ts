@@ -1,6 +1,7 @@
+import type { Words } from "../../core/words/index.js";
+import { resultCacheOf } from "../../engine/checking.js";
 import type { RunState } from "../../core/state.js";
 import type { Workspace } from "../../store/workspace.js";
-import { rememberedFor } from "../../checks/result-cache.js";
 import { boardDrift } from "../../views/board.js";
 import { byHand } from "../../engine/by-hand.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
@@ -8,7 +9,7 @@ import { reconcile } from "../../engine/reconcile.js";
 
 export interface Reconciled {
   state: RunState;
-  reopened: { task: string; why: string }[];
+  reopened: { task: string; why: string; said: Words }[];
   /** What was wrong with the views, which have been rebuilt. */
   repaired: string[];
 }
@@ -16,8 +17,8 @@ export interface Reconciled {
 export async function reconcileByHand(workspace: Workspace, wanted?: string): Promise<Reconciled> {
   const repaired = boardDrift(await openRun(workspace, wanted));
   return byHand(workspace, wanted, async (run) => {
-    rememberedFor(run).forgetAll();
-    const reopened = (await reconcile(run, "always")).map(({ task, why }) => ({ task, why }));
+    resultCacheOf(run).forgetAll();
+    const reopened = (await reconcile(run, "always")).map(({ task, why, said }) => ({ task, why, said }));
     return { state: run.state, reopened, repaired };
   });
 }

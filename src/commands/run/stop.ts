@@ -1,3 +1,5 @@
+import { isByHand } from "../../core/queries.js";
+import { STOPPED } from "../../engine/by-hand.js";
 import { closeSync } from "node:fs";
 import type { Reason, RunState, RunStatus } from "../../core/state.js";
 import { words } from "../../core/words/index.js";
@@ -12,10 +14,8 @@ import { ownerOf } from "../../engine/checkout.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
 import { readStatus } from "../inspect/status.js";
 
-export const STOPPED: Reason = { code: "stopped", ...words("run.stopped") };
-
 /** The system sends this signal when it shuts down, so `stop` sends another. */
-export const TERMINATED: Reason = { code: "terminated", message: "Ended by SIGTERM. Continue with: longrun resume" };
+export const TERMINATED: Reason = { code: "terminated", ...words("run.terminated") };
 
 const PATIENCE_MS = 15_000;
 
@@ -26,9 +26,9 @@ export async function stopRun(workspace: Workspace, wanted?: string): Promise<Ru
   const run = await openRun(workspace, wanted ?? supervisor?.runId);
   if (supervisor?.runId === run.folder.id) await endSupervisor(workspace, supervisor);
   await endProcessesOf(ownerOf(run));
-  // The hooks hold an open session to its run for as long as that is `hosted`.
-  const isAtWork = ({ state, reason, host }: RunState): boolean =>
-    state === "running" || reason?.code === TERMINATED.code || (reason?.code === "hosted" && host !== null);
+  // The hooks hold an open session to its run for as long as that is driven by hand.
+  const isAtWork = (state: RunState): boolean =>
+    state.state === "running" || state.reason?.code === TERMINATED.code || (isByHand(state) && state.host !== null);
   if (isAtWork(await run.refresh()))
     await run.update((state) => (isAtWork(state) ? [{ type: "run.paused", reason: STOPPED }] : []));
   await tidyUp(run);

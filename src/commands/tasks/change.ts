@@ -1,14 +1,16 @@
+import { changesTo } from "../../core/plan-rules.js";
+import type { PlanChange } from "../../core/state.js";
+import { type Words, words } from "../../core/words/index.js";
 import { LongRunError } from "../../core/errors.js";
 import { freshTaskId, taskSpec } from "../../core/new-run.js";
 import { taskOf } from "../../core/queries.js";
 import type { Task } from "../../core/task.js";
-import { graphProblem } from "../../core/task-graph.js";
+import { locateGraphProblem } from "../../core/task-graph.js";
 import type { TaskSpec } from "../../core/task-spec.js";
 import type { Run } from "../../store/run.js";
-import { liveSupervisor } from "../../store/supervisor-record.js";
 import type { Workspace } from "../../store/workspace.js";
-import { byHand } from "../../engine/by-hand.js";
-import { findTask, refuseAgents, withRun } from "../../engine/open.js";
+import { besideOrByHand, byHand } from "../../engine/by-hand.js";
+import { findTask, refuseAgents } from "../../engine/open.js";
 import { requireReady } from "./done.js";
 
 export type TaskChanges = Partial<Omit<TaskSpec, "id" | "done">>;
@@ -30,43 +32,51 @@ export function addTask(
   });
 }
 
-export function editTask(
+/** `replaced` says what the task held before. */
+export async function editTask(
   workspace: Workspace,
   wanted: string | undefined,
   name: string,
   given: TaskChanges,
-): Promise<Task> {
-  return changingTerms(workspace, wanted, async (run) => {
+): Promise<Task & { replaced: PlanChange["changed"] }> {
+  let replaced: PlanChange["changed"] = [];
+  const edited = await changingTerms(workspace, wanted, async (run) => {
     const { id } = findTask(run, name);
     await run.update(({ tasks }) => {
       const changes = cleaned(run, given);
-      if (Object.keys(changes).length === 0) {
-        throw new LongRunError(
-          "bad-input",
-          `Nothing to change. For example: longrun task edit ${id} --check "npm test"`,
-        );
-      }
+      if (Object.keys(changes).length === 0)
+        throw new LongRunError("bad-input", words("task.nothing-to-change", { task: id }));
       requireOrder(tasks.map((task) => (task.id === id ? { ...task, ...changes } : task)));
+      replaced = changesTo(findTask(run, id), changes);
       return [{ type: "task.edited", task: id, changes }];
     });
     return id;
   });
+  return { ...edited, replaced };
 }
 
-export function dropTask(workspace: Workspace, wanted: string | undefined, name: string): Promise<Task> {
+/** `said` names the edits that were set aside with it, or says that its code stays. */
+export async function dropTask(
+  workspace: Workspace,
+  wanted: string | undefined,
+  name: string,
+): Promise<{ task: Task; said: Words[] }> {
   refuseAgents(workspace, "change its tasks");
-  return withRun(workspace, wanted, async (run) => {
-    const task = findTask(run, name);
-    await run.record({ type: "task.dropped", task: task.id });
-    return task;
+  const { run, task, from } = await besideOrByHand(workspace, wanted, async (opened) => {
+    const found = { run: opened, task: findTask(opened, name), from: opened.state.journal.bytes };
+    await opened.record({ type: "task.dropped", task: found.task.id });
+    return found;
   });
+  const remarks = run.journal(from).flatMap((entry) => (entry.type === "remark.made" ? entry.remark : []));
+  const stays = task.state === "done" && task.work?.files.length ? [words("task.code-stays", { task: task.id })] : [];
+  return { task, said: [...stays, ...remarks] };
 }
 
 export function startTask(workspace: Workspace, wanted: string | undefined, name: string): Promise<Task> {
   refuseAgents(workspace, "take up another task");
   return byHand(workspace, wanted, async (run) => {
     const task = openTask(run, name);
-    requireReady(run, task);
+    requireReady(run.state, task);
     return taskOf(await run.record({ type: "task.started", task: task.id }), task.id)!;
   });
 }
@@ -78,8 +88,7 @@ export function blockTask(
   question: string,
 ): Promise<Task> {
   refuseAgents(workspace, "block a task by command");
-  if (question.trim() === "")
-    throw new LongRunError("bad-input", `Say what blocks it: longrun task block ${name} "Which database?"`);
+  if (question.trim() === "") throw new LongRunError("bad-input", words("task.block-needs-question", { task: name }));
   return byHand(workspace, wanted, async (run) => {
     const { id } = openTask(run, name);
     return taskOf(await run.record({ type: "task.blocked", task: id, question: question.trim() }), id)!;
@@ -93,15 +102,14 @@ async function changingTerms(
   change: (run: Run) => Promise<string>,
 ): Promise<Task> {
   refuseAgents(workspace, "change its tasks");
-  const opened = (await liveSupervisor(workspace)) ? withRun : byHand;
-  const [run, id] = await opened(workspace, wanted, async (one) => [one, await change(one)] as const);
+  const [run, id] = await besideOrByHand(workspace, wanted, async (one) => [one, await change(one)] as const);
   return taskOf(run.state, id)!;
 }
 
 function openTask(run: Run, name: string): Task {
   const task = findTask(run, name);
   if (task.state !== "done") return task;
-  throw new LongRunError("bad-input", `Task ${task.id} is done. Add another, or go back with: longrun rewind`);
+  throw new LongRunError("bad-input", words("task.already-done", { task: task.id }));
 }
 
 /** An empty value empties its list. */
@@ -109,8 +117,7 @@ function cleaned(
   run: Run,
   { title, optional, criteria, checks, mayEdit, images, dependsOn }: TaskChanges,
 ): TaskChanges {
-  if (title?.trim() === "")
-    throw new LongRunError("bad-input", 'A task needs a title, such as "Add the articles API".');
+  if (title?.trim() === "") throw new LongRunError("bad-input", words("task.needs-title"));
   const filled = (list?: string[]): string[] | undefined => list?.map((item) => item.trim()).filter(Boolean);
   const lists = {
     criteria: filled(criteria),
@@ -128,6 +135,6 @@ function cleaned(
 }
 
 function requireOrder(tasks: Pick<Task, "id" | "dependsOn">[]): void {
-  const problem = graphProblem(tasks);
+  const problem = locateGraphProblem(tasks)?.problem;
   if (problem) throw new LongRunError("bad-input", problem);
 }

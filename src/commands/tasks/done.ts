@@ -1,27 +1,27 @@
 import { LongRunError } from "../../core/errors.js";
 import type { JournalEntry } from "../../core/events.js";
-import { openTasks, readyTasks } from "../../core/queries.js";
-import type { Task, Work } from "../../core/task.js";
-import { someOf } from "../../core/text.js";
+import { boundReached, openTasks, readyTasks } from "../../core/queries.js";
+import type { RunState } from "../../core/state.js";
+import type { Task } from "../../core/task.js";
+import { type Words, words } from "../../core/words/index.js";
+import { byHand, whereToWork } from "../../engine/by-hand.js";
+import { claim } from "../../engine/claim.js";
+import { findTask, refuseAgents, withRun } from "../../engine/open.js";
+import { reconcile } from "../../engine/reconcile.js";
 import type { Run } from "../../store/run.js";
 import { liveSupervisor } from "../../store/supervisor-record.js";
 import type { Workspace } from "../../store/workspace.js";
 import { systemClock } from "../../system/clock.js";
-import { keepAside } from "../../engine/checkpoints.js";
-import { checkoutOf } from "../../engine/checkout.js";
-import { assess } from "../../engine/assess.js";
-import { byHand, whereToWork } from "../../engine/by-hand.js";
-import { checkNewTasks } from "../../engine/baseline.js";
-import { findTask, refuseAgents, withRun } from "../../engine/open.js";
 
 export interface TaskDone {
   accepted: boolean;
   task: Task;
   /** Why not, in a line and then in detail. */
-  failure?: { message: string; detail: string };
+  failure?: Words & { detail: string };
   next?: Task;
-  /** What else came of it: warnings, and tasks that it reopened. */
+  /** What else came of it: warnings, and tasks that it reopened. `said` is the same for any language. */
   notices?: string[];
+  said?: Words[];
 }
 
 /** Asks LongRun to accept a task's work as it stands in the tree. The one session of `--single-session` may ask too. */
@@ -41,35 +41,32 @@ export function finishTask(
 }
 
 async function submit(run: Run, name: string, summary?: string): Promise<TaskDone> {
-  const task = findTask(run, name);
   const from = run.state.journal.bytes;
+  // Its work may be gone since it was accepted.
+  if (findTask(run, name).state === "done") await reconcile(run, "touched");
+  const task = findTask(run, name);
   if (task.state !== "done") {
-    requireReady(run, task);
-    await checkNewTasks(run);
-    const { id } = task;
-    const submission = { outcome: "done" as const, from: run.state.agreed!.tree, work: await waitingWork(run, task) };
-    await run.record({ type: "task.started", task: id }, { type: "task.submitted", task: id, submission, summary });
-    await assess(run, id);
+    requireReady(run.state, task);
+    // A question is settled by doing the task. A bound stands until the user lifts it.
+    if (task.state !== "blocked" || !boundReached(run.state, task))
+      await run.record({ type: "task.started", task: task.id });
+    await claim(run, task.id, { outcome: "done" }, summary);
   }
-  const outcome = outcomeOf(run, task.id);
-  const notices = [...run.journal(from).flatMap(noticesIn), ...(outcome.accepted ? [] : whereToWork(run))];
-  return { ...outcome, notices };
+  return withNotices(run, from, outcomeOf(run, task.id));
 }
 
-/** What a job left when its run was stopped. It is the task's work, unless there are edits by hand to take its place. */
-async function waitingWork(run: Run, { id, submission }: Task): Promise<Work | undefined> {
-  const { agreed, leftovers } = run.state;
-  const work = submission?.work;
-  if (!work || work.base === work.tree || leftovers?.task === id) return undefined;
-  if ((await checkoutOf(run).snapshot()) === agreed!.tree) return work;
-  await keepAside(run, { base: work.tree, tree: work.base }, "Its agent's work gave way to the files as they are", id);
-  return undefined;
+export function withNotices(run: Run, from: number, outcome: TaskDone): TaskDone {
+  const place = outcome.accepted ? [] : whereToWork(run).map((message) => ({ message }));
+  const said = [...run.journal(from).flatMap(noticesIn), ...place];
+  return { ...outcome, notices: said.map(({ message }) => message), said };
 }
 
-function noticesIn(entry: JournalEntry): string[] {
-  if (entry.type === "task.reopened") return [`Reopened ${entry.task}: ${entry.why}`];
-  if (entry.type === "drift.checked") return entry.findings.map((finding) => `Warning: ${finding}`);
-  return entry.type === "remark.made" ? [entry.remark.message] : [];
+function noticesIn(entry: JournalEntry): Words[] {
+  if (entry.type === "task.reopened")
+    return [words("task.reopened", { task: entry.task, why: entry.said ?? entry.why })];
+  if (entry.type === "drift.checked")
+    return (entry.said ?? entry.findings).map((finding) => words("task.warning", { finding }));
+  return entry.type === "remark.made" ? [{ message: entry.remark.message, line: entry.remark.line }] : [];
 }
 
 /** Asking again while the checks run waits for the same answer. A question about another task waits its turn. */
@@ -79,11 +76,11 @@ async function askSupervisor(run: Run, name: string, summary?: string): Promise<
   const { id } = findTask(run, name);
   let hasTurn = false;
   do {
-    await run.update(() => {
+    await run.update((state) => {
       const task = findTask(run, id);
       hasTurn = (asked() ?? task).id === id;
       if (asked() || task.state === "done" || task.state === "blocked") return [];
-      requireReady(run, task);
+      requireReady(state, task);
       return [{ type: "session.moved", task: id, asks: true, summary }];
     });
     while (asked() && (await isWatched())) {
@@ -94,27 +91,22 @@ async function askSupervisor(run: Run, name: string, summary?: string): Promise<
   return outcomeOf(run, id);
 }
 
-export function requireReady({ state }: Run, { id, dependsOn }: Task): void {
+export function requireReady(state: RunState, { id, dependsOn, openWork }: Task): void {
   const waitsFor = openTasks(state).flatMap((task) => (dependsOn.includes(task.id) ? task.id : []));
-  if (waitsFor.length === 0 || state.leftovers?.task === id) return;
-  const fix = `First: longrun task done ${waitsFor[0]}`;
-  throw new LongRunError("bad-input", `Task ${id} depends on ${someOf(waitsFor)}. ${fix}`);
+  if (waitsFor.length === 0 || openWork?.inTree) return;
+  throw new LongRunError("bad-input", words("task.not-ready", { task: id, waitsFor }));
 }
 
-function outcomeOf(run: Run, id: string): TaskDone {
+export function outcomeOf(run: Run, id: string): TaskDone {
   const task = findTask(run, id);
   const next = readyTasks(run.state)[0];
   if (task.state === "done") return { accepted: true, task, next };
   return { accepted: false, task, failure: failureOf(task), ...(task.state === "blocked" && { next }) };
 }
 
-function failureOf({ submission, refusal, question = "" }: Task): TaskDone["failure"] {
+function failureOf({ submission, refusal, blockedBy, question = "" }: Task): TaskDone["failure"] {
   if (submission?.awaits)
-    return {
-      message: `its checks pass, but the ${submission.awaits} is not available`,
-      detail: submission.detail ?? "",
-    };
-  return refusal
-    ? { message: refusal.message, detail: refusal.detail }
-    : { message: `it is blocked: ${question}`, detail: "" };
+    return { ...words("task.awaits", { role: submission.awaits }), detail: submission.detail ?? "" };
+  if (refusal) return { message: refusal.message, line: refusal.line, detail: refusal.detail };
+  return { ...words("task.is-blocked", { why: blockedBy ?? question }), detail: "" };
 }

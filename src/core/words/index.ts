@@ -2,7 +2,7 @@ import type { Language } from "../options.js";
 import { someOf } from "../text.js";
 import { en } from "./en/index.js";
 import type { Words } from "./schema.js";
-import type { Lines, Speaker } from "./speaker.js";
+import { type Lines, quoted, type Speaker } from "./speaker.js";
 import { zh } from "./zh/index.js";
 
 export type { Words };
@@ -58,9 +58,4 @@ export function commandsIn(said: Words, run?: string): string[] {
 
 export function languageOfLocale({ LC_ALL, LC_MESSAGES, LANG }: NodeJS.ProcessEnv): Language {
   return /^zh/i.test(LC_ALL || LC_MESSAGES || LANG || "") ? "zh" : "en";
-}
-
-function quoted(word: string): string {
-  if (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) return word;
-  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }

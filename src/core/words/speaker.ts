@@ -3,7 +3,7 @@ import type { Words } from "./schema.js";
 /** What a line of the catalogue may use besides its own fields. */
 export interface Speaker {
   /** Other words that stand inside this line, in the reader's language. */
-  text(words: Words | string): string;
+  text: (words: Words | string) => string;
   /** A `longrun` command about the run, quoted so that it works as printed. */
   command(...args: string[]): string;
   /** `a, b, c and 4 more`. */
@@ -21,4 +21,10 @@ export type Translation<English extends Lines> = {
 /** `1 task`, `2 tasks`. */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** One word of a shell command. */
+export function quoted(word: string): string {
+  if (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) return word;
+  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }

@@ -1,5 +1,4 @@
 import type { Run } from "../../store/run.js";
-import { keepOpenWork } from "../checkpoints.js";
 import { checkoutOf } from "../checkout.js";
 import type { Place } from "./place.js";
 import { holdSession } from "../../roles/session.js";
@@ -11,6 +10,6 @@ export function inPlace(run: Run): Place {
     name: "workspace",
     attempt: ({ order, folder, signal }) =>
       holdSession(order, siteFor(run, order, checkoutOf(run).dir, folder, signal)),
-    close: () => keepOpenWork(run),
+    close: async () => {},
   };
 }

@@ -1,16 +1,15 @@
+import { words } from "../../core/words/index.js";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseJson } from "../../agents/reply.js";
-import { type CommandSite, runCommand } from "../../checks/command.js";
+import { runCommand } from "../../checks/command.js";
 import { siteOf } from "../sites.js";
-import type { CheckResult } from "../../core/check.js";
 import { LongRunError } from "../../core/errors.js";
-import { taskOf } from "../../core/queries.js";
+import { lastSeenTree, taskOf } from "../../core/queries.js";
 import type { Work } from "../../core/task.js";
 import type { Run } from "../../store/run.js";
 import { readIfThere } from "../../system/files.js";
 import type { Checkout } from "../../git/checkout.js";
-import { keepOpenWork } from "../checkpoints.js";
 import type { Git } from "../../git/git.js";
 import {
   checkoutOf,
@@ -63,22 +62,19 @@ export function inWorktrees(run: Run): Place {
 
   return {
     name: "worktree",
-    async attempt({ order, base, from, checks, folder, signal }) {
+    async attempt({ order, base, from, folder, signal }) {
       const job = free.pop() ?? { name: `job-${++made}` };
       rmSync(labelOf(run, job.name), { force: true });
       const worktree = await prepare(job, base, from);
       const label: Label = { task: order.task!, attempt: order.attempt, base, from, bySetup: job.bySetup! };
       writeFileSync(labelOf(run, job.name), JSON.stringify(label));
       const site = siteFor(run, order, worktree.dir, folder, signal);
-      const outcome = await workIn(worktree, order, site, checks, { ...siteOf(run, worktree.dir), signal });
+      const outcome = await workIn(worktree, order, site);
       const { tree } = await workOf(run, label, outcome.tree!);
       free.push(job);
       return { ...outcome, tree };
     },
-    async close() {
-      await clearWorktrees(run);
-      await keepOpenWork(run);
-    },
+    close: () => clearWorktrees(run),
   };
 }
 
@@ -88,46 +84,38 @@ export async function clearWorktrees(run: Run): Promise<void> {
   for (const name of worktreeNames(run).filter((one) => one !== RUN_WORKTREE)) {
     const label = parseJson(readIfThere(labelOf(run, name)) ?? "") as Label | undefined;
     const task = label && taskOf(run.state, label.task);
-    const isUnheard = task?.attempts === label?.attempt && task?.submission && !task.submission.work;
+    const isUnheard = task?.attempts === label?.attempt && task?.submission && !task.submission.from;
     const tree = isUnheard && (await existingWorktree(user, worktreePath(run, name))?.snapshot());
     if (tree) {
-      const submission = { outcome: "interrupted" as const, work: await workOf(run, label!, tree) };
-      await run.record({ type: "task.submitted", task: label!.task, submission });
+      const work = { ...(await workOf(run, label!, tree)), inTree: false };
+      const submission = { outcome: "interrupted", from: label!.from } as const;
+      await run.record({ type: "task.submitted", task: label!.task, submission, work });
     }
     rmSync(labelOf(run, name), { force: true });
     await removeRunWorktree(run, name);
   }
 }
 
-/** A session and then the task's own checks, in a folder that is not the run's. */
+/** A session in a folder that is not the run's. Its checks run later, alone, on the merged files. */
 export async function workIn(
   checkout: Checkout,
   order: Order,
   site: Site,
-  checks: string[],
-  checkSite: CommandSite,
+  ..._unused: unknown[]
 ): Promise<AttemptOutcome> {
-  const outcome = await holdSession(order, site);
-  const tree = await checkout.snapshot();
-  const checked: CheckResult[] = [];
-  try {
-    for (const command of checks) checked.push((await runCommand(command, checkSite)).result);
-  } catch (error) {
-    if (!checkSite.signal.aborted) throw error;
-  }
-  return { ...outcome, tree, checked };
+  return { ...(await holdSession(order, site)), tree: await checkout.snapshot() };
 }
 
 /** The worktree of a run with `--worktree`: made at its start, and again whenever it is needed and gone. */
 export async function makeOwnWorktree(run: Run): Promise<void> {
-  const { options, start, agreed, leftovers } = run.state;
+  const { options, start, agreed } = run.state;
   const user = userCheckout(run.folder.workspace);
   // Before the run has been explored, one that is there may be half laid out.
   if (!options.worktree || (start && ownWorktree(run))) return;
   if (!start) await removeRunWorktree(run, RUN_WORKTREE);
   const theirs = await user.snapshot();
   const base = agreed?.tree ?? theirs;
-  const files = { base, tree: leftovers?.tree ?? base };
+  const files = { base, tree: agreed ? lastSeenTree(run.state) : base };
   await setUp(run, RUN_WORKTREE, await furnish(run, RUN_WORKTREE, files, user, await user.unsaved()));
 }
 
@@ -147,7 +135,7 @@ async function setUp(run: Run, name: string, worktree: Checkout): Promise<boolea
   const { result } = await runCommand(setup, siteOf(run, worktree.dir));
   if (result.passed) return true;
   await removeRunWorktree(run, name);
-  throw new LongRunError("bad-input", `--setup failed: ${result.output} Correct it with: longrun resume --setup CMD`);
+  throw new LongRunError("bad-input", words("run.setup-failed", { output: result.output }));
 }
 
 async function workOf(run: Run, { base, from, bySetup }: Label, tree: string): Promise<Work> {

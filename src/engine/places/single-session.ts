@@ -1,3 +1,5 @@
+import { claim } from "../claim.js";
+import { perform } from "../step.js";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -5,11 +7,7 @@ import { quote } from "shell-quote";
 import type { Place } from "./place.js";
 import { holdSession } from "../../roles/session.js";
 import { siteFor } from "../sites.js";
-import { rememberedFor } from "../../checks/result-cache.js";
 import { readyTasks, taskOf } from "../../core/queries.js";
-import { assess } from "../assess.js";
-import { checkNewTasks } from "../baseline.js";
-import { setLeftoversAside } from "../set-aside.js";
 import type { Run } from "../../store/run.js";
 import { systemClock } from "../../system/clock.js";
 import { checkoutOf } from "../checkout.js";
@@ -48,15 +46,11 @@ async function answerUntil(run: Run, over: AbortSignal): Promise<void> {
 }
 
 async function answer(run: Run, id: string): Promise<void> {
-  rememberedFor(run).forgetRed();
-  await checkNewTasks(run);
-  await run.record({ type: "task.submitted", task: id, submission: { outcome: "done", from: run.state.agreed!.tree } });
-  if (!taskOf(run.state, id)) return;
-  await assess(run, id);
+  await claim(run, id, { outcome: "done" });
   const next = readyTasks(run.state)[0];
-  if (next && taskOf(run.state, id)?.state === "blocked" && run.state.leftovers) await setLeftoversAside(run);
-  await checkNewTasks(run);
-  await run.record({ type: "session.moved", task: next?.id ?? id, asks: false });
+  const task = taskOf(run.state, id);
+  if (next && task?.state === "blocked" && task.openWork) await perform(run, { type: "set-aside", task: id });
+  if (task) await run.record({ type: "session.moved", task: next?.id ?? id, asks: false });
 }
 
 /** This very LongRun, however it was installed. A login shell may reset PATH, so it has a variable too. */

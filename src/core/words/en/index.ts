@@ -5,6 +5,8 @@ import { hosts } from "./hosts.js";
 import { page } from "./page.js";
 import { plans } from "./plans.js";
 import { pullRequests } from "./pull-requests.js";
+import { receipts } from "./receipts.js";
+import { terminal } from "./terminal.js";
 import { runs } from "./runs.js";
 import { sandbox } from "./sandbox.js";
 import { tasks } from "./tasks.js";
@@ -17,6 +19,8 @@ export const en = {
   ...page,
   ...plans,
   ...pullRequests,
+  ...receipts,
+  ...terminal,
   ...runs,
   ...sandbox,
   ...tasks,

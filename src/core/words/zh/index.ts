@@ -7,6 +7,8 @@ import { hosts } from "./hosts.js";
 import { page } from "./page.js";
 import { plans } from "./plans.js";
 import { pullRequests } from "./pull-requests.js";
+import { receipts } from "./receipts.js";
+import { terminal } from "./terminal.js";
 import { runs } from "./runs.js";
 import { sandbox } from "./sandbox.js";
 import { tasks } from "./tasks.js";
@@ -19,6 +21,8 @@ export const zh: Translation<typeof en> = {
   ...page,
   ...plans,
   ...pullRequests,
+  ...receipts,
+  ...terminal,
   ...runs,
   ...sandbox,
   ...tasks,

@@ -1,0 +1,124 @@
+import { gotWorse, namesBeyond, redAtEntry } from "../core/acceptance.js";
+import type { CheckResult } from "../core/check.js";
+import type { OldCodeFindings } from "../core/facts.js";
+import { resultOf } from "../core/queries.js";
+import type { Task, Work } from "../core/task.js";
+import { changesOf, patchOf } from "../git/trees.js";
+import type { Checker } from "./checker.js";
+import { type GuardTerms, originalsOf } from "./guard/originals.js";
+import { isRunnableTest } from "./guard/paths.js";
+import { whyNoPass } from "./guard/vanished.js";
+import { isSidestepped, isWithin } from "./results/index.js";
+
+const IMPORT = /^\s*(?:import\b|from\s+\S+\s+import\b)|\brequire\(/;
+const NO_NAME = new Set("import from as const let var require type default await".split(" "));
+
+/** The task's checks that were red and are now green, on tests that it did not write or get round. */
+export async function verifiedChecks(checker: Checker, task: Task, work: Work, terms: GuardTerms): Promise<string[]> {
+  const red = redAtEntry(task);
+  if (red.length === 0) return [];
+  const { git } = checker.checkout;
+  // A person may write a failing test and then add its task. That test is not the task's own.
+  const since = await changesOf(git, { base: task.enteredOn ?? work.base, tree: work.tree });
+  const changed = new Set(since.map(({ path }) => path));
+  const own = await originalsOf(git, work, terms, (path) => !changed.has(path));
+  const wroteTests = own.edited.length + own.newTests.length + (task.ownTests?.length ?? 0) > 0;
+  for (const before of red) {
+    if (before.kind === "hidden") return [before.name];
+    const reading = await (wroteTests
+      ? checker.inCopy(await own.alone(task.ownTests), before.name)
+      : checker.inPlace(work.tree, before.name));
+    const { result, tests } = reading;
+    if (!result.passed || result.flaky || isSidestepped(before, tests!)) continue;
+    if (!wroteTests || !(tests!.foundNoTests || (await whyNoPass(checker, work.base, before, reading))))
+      return [before.name];
+  }
+  return [];
+}
+
+/** Runs the work's tests on the code as it was. `now` is what the checks give with the work, `before` without it. */
+export async function testsOnOldCode(
+  checker: Checker,
+  work: Work,
+  terms: GuardTerms & { taskFile?: string },
+  { now, before }: { now: CheckResult[]; before: CheckResult[] },
+): Promise<OldCodeFindings> {
+  const { git } = checker.checkout;
+  // Seen from the work, the old code is a change of which only the tests have to be put back.
+  const written = await originalsOf(git, { base: work.tree, tree: work.base }, terms);
+  if (written.edited.length === 0) return { codeChanged: true, testsFail: false };
+  const oldCode = await written.alone();
+  const codeChanged = (await changesOf(git, { base: oldCode, tree: work.tree })).some(
+    ({ path }) => path !== terms.taskFile,
+  );
+  if (!codeChanged) return { codeChanged, testsFail: false };
+  // A new helper or fixture can matter only to the tests that came with it.
+  const added = new Set((await changesOf(git, work)).flatMap(({ path, status }) => (status === "added" ? path : [])));
+  const files = written.edited.filter((path) => isRunnableTest(path) || !added.has(path));
+
+  let testsFail = false;
+  for (const result of runnersAmong(now, before, written.edited)) {
+    const earlier = resultOf(before, result);
+    const isNews = (old: CheckResult): boolean => !old.passed && (!earlier?.failed.length || gotWorse(old, earlier));
+    const { result: old, tests } = await checker.inCopy(oldCode, result.name, isNews, files);
+    if (!isNews(old) || old.flaky) continue;
+    testsFail = true;
+    if (result.flaky) continue;
+    if (result.ran === null) return { codeChanged, testsFail, proof: { checks: [result.name], tests: [] } };
+    const passing = (await checker.inPlace(work.tree, result.name)).tests!.passed;
+    const failing = new Set(namesBeyond(old.failed, earlier?.failed));
+    const proven = passing.filter((name) => failing.has(name));
+    if (old.failed.length === 0 || tests!.unloaded.length > 0) {
+      const inUnloaded = passing.filter(
+        (name) => old.failed.length === 0 || tests!.unloaded.some((file) => isWithin(name, file)),
+      );
+      const passesInCopy = async (): Promise<boolean> =>
+        (await checker.inCopy(work.tree, result.name, undefined, files)).result.passed;
+      const fresh = newAmong(inUnloaded, await addedLines(checker, work, written.edited), added);
+      if (fresh.length > 0 && (await passesInCopy())) proven.push(...fresh);
+    }
+    if (proven.length > 0) return { codeChanged, testsFail, proof: { checks: [result.name], tests: proven } };
+  }
+  return { codeChanged, testsFail };
+}
+
+/** The commands that count tests. With none, a plain script will do that was green before, or that the work wrote. */
+function runnersAmong(now: CheckResult[], before: CheckResult[], written: string[]): CheckResult[] {
+  const commands = now.filter(({ kind }) => kind === "command");
+  const counting = commands.filter(({ ran }) => ran !== null);
+  const runsTheTests = (result: CheckResult): boolean =>
+    result.passed && (resultOf(before, result)?.passed || written.some((path) => result.name.includes(path)));
+  return counting.length > 0 ? counting : commands.filter(runsTheTests);
+}
+
+/**
+ * A file that does not load fails all of its tests at once, old and empty ones too. So only new tests count, and
+ * only if they use something that the file now imports.
+ */
+function newAmong(tests: string[], lines: string[], addedFiles: Set<string>): string[] {
+  const namesIn = (some: string[]): string[] =>
+    some
+      .join("\n")
+      .replace(/(["'`])(?:\\.|(?!\1).)*\1/g, "")
+      .match(/[\p{L}_$][\p{L}\d_$]*/gu) ?? [];
+  const imports = lines.filter(
+    (line) =>
+      IMPORT.test(line) &&
+      !/\b(assert|test|chai|ava|vitest|jest|mocha|pytest|unittest|tape)\b["'/]|^\s*import (py|unit)test/.test(line),
+  );
+  const imported = new Set(namesIn(imports).filter((name) => !NO_NAME.has(name)));
+  if (imported.size > 0 && !namesIn(lines.filter((line) => !IMPORT.test(line))).some((name) => imported.has(name)))
+    return [];
+  const text = lines.join("\n").replaceAll("\\", "");
+  const titleOf = (name: string): string =>
+    name
+      .split(/ > |::/)
+      .at(-1)!
+      .replace(/\[.*\]$/, "");
+  return tests.filter((name) => text.includes(titleOf(name)) || [...addedFiles].some((file) => name.startsWith(file)));
+}
+
+async function addedLines({ checkout }: Checker, work: Work, files: string[]): Promise<string[]> {
+  const patch = await patchOf(checkout.git, work, "--unified=0", "--", ...files.map((path) => `:(literal)${path}`));
+  return patch.split("\n").flatMap((line) => (/^\+(?!\+\+ )/.test(line) ? line.slice(1) : []));
+}

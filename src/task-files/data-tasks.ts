@@ -1,1 +1,0 @@
-export { titleOfIssue } from "./formats/issues.js";
