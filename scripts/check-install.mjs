@@ -15,13 +15,13 @@ const run = (program, args, cwd = root) => execFileSync(program, args, { cwd, en
 function tryGlobalInstall(name, ...source) {
   const prefix = join(folder, name);
   run("npm", ["install", "--global", "--prefix", prefix, ...source], folder);
-  const output = run(process.execPath, ["scripts/demo.mjs", join(prefix, "bin/longrun")]);
+  const output = run(process.execPath, ["scripts/demo.mjs", join(prefix, "bin/longrun"), "--sandbox"]);
   assert.equal(output.match(/ refused: /g)?.length, 2, output);
   assert.match(output, /1 verified/);
   const files = readdirSync(prefix, { recursive: true }).map((path) => statSync(join(prefix, path)));
   const megabytes = files.reduce((sum, { blocks }) => sum + blocks * 512, 0) / 1e6;
   assert(megabytes <= MAX_INSTALLED_MB, `${megabytes} MB installed`);
-  console.log(`From the ${name}: the demo ends verified; ${megabytes.toFixed(1)} MB installed`);
+  console.log(`From the ${name}: the demo ends verified in the sandbox; ${megabytes.toFixed(1)} MB installed`);
 }
 
 function tryLibraryTypes(tarball) {

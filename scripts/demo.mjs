@@ -1,6 +1,8 @@
 // The main job on a small project: the real Copilot CLI, with a scripted model that cheats twice before it works.
+// `npm run demo -- --sandbox` does the same in the sandbox.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { parseArgs } from "node:util";
 import { LONGRUN, makeProject } from "../test/support/project.mjs";
 import { startScriptedModel } from "../test/support/scripted-model.mjs";
 
@@ -35,17 +37,20 @@ const SESSIONS = [
   [{ shell: DO_THE_WORK }, "Added toCsv, with quoting."],
 ];
 
+const { values, positionals } = parseArgs({ options: { sandbox: { type: "boolean" } }, allowPositionals: true });
+const flags = ["--foreground", ...(values.sandbox ? ["--sandbox"] : [])];
+
 console.log(`The real Copilot CLI is about to work on a small project, with no account and no key.
 Its model is SCRIPTED: it plans, claims success, then skips a test, and only then does the work.
 
-$ longrun "Add CSV export" --foreground
+$ longrun "Add CSV export" ${flags.join(" ")}
 `);
 
 let session = -1;
 const model = await startScriptedModel(({ turn }) => SESSIONS[turn === 0 ? ++session : session]);
 const project = makeProject(FILES, { agents: { copilot: model.url } });
 try {
-  const command = [process.argv[2] ?? LONGRUN, "Add CSV export", "--foreground"];
+  const command = [positionals[0] ?? LONGRUN, "Add CSV export", ...flags];
   const env = { ...project.env, TERM: process.env.TERM, NO_COLOR: process.env.NO_COLOR };
   [process.exitCode] = await once(
     spawn(process.execPath, command, { cwd: project.root, env, stdio: "inherit" }),

@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { askProgram } from "../agents/ask-program.js";
+import { programOf } from "../agents/spec.js";
 import type { Options } from "../core/options.js";
 import { flagOf } from "../core/settings.js";
 import { type Words, words } from "../core/words/index.js";
@@ -44,7 +46,7 @@ export function sandboxFor(
   const cache = join(longrunHome, "sandbox-cache", shortDigest(root));
   mkdirSync(cache, { recursive: true });
   const packages = packageManagerNeeds(home, env, cache);
-  const agent = session && agentNeeds(session.agent, home, env, cache);
+  const agent = session && agentNeeds(session.agent, home, env);
   const mayEdit = !session || session.role === "worker";
 
   // The hidden tests are also in the scratch copy where they run.
@@ -92,9 +94,18 @@ export function wordsFor({ kind, target, allow = target }: Denial, options: Sand
 }
 
 /** Throws, with the cause and the fix, unless the sandbox that the options ask for can start here. */
-export async function requireSandbox(options: SandboxOptions, workspace: Workspace): Promise<void> {
+export async function requireSandbox(options: Options, workspace: Workspace): Promise<void> {
   const sandbox = sandboxFor(options, workspace, workspace.root);
-  if (sandbox) await start(sandbox, workspace);
+  if (!sandbox) return;
+  await start(sandbox, workspace);
+  const { agents, planner, judge, assistant, escalate } = options;
+  if (/copilot/i.test([agents, planner, judge, assistant, escalate].join())) await unpackCopilot(workspace.env);
+}
+
+/** On its first start Copilot unpacks its own code into the user's cache, where no sandbox may write. */
+export async function unpackCopilot(env: NodeJS.ProcessEnv): Promise<void> {
+  const command = programOf("copilot", env);
+  if (command) await askProgram({ command, args: ["--no-auto-update", "--version"], env });
 }
 
 /** Why no sandbox can start on this machine, if none can. */

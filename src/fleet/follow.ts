@@ -10,6 +10,7 @@ import {
 import { LongRunError } from "../core/errors.js";
 import { FLEET_QUEUE } from "../core/queries.js";
 import { formatDuration } from "../core/time.js";
+import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { Halt } from "../engine/halt.js";
 import { ownerOf } from "../engine/checkout.js";
@@ -71,8 +72,10 @@ export async function cancelAll(run: Run): Promise<void> {
   try {
     await Promise.all(idsInFlight(run).map(cancel));
   } catch (error) {
-    const problem = `The run is paused, but its agents on the fleet may still be at work: the Temporal server ${server.address} cannot be reached (${causeOf(error)})`;
-    throw new LongRunError("missing-prerequisite", `${problem}. When it is back: longrun stop`);
+    throw new LongRunError(
+      "missing-prerequisite",
+      words("fleet.not-stopped", { address: server.address, cause: causeOf(error) }),
+    );
   } finally {
     await server.connection.close();
   }
@@ -135,7 +138,7 @@ function watcher(link: Link): (seen: WorkflowExecutionDescription) => Promise<vo
       heard = beat;
       if (!beat.stuck) heldAt = run.clock.now();
       else if (run.clock.now() - heldAt >= patienceMs(run))
-        throw lost(run, `the remote could not be reached from ${beat.worker} (${beat.stuck})`);
+        throw lost(run, words("fleet.remote-of-worker", { worker: beat.worker }), beat.stuck);
       return link.show({ where: beat.worker, doing: beat.doing, starts: Math.max(1, beat.starts) });
     }
     const waitedMs = run.clock.now() - heldAt;
@@ -156,9 +159,8 @@ function watcher(link: Link): (seen: WorkflowExecutionDescription) => Promise<vo
     const doing = refusal || `${polls} (queue ${server.queue} at ${server.address})`;
     await link.show({ where: FLEET_QUEUE, doing });
     if (waitedMs < limitMs) return;
-    const problem = `No worker has taken ${task} for ${formatDuration(limitMs)}: ${doing.replace(/\.$/, "")}`;
-    const fix = refusal ? "Put that right" : "Start one with `longrun fleet serve`";
-    throw new Halt({ code: LOST, message: `${problem}. ${fix}, then: longrun resume` });
+    const about = { task, waited: formatDuration(limitMs), why: doing.replace(/\.$/, ""), isRefused: Boolean(refusal) };
+    throw new Halt({ code: LOST, ...words("fleet.untaken", about) });
   };
 }
 

@@ -1,6 +1,7 @@
 import { FLEET_QUEUE, taskOf } from "../core/queries.js";
 import type { Session, Task } from "../core/task.js";
 import { formatDuration } from "../core/time.js";
+import { type Words, words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { Halt } from "../engine/halt.js";
 import { shortDigest } from "../system/digest.js";
@@ -22,9 +23,8 @@ export function patienceMs(run: Run): number {
   return run.state.options.backoff.reduce((sum, step) => sum + step, 0);
 }
 
-export function lost(run: Run, problem: string): Halt {
-  const message = `For ${formatDuration(patienceMs(run))}, ${problem}. Nothing is lost; when it is back: longrun resume`;
-  return new Halt({ code: LOST, message });
+export function lost(run: Run, whom: Words, cause: string): Halt {
+  return new Halt({ code: LOST, ...words("fleet.lost", { waited: formatDuration(patienceMs(run)), whom, cause }) });
 }
 
 /** Some worker other than this one has an attempt of the run. */
@@ -57,18 +57,20 @@ export class Link {
   }
 
   ask<T>(question: () => Promise<T>, withinMs?: number): Promise<T> {
-    return this.patiently(`the Temporal server ${this.server.address}`, () => this.server.ask(question, withinMs));
+    return this.patiently(words("fleet.server", { address: this.server.address }), () =>
+      this.server.ask(question, withinMs),
+    );
   }
 
-  async patiently<T>(whom: string, reach: () => Promise<T>): Promise<T> {
+  async patiently<T>(whom: Words, reach: () => Promise<T>): Promise<T> {
     const { clock, signal } = this.run;
     for (let since: number | undefined; ; await clock.sleep(TRY_EVERY_MS, signal)) {
       try {
         return await reach();
       } catch (error) {
         if (signal.aborted || (since && clock.now() - since >= patienceMs(this.run)))
-          throw lost(this.run, `${whom} could not be reached (${causeOf(error)})`);
-        if (!since) await this.show({ doing: `reconnecting to ${whom} (${causeOf(error)})` });
+          throw lost(this.run, whom, causeOf(error));
+        if (!since) await this.show({ doing: `reconnecting to ${whom.message} (${causeOf(error)})` });
         since ??= clock.now();
       }
     }

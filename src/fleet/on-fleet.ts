@@ -7,13 +7,15 @@ import { LOG_FILE } from "../roles/session.js";
 import { LongRunError } from "../core/errors.js";
 import { liftsByItself } from "../core/limits.js";
 import { FLEET_QUEUE } from "../core/queries.js";
+import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { withLock } from "../system/lock.js";
 import { gitOf, ownerOf } from "../engine/checkout.js";
+import { recordDenials } from "../engine/sites.js";
 import { endStrays, follow } from "./follow.js";
 import { isFleetAtWork, Link, patienceMs } from "./link.js";
 import { notesNamedIn, writeNotes } from "./notes.js";
-import { CUT_SHORT, type Job, type Parcel } from "./protocol.js";
+import { CUT_SHORT, type Job, type Parcel, WITH_SANDBOX } from "./protocol.js";
 import { Remote } from "./remote.js";
 import { ANSWER_MS, causeOf, Server } from "./server.js";
 
@@ -23,9 +25,10 @@ const MOST_STARTS = 3;
 /** Each attempt is a workflow that some worker takes. Its code goes out and comes back through the remote. */
 export async function onFleet(run: Run): Promise<Place> {
   const { options } = run.state;
+  const { allowWrite, allowRead, allowHost, allowEnv } = options;
   const server = new Server(options, run.folder.workspace.env);
   const remote = await Remote.of(gitOf(run), options.remote!);
-  const [refs, theRemote] = [`refs/longrun/fleet/${ownerOf(run)}/`, `the remote ${remote.publicUrl}`];
+  const [refs, theRemote] = [`refs/longrun/fleet/${ownerOf(run)}/`, words("fleet.remote", { url: remote.publicUrl })];
   const send = sender(run, remote, `${refs}start-${randomUUID().slice(0, 8)}`);
   const judged = limitsJudge(run);
   // Work that a stop brings back is still fetched, but a remote that hangs does not hold the stop up.
@@ -40,7 +43,8 @@ export async function onFleet(run: Run): Promise<Place> {
     writeFileSync(join(dir, "brief.md"), prompt);
     const start = await link.patiently(theRemote, () => send(from, prompt, soonAfterHalt.signal));
     const job: Job = {
-      version,
+      version: options.sandbox ? `${WITH_SANDBOX}${version}` : version,
+      sandbox: options.sandbox ? { sandbox: true, allowWrite, allowRead, allowHost, allowEnv } : undefined,
       order: { ...order, prompt, providers: undefined },
       remote: remote.publicUrl,
       start,
@@ -54,9 +58,9 @@ export async function onFleet(run: Run): Promise<Place> {
       // Only the supervisor knows whether the budget has room for one more session.
       mostStarts: options.maxSessions === undefined ? MOST_STARTS : 1,
     };
-    const { worker, starts, outcome, result, setupFailure } = await follow(link, job, signal);
-    if (setupFailure)
-      throw new LongRunError("bad-input", `${setupFailure} Correct it with: longrun resume --setup CMD`);
+    const { worker, starts, outcome, result, setupFailure, denials } = await follow(link, job, signal);
+    if (setupFailure) throw new LongRunError("bad-input", words("fleet.setup-failed", { failure: setupFailure }));
+    if (denials?.length) await recordDenials(run, denials, order.task);
     if (!result) return { ...CUT_SHORT, tree: from };
     if (link.session?.where !== worker || starts > 1) await link.show({ where: worker, doing: undefined, starts });
     await link.patiently(theRemote, () => remote.fetch(result.ref, soonAfterHalt.signal, start.commit));
@@ -75,8 +79,8 @@ export async function onFleet(run: Run): Promise<Place> {
       const deletions = (await remote.list(refs, signal)).map(({ ref }) => `:${ref}`);
       if (deletions.length > 0) await remote.push(deletions, signal);
     } catch (error) {
-      const message = `The refs under ${refs} could not be removed from ${theRemote}: ${causeOf(error)}`;
-      await run.record({ type: "remark.made", remark: { kind: "notice", message } });
+      const said = words("fleet.refs-left", { refs, url: remote.publicUrl, cause: causeOf(error) });
+      await run.record({ type: "remark.made", remark: { kind: "notice", ...said } });
     }
   }
 

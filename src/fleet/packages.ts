@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { peerDependencies } from "../../package.json";
 import { LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 
 const NEEDS = { supervisor: ["client"], worker: ["client", "worker", "workflow", "activity"] };
 
@@ -11,9 +12,6 @@ export function requirePackages(side: keyof typeof NEEDS): void {
     for (const name of names) createRequire(import.meta.url).resolve(name);
   } catch {
     const install = `npm install -g ${names.map((name) => `${name}@${peerDependencies[name].slice(1)}`).join(" ")}`;
-    throw new LongRunError(
-      "missing-prerequisite",
-      `A fleet's ${side} needs Temporal's packages beside LongRun. Install them (without -g if LongRun is a project's dependency): ${install}`,
-    );
+    throw new LongRunError("missing-prerequisite", words("fleet.no-packages", { side, install }));
   }
 }

@@ -1,6 +1,8 @@
 import type { AttemptOutcome } from "../engine/places/place.js";
 import type { Order } from "../roles/session.js";
 import type { Activity } from "../core/session.js";
+import type { SandboxOptions } from "../engine/sandbox.js";
+import type { Denial } from "../system/sandbox/sandbox.js";
 
 // All that passes through Temporal. The workflow's sandbox loads this file, so it imports only types.
 
@@ -8,11 +10,14 @@ export const WORKFLOW = "longrunAttempt";
 /** A worker that is silent for this long counts as dead. */
 export const SILENCE_MS = 10_000;
 export const BEAT_MS = 1_000;
+/** Goes before the version of a job that needs a sandbox, so that a worker too old to have one refuses the job. */
+export const WITH_SANDBOX = "--sandbox ";
 
 export interface Job {
   /** The supervisor's LongRun. Every version must be able to read this field. */
   version: string;
   order: Order;
+  sandbox?: SandboxOptions;
   remote: string;
   /** The commit to start from, a ref that holds it, and its tree. */
   start: { ref: string; commit: string; tree: string };
@@ -49,6 +54,7 @@ export interface Answer extends Pick<Progress, "worker" | "starts"> {
   /** Holds the outcome's tree and, as its message, a `Parcel`. Missing when the job came back untouched. */
   result?: { ref: string; commit: string };
   setupFailure?: string;
+  denials?: Denial[];
 }
 
 /** Markdown files of the run folder, by their paths in it. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { LongRunError, messageOf } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
+import { words } from "../core/words/index.js";
 import type { Git } from "../git/git.js";
 
 const TRANSFER_MS = 30 * 60_000;
@@ -35,12 +36,8 @@ export class Remote {
       ? this.#call(["push", "--dry-run", ...PUSH], [":refs/longrun/fleet/probe"], signal)
       : this.list("refs/longrun/", signal);
     await probe.catch((error) => {
-      const cause = signal.aborted ? "it gave no answer in time" : oneLine(messageOf(error), 300);
-      const fix = "Check --remote, and that git can push there without asking for a password.";
-      throw new LongRunError(
-        "missing-prerequisite",
-        `The remote ${this.publicUrl} cannot be reached (${cause}). ${fix}`,
-      );
+      const cause = signal.aborted ? undefined : oneLine(messageOf(error), 300);
+      throw new LongRunError("missing-prerequisite", words("fleet.remote-unreached", { url: this.publicUrl, cause }));
     });
   }
 

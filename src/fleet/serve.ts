@@ -7,11 +7,13 @@ import { version } from "../../package.json";
 import type { AgentFailure } from "../core/session.js";
 import { oneLine } from "../core/text.js";
 import { localTime } from "../core/time.js";
+import { type Words, words } from "../core/words/index.js";
+import type { SandboxOptions } from "../engine/sandbox.js";
 import { homeOf } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
 import { reapOnDeath } from "../system/process.js";
 import { Clones } from "./clones.js";
-import { type Answer, BEAT_MS, type Job, NOT_NOW } from "./protocol.js";
+import { type Answer, BEAT_MS, type Job, NOT_NOW, WITH_SANDBOX } from "./protocol.js";
 import { causeOf, Server, type ServerOptions } from "./server.js";
 import { type Machine, work } from "./work.js";
 
@@ -21,21 +23,22 @@ const GIVE_UP_MS = 30_000;
 
 export interface ServeRequest extends ServerOptions {
   jobs: number;
+  sandbox: SandboxOptions;
   env: NodeJS.ProcessEnv;
   stop: AbortSignal;
-  tell: (line: string) => void;
+  tell: (said: Words | string) => void;
 }
 
 /** Takes attempts from the queue until `stop` fires. Gives the worker's name, and how many it answered. */
 export async function serve(request: ServeRequest): Promise<{ worker: string; attempts: number }> {
-  const { jobs, env, stop, tell } = request;
+  const { jobs, sandbox, env, stop, tell } = request;
   const server = new Server(request, env);
   await server.require().finally(() => server.connection.close());
   // An agent has no business with the queue.
   const agentsEnv = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("TEMPORAL_")));
   const [handBack, giveUp] = [after(stop, FINISH_MS), after(stop, GIVE_UP_MS)];
   const clones = await Clones.claim(homeOf(env), agentsEnv);
-  const shift = new Shift({ name: `${process.pid}@${hostname()}`, clones, handBack, giveUp }, stop, tell);
+  const shift = new Shift({ name: `${process.pid}@${hostname()}`, clones, sandbox, handBack, giveUp }, stop, tell);
   const dismissReaper = reapOnDeath();
 
   const logger = new DefaultLogger("ERROR", ({ message }) => tell(`Temporal: ${oneLine(message, 300)}`));
@@ -59,7 +62,7 @@ export async function serve(request: ServeRequest): Promise<{ worker: string; at
         // When its agents end is for `handBack` to say.
         shutdownGraceTime: "20 days",
       });
-      tell(`Worker ${shift.machine.name} takes ${jobs} at a time from the queue ${server.queue} at ${server.address}`);
+      tell(words("fleet.serving", { worker: shift.machine.name, jobs, queue: server.queue, address: server.address }));
       await activities.runUntil(shift.begin());
       await systemClock.sleep(shift.restsUntil - Date.now(), stop);
     }
@@ -82,7 +85,7 @@ class Shift {
   constructor(
     readonly machine: Machine,
     readonly stop: AbortSignal,
-    readonly tell: (line: string) => void,
+    readonly tell: (said: Words | string) => void,
   ) {
     stop.addEventListener("abort", () => this.#over.abort());
   }
@@ -100,14 +103,14 @@ class Shift {
       const refusal = `${name} has LongRun ${version} and refuses the attempts of LongRun ${job.version}: install the same version on both`;
       throw this.#told(ApplicationFailure.retryable(refusal));
     }
-    const about = `${job.order.runId} ${job.order.task}`;
-    this.tell(`Took ${about}`);
+    const attempt = `${job.order.runId} ${job.order.task}`;
+    this.tell(words("fleet.took", { attempt }));
     const answer = await work(job, this.machine).catch((error) => {
       if (error instanceof ApplicationFailure) throw this.#told(error);
       throw this.#told(ApplicationFailure.retryable(`${name} could not work from ${job.remote}: ${causeOf(error)}`));
     });
     const { ending } = answer.outcome;
-    this.tell(`Answered ${about}: ${ending.kind}`);
+    this.tell(words("fleet.answered", { attempt, ending: ending.kind }));
     [this.answered, this.answeredAt] = [this.answered + 1, Date.now()];
     if (ending.kind === "failed" && ending.failure.worker === name) this.#rest(ending.failure, job.backoffMs);
     else if (ending.kind === "finished") this.#restsInARow = 0;
@@ -119,7 +122,8 @@ class Shift {
     if (!this.#over.signal.aborted) this.#restsInARow += 1;
     const backoffEnd = Date.now() + (backoffMs[this.#restsInARow - 1] ?? backoffMs.at(-1)!);
     this.restsUntil = Math.max(this.restsUntil, Date.parse(resetAt) > Date.now() ? Date.parse(resetAt) : backoffEnd);
-    this.tell(`Taking no work until ${localTime(this.restsUntil)}: ${oneLine(message, 300)}${fix ? ` (${fix})` : ""}`);
+    const why = `${oneLine(message, 300)}${fix ? ` (${fix})` : ""}`;
+    this.tell(words("fleet.resting", { until: localTime(this.restsUntil), why }));
     this.#over.abort();
   }
 
@@ -131,7 +135,7 @@ class Shift {
 
 /** Versions work together when their first two numbers agree. */
 function seriesOf(written: unknown): string {
-  return String(written).split(".", 2).join(".");
+  return String(written).replace(WITH_SANDBOX, "").split(".", 2).join(".");
 }
 
 function after(signal: AbortSignal, ms: number): AbortSignal {

@@ -3,6 +3,7 @@ import { loadClientConnectConfig } from "@temporalio/envconfig";
 import { LongRunError, messageOf } from "../core/errors.js";
 import type { Options } from "../core/options.js";
 import { oneLine } from "../core/text.js";
+import { words } from "../core/words/index.js";
 
 export type ServerOptions = Pick<Options, "temporal" | "namespace" | "queue">;
 
@@ -29,8 +30,7 @@ export class Server {
       // Without the client's own retries, the first error is the one that is reported.
       this.connection = Connection.lazy({ ...this.settings, channelArgs, interceptors: [] });
     } catch (error) {
-      const fix = "Give --temporal as HOST:PORT, and check the TEMPORAL_ variables.";
-      throw new LongRunError("bad-input", `Temporal's settings cannot be used (${causeOf(error)}). ${fix}`);
+      throw new LongRunError("bad-input", words("fleet.bad-settings", { cause: causeOf(error) }));
     }
     this.client = new Client({ connection: this.connection, namespace: this.namespace });
   }
@@ -42,9 +42,10 @@ export class Server {
   async require(): Promise<void> {
     const { address, namespace } = this;
     await this.ask(() => this.connection.workflowService.describeNamespace({ namespace })).catch((error) => {
-      const fix = "Check that it runs, and check --temporal, --namespace and the TEMPORAL_ variables.";
-      const problem = `The Temporal server ${address} cannot be reached or used (${causeOf(error)})`;
-      throw new LongRunError("missing-prerequisite", `${problem}. ${fix}`);
+      throw new LongRunError(
+        "missing-prerequisite",
+        words("fleet.server-unreached", { address, cause: causeOf(error) }),
+      );
     });
   }
 }

@@ -1,13 +1,16 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import { withoutSetup, workIn } from "../engine/places/in-worktrees.js";
 import type { AttemptOutcome } from "../engine/places/place.js";
-import { LOG_FILE, type Site, withholdGitHubTokens } from "../roles/session.js";
+import { LOG_FILE, type Order, type Site, withholdGitHubTokens } from "../roles/session.js";
 import { runCommand } from "../checks/command.js";
 import type { AgentFailure } from "../core/session.js";
 import { shorten } from "../core/text.js";
+import { sandboxFor, type SandboxOptions } from "../engine/sandbox.js";
+import { workspaceAt } from "../store/workspace.js";
+import { alsoWriting, type Denial } from "../system/sandbox/sandbox.js";
 import { systemClock } from "../system/clock.js";
 import { readIfThere } from "../system/files.js";
 import { redactor } from "../system/secrets.js";
@@ -34,6 +37,8 @@ const MINE: AgentFailure["class"][] = ["limit", "account-limit", "model-limit", 
 export interface Machine {
   name: string;
   clones: Clones;
+  /** If this machine has a sandbox of its own, no job can widen it. */
+  sandbox: SandboxOptions;
   /** Fires when the worker is leaving, and wants its agents ended and their work handed back. */
   handBack: AbortSignal;
   /** Fires when it is leaving whether or not that has succeeded. */
@@ -94,7 +99,8 @@ async function finishedEarlier(job: Job, { remote }: Clone, signal: AbortSignal)
   return undefined;
 }
 
-async function inSlot(job: Job, { name, clones }: Machine, progress: Progress, signal: AbortSignal): Promise<Parcel> {
+async function inSlot(job: Job, machine: Machine, progress: Progress, signal: AbortSignal): Promise<Parcel> {
+  const { name, clones } = machine;
   const clone = clones.of(job.remote);
   const readyFor = `${dirname(job.start.ref)} ${job.setup}`;
   const slot = clone.takeSlot(readyFor);
@@ -104,9 +110,17 @@ async function inSlot(job: Job, { name, clones }: Machine, progress: Progress, s
       clone.layOut(slot, job.start.tree, readyFor),
       clone.remote.unwrap<Notes>(job.start.commit),
     ]);
+    const artifacts = join(runDir, "artifacts");
+    mkdirSync(artifacts);
     writeNotes(runDir, notes);
     const shared = { cwd: slot.dir, env: { ...clones.env, PWD: slot.dir }, owner: clones.owner, signal };
-    const checkSite = { ...shared, timeoutMs: job.checkTimeoutMs };
+    const denials: Denial[] = [];
+    const sandboxOf = (session?: Order) => {
+      const options = machine.sandbox.sandbox ? machine.sandbox : (job.sandbox ?? {});
+      const sandbox = sandboxFor(options, workspaceAt(slot.dir, clones.env), slot.dir, session);
+      return sandbox && { ...sandbox, onDenials: async (more: Denial[]) => denials.push(...more) };
+    };
+    const checkSite = { ...shared, timeoutMs: job.checkTimeoutMs, sandbox: sandboxOf() };
     if (job.setup && !slot.readyFor) {
       progress.doing = "running --setup";
       const { result } = await runCommand(job.setup, checkSite);
@@ -124,12 +138,13 @@ async function inSlot(job: Job, { name, clones }: Machine, progress: Progress, s
       progress.actions += 1;
     };
     const order = { ...job.order, prompt: job.order.prompt.replaceAll(job.runDir, () => runDir) };
-    const site = { ...shared, env: { ...shared.env }, folder: runDir, now: Date.now, onActivity };
+    const sandbox = alsoWriting(sandboxOf(order), artifacts);
+    const site = { ...shared, sandbox, env: { ...shared.env }, folder: runDir, now: Date.now, onActivity };
     if (job.pr) withholdGitHubTokens(site.env, order.agent);
     const outcome = bounded(await workIn(worktree, order, site, job.checks, checkSite), name);
     outcome.tree = await withoutSetup(worktree.git, { base: job.start.tree, tree: outcome.tree! }, slot.bySetup);
     return {
-      answer: { worker: name, starts: progress.starts, outcome },
+      answer: { worker: name, starts: progress.starts, outcome, denials },
       notes: JSON.parse(redactor(clones.env)(JSON.stringify(workingNotes(runDir, notes)))),
       log: readIfThere(join(runDir, LOG_FILE)) ?? "",
     };

@@ -148,3 +148,18 @@ test("a worker's clone takes the hash function of the repository", async () => {
   await fleet.worker("one");
   expectEachAcceptedOnce(await run(CREATE_FILE).done);
 });
+
+test("a run's sandbox goes with its attempts, and a worker's own cannot be widened", async () => {
+  const { project, fleet } = onFleet(server, ["a"]);
+  const work = ["--tasks", "tasks.json", "--agent", `cmd:echo x > "$OUTSIDE/escaped"; ${CREATE_FILE}`, ...fleet.flags];
+  const worker = await fleet.worker("open");
+  expect((await project.run(...work, "--sandbox")).code).toBe(0);
+  expect(project.state().remarks).toContainEqual(expect.objectContaining({ kind: "sandbox", task: "a" }));
+
+  worker.child.kill();
+  await worker.exit;
+  project.write({ "tasks.json": fileTasks("b"), "../closed/longrun.config.json": { sandbox: true } });
+  await fleet.worker("closed");
+  expect((await project.run(...work, "--sandbox", "--allow-write", project.outside)).code).toBe(0);
+  expect(project.has("../escaped")).toBe(false);
+});

@@ -1,13 +1,16 @@
+import { mkdirSync } from "node:fs";
 import type { Place } from "../../engine/places/place.js";
 import { LongRunError } from "../../core/errors.js";
 import type { Options } from "../../core/options.js";
 import type { Settings } from "../../core/settings.js";
 import type { RunStatus } from "../../core/state.js";
+import { type Words, words } from "../../core/words/index.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
-import { parseSettings } from "./options.js";
+import { parseSettings, sandboxOptions } from "./options.js";
 import { stopRun } from "./stop.js";
 import type { Run } from "../../store/run.js";
-import type { Workspace } from "../../store/workspace.js";
+import { sandboxProblem, unpackCopilot } from "../../engine/sandbox.js";
+import { homeOf, type Workspace, workspaceAt } from "../../store/workspace.js";
 import { Git } from "../../git/git.js";
 import { requirePackages } from "../../fleet/packages.js";
 import { Remote } from "../../fleet/remote.js";
@@ -48,12 +51,18 @@ export async function serveHere(
   settings: Settings,
   env: NodeJS.ProcessEnv,
   stop: AbortSignal,
-  tell: (line: string) => void,
+  tell: (said: Words | string) => void,
 ): Promise<{ worker: string; attempts: number }> {
   refuseAgents({ env }, "serve a fleet");
   const { jobs = 1, ...server } = parseSettings(settings);
-  if (!server.temporal)
-    throw new LongRunError("bad-input", "A worker needs a server. Name it: longrun fleet serve --temporal HOST:PORT");
+  if (!server.temporal) throw new LongRunError("bad-input", words("fleet.no-server"));
   requirePackages("worker");
-  return (await import("../../fleet/serve.js")).serve({ ...server, jobs, env, stop, tell });
+  // A worker has no project, so only the user's own configuration counts.
+  mkdirSync(homeOf(env), { recursive: true });
+  const workspace = workspaceAt(homeOf(env), env);
+  const sandbox = sandboxOptions(workspace, settings, process.cwd());
+  await unpackCopilot(env);
+  const problem = sandbox.sandbox && (await sandboxProblem(workspace));
+  if (problem) throw new LongRunError("missing-prerequisite", words("sandbox.cannot-start", problem));
+  return (await import("../../fleet/serve.js")).serve({ ...server, jobs, sandbox, env, stop, tell });
 }

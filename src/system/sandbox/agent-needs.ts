@@ -62,6 +62,7 @@ const AGENTS: Record<string, Needs> = {
       "plans",
       "debug",
       "backups",
+      "rm-guard",
       "statsig",
       "telemetry",
       "*history*",
@@ -110,7 +111,6 @@ export function agentNeeds(
   spec: string,
   home: string,
   env: NodeJS.ProcessEnv,
-  cache: string,
 ): Pick<Sandbox, "read" | "write" | "hosts" | "keepEnv" | "setEnv"> | undefined {
   const name = Object.keys(AGENTS).find((each) =>
     new RegExp(`^${each}(:|$)|^(cmd|acp):.*\\b${each}\\b`, "is").test(spec),
@@ -144,11 +144,7 @@ export function agentNeeds(
       ...valuesOf(/env_key/, settings),
       ...(isOnGitHub ? GITHUB_LOGINS.filter((each) => env[each]).slice(0, 1) : []),
     ],
-    setEnv: {
-      // Copilot unpacks its own code there, so a sandbox must not write to the user's.
-      ...(name === "copilot" && !env.COPILOT_CACHE_HOME && { COPILOT_CACHE_HOME: join(cache, "copilot") }),
-      ...(name === "dsh" && { NODE_USE_ENV_PROXY: "1" }),
-    },
+    setEnv: name === "dsh" ? { NODE_USE_ENV_PROXY: "1" } : {},
   };
 }
 

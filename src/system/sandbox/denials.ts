@@ -5,9 +5,9 @@ import { UNIX_SOCKETS } from "./network.js";
 import type { Denial, Sandbox } from "./sandbox.js";
 
 const MOST = 5;
-/** Programs try these on their own and do well without: devices, bytecode, and the agents' statistics. */
+/** Programs try these on their own and do well without: devices, bytecode, locks and the agents' statistics. */
 const HARMLESS_WRITE =
-  /^\/(dev|proc|sys)\/|\/__pycache__(\/|$)|\/\.claude\.json|\/(claude-cli-nodejs|\.local\/state\/claude)(\/|$)/;
+  /^\/(dev|proc|sys)\/|\/__pycache__(\/|$)|\/inuse\.\d+\.lock$|\/\.claude\.json|\/(claude-cli-nodejs|\.local\/state\/claude)(\/|$)/;
 const HARMLESS_HOST = /telemetry|statsig|datadoghq\.com|sentry\.io|^ab\.chatgpt\.com/;
 const REFUSED_READ = /No such file|Permission denied|not permitted|ENOENT|EACCES|EPERM/i;
 const REFUSED_SOCKET = /(listen|connect) EPERM|AF_UNIX.*not permitted/;
@@ -22,6 +22,7 @@ export class Denials {
   constructor(
     readonly sandbox: Sandbox,
     readonly withheld: string[],
+    readonly home?: string,
   ) {
     const isOpened = (path: string) => [...sandbox.read, ...sandbox.write].some((each) => isInside(path, each));
     this.#hidden = sandbox.hide.filter((path) => existsSync(path) && !isOpened(path));
@@ -60,7 +61,8 @@ export class Denials {
     if (kept) this.#add({ kind: "forbidden", target: kept });
     else if (!within(this.sandbox.write) && !within(this.sandbox.hide)) {
       let folder = path;
-      while (!existsSync(folder)) folder = dirname(folder);
+      // The whole home folder is too much to advise.
+      while (!existsSync(folder) && dirname(folder) !== this.home) folder = dirname(folder);
       this.#add({ kind: "write", target: path, allow: folder });
     }
   }

@@ -68,7 +68,7 @@ export async function runInSandbox(given: ProcessRequest, sandbox: Sandbox, run:
     writeFileSync(started, "");
     writeFileSync(script, startScript({ ...request, temp, started, ports, socat: programs.socat, mark: launch.mark }));
 
-    const denials = new Denials({ ...sandbox, write }, withheld);
+    const denials = new Denials({ ...sandbox, write }, withheld, request.env.HOME);
     let complaint = "";
     const result = await run({
       ...request,

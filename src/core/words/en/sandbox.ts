@@ -1,5 +1,6 @@
 import type { Words } from "../schema.js";
 import type { Lines } from "../speaker.js";
+import { fleet } from "./fleet.js";
 
 /** `flags` allow it, and keep what was allowed before. */
 type Denied = { target: string; flags: string[] };
@@ -7,6 +8,7 @@ type Denied = { target: string; flags: string[] };
 const DEADLINES = "--until 8h, --until 07:30 or --until 2030-01-31T07:30";
 
 export const sandbox = {
+  ...fleet,
   "sandbox.on": () => "on: agents and checks can write only to the job, and reach only allowed hosts",
   "sandbox.off": () => "off: agents and checks have your full permissions. To limit them, add --sandbox",
   "sandbox.ready": () => "it can run here. To use it, add --sandbox",

@@ -1,9 +1,11 @@
 import type { sandbox as english } from "../en/sandbox.js";
 import type { Translation } from "../speaker.js";
+import { fleet } from "./fleet.js";
 
 const DEADLINES = "--until 8h、--until 07:30 或 --until 2030-01-31T07:30";
 
 export const sandbox: Translation<typeof english> = {
+  ...fleet,
   "sandbox.on": () => "已开启：智能体和检查只能写入本任务的文件，只能访问允许的主机",
   "sandbox.off": () => "未开启：智能体和检查拥有你的全部权限。要加以限制，请加上 --sandbox",
   "sandbox.ready": () => "可以在这里运行。要使用它，请加上 --sandbox",
