@@ -9,7 +9,7 @@ import { files as packed, version } from "../../package.json";
 import { freePort } from "../support/fleet.mjs";
 import { realAgentEnv } from "../support/real-agents.mjs";
 import { startScriptedModel } from "../support/scripted-model.mjs";
-import { CREATE_FILE, until } from "../support/test-project.js";
+import { CREATE_FILE, fileTasks, until } from "../support/test-project.js";
 import { GATE, onFleet, sharedServer } from "./setup.js";
 
 const server = sharedServer();
