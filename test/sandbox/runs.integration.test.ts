@@ -57,7 +57,7 @@ test("status names each denial with a command that allows it", async () => {
         .join("\n"),
     ).toContain(`longrun resume ${flags}`);
   }
-  expect(stdout).toContain("The sandbox");
+  expect(stdout).toContain(`--allow-host ${host}`);
 });
 
 test("worktrees and their setup are held too", async () => {

@@ -7,6 +7,7 @@ import { alsoWriting } from "./sandbox.js";
 
 /** Hooks may stage files, so they get an index and a place for new objects of their own. */
 const HOOKS = `
+unset GIT_TRACE2_EVENT
 GIT_ALTERNATE_OBJECT_DIRECTORIES=$(git rev-parse --path-format=absolute --git-path objects) || exit 128
 export GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_OBJECT_DIRECTORY="$1/objects" GIT_INDEX_FILE="$1/index" GIT_EDITOR=:
 git hook run --ignore-missing pre-commit &&
