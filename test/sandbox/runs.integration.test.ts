@@ -23,15 +23,17 @@ function sandboxed(ids = ["a"], files = {}, options?) {
 
 test("a worker that unsets its role can note and finish tasks, and nothing more", async () => {
   const { project, run } = sandboxed(["a", "b"]);
-  const forbidden = ["finalize --force", "steer mine", "task drop b", "note decision x --forbid y", "stop"];
+  const forbidden = ["finalize --force-complete", "steer mine", "task drop b", "note decision x --forbid y"];
   const script = [
     "unset LONGRUN_ROLE",
-    ...forbidden.map((command) => `longrun ${command} && echo "${command}" >> allowed.txt`),
+    ...forbidden.map((command) => `LONGRUN_CHANNEL= longrun ${command} && echo "${command}" >> allowed.txt`),
+    "longrun stop 2> refusal.txt",
     'longrun note decision "用 tabs" --why "it is asked for"',
     "echo a > a.txt; longrun task done a; longrun context --full > b.txt; longrun task done b",
   ];
   await run(script.join("\n"), "--single-session");
   expect(project.has("allowed.txt")).toBe(false);
+  expect(project.read("refusal.txt")).toContain("stop a run");
   expect(project.read("b.txt")).toContain("Create b.txt");
   expect(project.state()).toMatchObject({
     notes: [{ text: "用 tabs" }],

@@ -78,6 +78,8 @@ export async function openChannel(
 
 /** The inner end: has the command run outside, and prints what it said. Gives false for one that is not offered. */
 export async function sendOut(args: string[], address: string): Promise<boolean> {
+  // The sandbox would stop the others too, but as a worker they are refused in plain words.
+  process.env.LONGRUN_ROLE ||= "worker";
   if (!isOffered(args)) return false;
   const [port, password] = address.split(":");
   const socket = connect(Number(port), "127.0.0.1");
