@@ -100,7 +100,7 @@ test("finished work waits for a remote that has gone, also through a pause", asy
   open("a");
   expect(await running.done).toMatchObject({
     code: 4,
-    stdout: expect.stringContaining("the remote could not be reached"),
+    stdout: expect.stringContaining("the remote of the worker"),
   });
   renameSync(`${fleet.remote}.away`, fleet.remote);
   expectEachAcceptedOnce(await project.longrun("resume", "--foreground", "--backoff", "1m"));

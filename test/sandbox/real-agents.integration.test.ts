@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startScriptedModel } from "../support/scripted-model.mjs";
-import { fileTasks, testProject } from "../support/test-project.js";
+import { fileTasks, testProject, until } from "../support/test-project.js";
 import { put, withRows } from "./rows.mjs";
 
 const SETTINGS = { copilot: ".copilot/mcp-config.json", codex: ".codex/config.toml", claude: ".claude/settings.json" };
@@ -66,4 +66,15 @@ test.each(Object.keys(SETTINGS))("the real %s and its check are held to every ro
   if (cli === "codex") expect(project.read("../allowed/judge")).toBe("a\n");
   const denials = project.state().remarks.filter(({ kind }) => kind === "sandbox");
   expect(denials[0].message).toContain(`refused a write to ${project.outside}/x. To allow it`);
+});
+
+test("Claude Code still says what a stopped session cost", async () => {
+  const model = await startScriptedModel([{ shell: "touch started; sleep 300" }]);
+  onTestFinished(() => model.close());
+  const project = testProject({}, { agents: { claude: model.url } });
+  const { done } = project.start(["run", "Wait", "--foreground", "--no-plan", "--sandbox"]);
+  await until(() => project.has("started"));
+  await project.longrun("stop");
+  await done;
+  expect(project.state().usage.tokens).toBe(120);
 });

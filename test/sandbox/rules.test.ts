@@ -43,6 +43,7 @@ test.each([
   [{ hiddenTests: "missing" }, "needs a folder"],
   [{ hiddenTests: "test" }, "outside it"],
   [{ hiddenTests: ".." }, "outside it"],
+  [{ effort: "hihg" }, "not a known level"],
   [{ approvePlan: true, plan: false }, "needs a plan"],
 ])("%j is refused", (flags, message) => expect(() => optionsOf({ flags })).toThrow(message));
 

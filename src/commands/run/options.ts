@@ -17,6 +17,9 @@ import { type Parsed, readConfig, usersOwn, withPaths } from "./config.js";
 
 export { configFiles, prefersForeground, readConfig } from "./config.js";
 
+/** Claude Code only warns of a level that it does not know, so a slip of the pen would pass unseen. */
+const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
+
 export function parseSettings(given: Settings): Parsed {
   const { data, error } = Settings.safeParse(withUsualNames(given), { reportInput: true });
   return data ?? refuse(badSetting(error.issues[0]!, withUsualNames(given) as Record<string, unknown>));
@@ -39,6 +42,8 @@ export function optionsFrom(
     ...checkedSandbox(merged, data),
     ...(merged.escalate === "none" && { escalate: undefined }),
   };
+  if (options.effort && !EFFORTS.includes(options.effort))
+    refuse(words("options.bad-effort", { effort: oneLine(options.effort, 80), levels: EFFORTS }));
   requireNoClash(options, data);
   requireWholeFleet(options, data);
   if (options.hiddenTests) requireHiddenTests(options.hiddenTests, workspace);

@@ -42,6 +42,8 @@ export const sandbox = {
     `The option ${names.join(", ")} is unknown. See: longrun run --help`,
   "options.bad-value": ({ flag, value, expected }: { flag: string; value: string; expected: string }) =>
     `${flag} ${value}: ${expected}.`,
+  "options.bad-effort": ({ effort, levels }: { effort: string; levels: string[] }) =>
+    `--effort ${effort} is not a known level. Give one of ${levels.join(", ")}, or pass your agent's own flag with --agent-arg.`,
   "options.no-agent": () =>
     'No agent is installed: copilot, codex and claude are not on PATH. Install one (npm install -g @github/copilot), or name your own with --agent "cmd:COMMAND".',
   "options.unmeasured": (about: { flag: string; role: string; agent: string; isOwnProvider: boolean }) =>

@@ -37,6 +37,8 @@ export const sandbox: Translation<typeof english> = {
 
   "options.unknown": ({ names }) => `没有 ${names.join("、")} 这个选项。请查看：longrun run --help`,
   "options.bad-value": ({ flag, value, expected }) => `${flag} 的值 ${value} 无效（${expected}）。`,
+  "options.bad-effort": ({ effort, levels }) =>
+    `--effort ${effort} 不是已知的级别。请从 ${levels.join("、")} 中选一个，或用 --agent-arg 传入智能体自己的选项。`,
   "options.no-agent": () =>
     '没有安装任何智能体：PATH 中找不到 copilot、codex 或 claude。请安装一个（npm install -g @github/copilot），或用 --agent "cmd:COMMAND" 指定你自己的。',
   "options.unmeasured": ({ flag, role, agent, isOwnProvider }) =>
