@@ -50,7 +50,7 @@ export async function beginAttempt(
   const started = taskOf(state, id);
   if (!started?.session) return undefined;
   if (moves) await finishMove(run);
-  return { order: { ...order, attempt: started.attempts }, base, from, checks: [], folder, signal };
+  return { order: { ...order, attempt: started.attempts }, base, from, folder, signal };
 }
 
 /** The attempt that an earlier supervisor began, as the state and the journal tell it. */
@@ -62,7 +62,7 @@ export async function attemptInFlight(run: Run, task: Task, signal: AbortSignal)
   const merged = task.openWork && (await merge(gitOf(run), base, task.openWork));
   const from = merged && "tree" in merged ? merged.tree : base;
   const order = orderFor(run, "worker", { agent, model }, briefFor(run, task), task.id);
-  return { order, base, from, checks: [], folder: dirname(logs.at(-1)!), signal };
+  return { order, base, from, folder: dirname(logs.at(-1)!), signal };
 }
 
 /** Records how the session ended and the files that it left, and submits them, as one change. */

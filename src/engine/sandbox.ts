@@ -50,7 +50,8 @@ export function sandboxFor(
   const mayEdit = !session || session.role === "worker";
 
   // The hidden tests are also in the scratch copy where they run.
-  const secret = hiddenTests ? [hiddenTests, join(longrunHome, "worktrees")] : [];
+  const hidden = hiddenTests ? [hiddenTests, join(longrunHome, "worktrees")] : [];
+  const secret = [...hidden, join(longrunHome, "secrets"), join(longrunHome, "kept")];
   const allowed = (paths: string[]) => paths.filter((path) => !secret.some((folder) => isInside(folder, path)));
   const credentials = credentialPaths(home, env).filter(
     (path) => !allowRead.some((each) => isInside(each, real(path))),
@@ -94,7 +95,7 @@ export function wordsFor({ kind, target, allow = target }: Denial, options: Sand
 }
 
 /** Throws, with the cause and the fix, unless the sandbox that the options ask for can start here. */
-export async function requireSandbox(options: Options, workspace: Workspace): Promise<void> {
+export async function requireSandbox(options: Partial<Options>, workspace: Workspace): Promise<void> {
   const sandbox = sandboxFor(options, workspace, workspace.root);
   if (!sandbox) return;
   await start(sandbox, workspace);

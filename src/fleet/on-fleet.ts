@@ -36,7 +36,7 @@ export async function onFleet(run: Run): Promise<Place> {
   run.signal.addEventListener("abort", () => setTimeout(() => soonAfterHalt.abort(), 2 * ANSWER_MS).unref());
   const strays = server.ask(() => endStrays(run, server)).catch(() => {});
 
-  async function attempt({ order, from, checks, folder, signal }: Attempt): Promise<AttemptOutcome> {
+  async function attempt({ order, from, folder, signal }: Attempt): Promise<AttemptOutcome> {
     const link = new Link(run, server, order.task!);
     const [dir, prompt] = [join(run.folder.dir, folder), run.redact(order.prompt)];
     mkdirSync(dir, { recursive: true });
@@ -50,7 +50,7 @@ export async function onFleet(run: Run): Promise<Place> {
       start,
       resultRefs: `${refs}result-${link.workflowId.slice(-12)}-`,
       runDir: run.folder.dir,
-      checks,
+      checks: [],
       setup: options.setup,
       pr: options.pr,
       checkTimeoutMs: options.checkTimeout,

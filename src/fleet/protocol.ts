@@ -25,7 +25,8 @@ export interface Job {
   resultRefs: string;
   /** The run folder, as the brief names it. */
   runDir: string;
-  checks: string[];
+  /** Only the supervisor runs checks, but the first workers of 0.1 expect a list. */
+  checks: [];
   setup?: string;
   /** The run answers review comments. */
   pr: boolean;

@@ -7,7 +7,6 @@ import type { AttemptOutcome } from "../engine/places/place.js";
 import { LOG_FILE, type Order, type Site, withholdGitHubTokens } from "../roles/session.js";
 import { runCommand } from "../checks/command.js";
 import type { AgentFailure } from "../core/session.js";
-import { shorten } from "../core/text.js";
 import { sandboxFor, type SandboxOptions } from "../engine/sandbox.js";
 import { workspaceAt } from "../store/workspace.js";
 import { alsoWriting, type Denial } from "../system/sandbox/sandbox.js";
@@ -30,7 +29,8 @@ import {
 } from "./protocol.js";
 import { causeOf } from "./server.js";
 
-const [REPLY_CHARS, OUTPUT_CHARS, FAILED_TESTS, RECENT_ACTIONS] = [8_000, 4_000, 50, 10];
+const REPLY_CHARS = 8_000;
+const RECENT_ACTIONS = 10;
 /** Failures that say something of this machine's login or programs, and nothing of the others'. */
 const MINE: AgentFailure["class"][] = ["limit", "account-limit", "model-limit", "quota", "auth", "missing"];
 
@@ -45,7 +45,7 @@ export interface Machine {
   giveUp: AbortSignal;
 }
 
-/** The activity: fetch the code, run the agent and the task's checks, and push what came of it. */
+/** The activity: fetch the code, run the agent, and push what came of it. */
 export async function work(job: Job, machine: Machine): Promise<Answer> {
   const context = Context.current();
   const { attempt: take, heartbeatDetails: before } = context.info;
@@ -120,10 +120,13 @@ async function inSlot(job: Job, machine: Machine, progress: Progress, signal: Ab
       const sandbox = sandboxFor(options, workspaceAt(slot.dir, clones.env), slot.dir, session);
       return sandbox && { ...sandbox, onDenials: async (more: Denial[]) => denials.push(...more) };
     };
-    const checkSite = { ...shared, timeoutMs: job.checkTimeoutMs, sandbox: sandboxOf() };
     if (job.setup && !slot.readyFor) {
       progress.doing = "running --setup";
-      const { result } = await runCommand(job.setup, checkSite);
+      const { result } = await runCommand(job.setup, {
+        ...shared,
+        timeoutMs: job.checkTimeoutMs,
+        sandbox: sandboxOf(),
+      });
       if (!result.passed)
         throw ApplicationFailure.nonRetryable(`--setup failed on ${name}: ${result.output}`, SETUP_FAILED);
       slot.bySetup = await changesOf(worktree.git, { base: job.start.tree, tree: await worktree.snapshot() });
@@ -141,7 +144,7 @@ async function inSlot(job: Job, machine: Machine, progress: Progress, signal: Ab
     const sandbox = alsoWriting(sandboxOf(order), artifacts);
     const site = { ...shared, sandbox, env: { ...shared.env }, folder: runDir, now: Date.now, onActivity };
     if (job.pr) withholdGitHubTokens(site.env, order.agent);
-    const outcome = bounded(await workIn(worktree, order, site, job.checks, checkSite), name);
+    const outcome = bounded(await workIn(worktree, order, site), name);
     outcome.tree = await withoutSetup(worktree.git, { base: job.start.tree, tree: outcome.tree! }, slot.bySetup);
     return {
       answer: { worker: name, starts: progress.starts, outcome, denials },
@@ -154,18 +157,11 @@ async function inSlot(job: Job, machine: Machine, progress: Progress, signal: Ab
   }
 }
 
-/** Only the first red check can refuse the work, and the supervisor runs the green ones again itself. */
-function bounded({ ending, reply, checked = [], ...outcome }: AttemptOutcome, worker: string): AttemptOutcome {
+function bounded({ ending, reply, ...outcome }: AttemptOutcome, worker: string): AttemptOutcome {
   const isMine = ending.kind === "failed" && MINE.includes(ending.failure.class);
-  const red = checked.filter(({ passed }) => !passed).slice(0, 1);
   return {
     ...outcome,
     ending: isMine ? { ...ending, failure: { ...ending.failure, worker } } : ending,
     reply: reply.slice(-REPLY_CHARS),
-    checked: red.map((check) => ({
-      ...check,
-      output: shorten(check.output, OUTPUT_CHARS),
-      failed: check.failed.slice(0, FAILED_TESTS).map((test) => shorten(test, 300)),
-    })),
   };
 }

@@ -10,6 +10,7 @@ const IN_HOME = [
   ".aws/credentials",
   ".config/gh/hosts.yml",
   ".pypirc",
+  ".longrun/secrets/dummy",
   ".mozilla/firefox/logins.json",
 ];
 

@@ -97,12 +97,7 @@ export async function clearWorktrees(run: Run): Promise<void> {
 }
 
 /** A session in a folder that is not the run's. Its checks run later, alone, on the merged files. */
-export async function workIn(
-  checkout: Checkout,
-  order: Order,
-  site: Site,
-  ..._unused: unknown[]
-): Promise<AttemptOutcome> {
+export async function workIn(checkout: Checkout, order: Order, site: Site): Promise<AttemptOutcome> {
   return { ...(await holdSession(order, site)), tree: await checkout.snapshot() };
 }
 

@@ -1,4 +1,3 @@
-import type { CheckResult } from "../../core/check.js";
 import type { Order, SessionOutcome } from "../../roles/session.js";
 
 export interface Attempt {
@@ -7,8 +6,6 @@ export interface Attempt {
   base: string;
   /** The tree to start from: `base`, with the task's earlier work laid over it. */
   from: string;
-  /** The task's own commands, for a place that checks the work before it is merged. */
-  checks: string[];
   /** Where the session's files go, from the run folder. */
   folder: string;
   signal: AbortSignal;
@@ -17,7 +14,6 @@ export interface Attempt {
 export interface AttemptOutcome extends SessionOutcome {
   /** The files afterwards, when they are not the run's own. */
   tree?: string;
-  checked?: CheckResult[];
 }
 
 /** Where attempts run: in the run's own folder, in worktrees, or on other machines. */

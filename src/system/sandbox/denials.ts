@@ -7,7 +7,7 @@ import type { Denial, Sandbox } from "./sandbox.js";
 const MOST = 5;
 /** Programs try these on their own and do well without: devices, bytecode, locks and the agents' statistics. */
 const HARMLESS_WRITE =
-  /^\/(dev|proc|sys)\/|\/__pycache__(\/|$)|\/inuse\.\d+\.lock$|\/\.claude\.json|\/(claude-cli-nodejs|\.local\/state\/claude)(\/|$)/;
+  /^\/(dev|proc|sys)\/|\/__pycache__(\/|$)|\/inuse\.\d+\.lock$|\/\.(claude\.json|package-cache|global-cache)|\/(claude-cli-nodejs|\.local\/state\/claude)(\/|$)/;
 const HARMLESS_HOST = /telemetry|statsig|datadoghq\.com|sentry\.io|^ab\.chatgpt\.com/;
 const REFUSED_READ = /No such file|Permission denied|not permitted|ENOENT|EACCES|EPERM/i;
 const REFUSED_SOCKET = /(listen|connect) EPERM|AF_UNIX.*not permitted/;
