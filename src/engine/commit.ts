@@ -3,6 +3,7 @@ import { english } from "../core/words/index.js";
 import { type Committed, commitOnBranch } from "../git/commit.js";
 import type { Run } from "../store/run.js";
 import { ownerOf, userCheckout } from "./checkout.js";
+import { siteOf } from "./sites.js";
 
 export { type Committed, RUN_TRAILER } from "../git/commit.js";
 
@@ -16,7 +17,12 @@ export function commitWork(run: Run, work: Work, message: string): Promise<Commi
     runId: id,
     startCommit: start?.head ?? null,
     isFromWorktree: options.worktree,
-    limits: { owner: ownerOf(run), signal: run.signal, timeoutMs: options.checkTimeout },
+    limits: {
+      owner: ownerOf(run),
+      signal: run.signal,
+      timeoutMs: options.checkTimeout,
+      sandbox: siteOf(run, workspace.root).sandbox,
+    },
   };
   return commitOnBranch(committer, work, message);
 }

@@ -2,12 +2,14 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKLIST } from "../checks/documents/checklist.js";
 import { LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 import type { Checkpoint } from "../core/state.js";
 import type { Refusal } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { finishMove, stateAt } from "./checkpoints.js";
 import type { Committed } from "./commit.js";
 import { gitOf } from "./checkout.js";
+import { branchOf } from "../git/refs.js";
 import { changesOf, treeOfHead, withChanges } from "../git/trees.js";
 import { unmarkOpenTasks } from "./marks.js";
 
@@ -34,9 +36,23 @@ export async function finishRewind(run: Run): Promise<RewindCommit> {
   return outcome;
 }
 
+/** A run that commits is rewound on its own branch alone. Any other may also be on one that was cut from it. */
+export async function requireOwnBranch(run: Run): Promise<void> {
+  const { branch, options, pullRequest } = run.state;
+  const now = branchOf(run.folder.workspace);
+  if (options.worktree || now === branch) return;
+  if (!options.commit && !options.pr && !pullRequest) {
+    const isApart =
+      branch && (await gitOf(run).try(["merge-base", "--is-ancestor", `refs/heads/${branch}`, "HEAD"])).exitCode === 1;
+    if (!isApart) return;
+  }
+  throw new LongRunError("bad-input", words("git.other-branch", { branch, now }));
+}
+
 async function commitRewind(run: Run, from: Checkpoint, to: Checkpoint): Promise<RewindCommit> {
   if (!run.state.options.commit || run.state.options.worktree) return {};
   try {
+    await requireOwnBranch(run);
     const outcome = await commitWayBack(run, await committedAt(run, from), to);
     return "refusal" in outcome
       ? { notCommitted: outcome.refusal.message }

@@ -1,37 +1,74 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Work } from "../core/task.js";
-import { namesIn, readIfThere, stampOf } from "../system/files.js";
+import { type Words, words } from "../core/words/index.js";
 import { withLock } from "../system/lock.js";
-import { copyIndex, type Git, type GitCall, privateGit } from "./git.js";
+import { foldersAbove } from "./bulk.js";
+import { type Git, privateGit } from "./git.js";
+import { IgnoreRules, isRealEnv } from "./ignore-rules.js";
+import { overIgnored } from "./ignored.js";
+import { sortNewFiles } from "./new-files.js";
+import { OwnIndex } from "./own-index.js";
 import { changesOf, withChanges } from "./trees.js";
 
-const NEVER_SAVED = ["node_modules", ".venv", ".env*", ".longrun", ".longrun-*.tmp", "__pycache__", ".pytest_cache"];
-const NESTED = /adding embedded git repository: (.+)|error: '(.+)\/' does not have a commit checked out/g;
+/** What a checkout needs of the run that it works for. */
+export interface RunHooks {
+  /** Where the run keeps its own files. */
+  folder: string;
+  /** Keeps a tree from `git gc`, since checks may run for an hour before the state names it. */
+  hold(tree: string): Promise<void>;
+  savedTrees(): string[];
+  notify(notice: Words): void;
+  /** A worktree is about to be cleared. */
+  beforeClearing(worktree: Checkout): Promise<void>;
+}
+
+/** What is in a folder and in no tree by LongRun's rules, not by the user's. */
+export interface LeftOut {
+  envFiles: string[];
+  bulk: Map<string, string[]>;
+  /** The `.git` folders of nested repositories. */
+  histories: string[];
+}
 
 /** A working folder, seen through an index of our own, so that the user's index and HEAD are never touched. */
 export class Checkout {
   readonly git: Git;
   readonly #own: string;
-  readonly #index: GitCall & { env: { GIT_INDEX_FILE: string } };
-  #excludes: Promise<string> | undefined;
-  #seededFrom: string | undefined;
+  readonly #index: OwnIndex;
+  #run: RunHooks | undefined;
+  #rules: IgnoreRules;
   #last: { tree: string; stamp: string } | undefined;
+  #bulk: LeftOut["bulk"] = new Map();
 
+  /** A worktree of `source` works for the same run. */
   constructor(
     readonly dir: string,
     readonly gitDir: string,
     readonly env: NodeJS.ProcessEnv,
+    source?: Checkout,
   ) {
     this.git = privateGit(dir, gitDir, env);
     this.#own = join(gitDir, "longrun");
-    this.#index = { env: { GIT_INDEX_FILE: join(this.#own, "index") } };
+    this.#index = new OwnIndex(this.git, gitDir);
+    this.#run = source?.run;
+    this.#rules = source ? source.#rules : new IgnoreRules(this.git, env, this.#own);
   }
 
-  /** The id of a git tree that holds the files as they are now, but for ignored ones. */
+  get run(): RunHooks | undefined {
+    return this.#run;
+  }
+
+  workFor(run: RunHooks): this {
+    if (run.folder !== this.#run?.folder) this.#rules = new IgnoreRules(this.git, this.env, run.folder);
+    this.#run = run;
+    return this;
+  }
+
+  /** The id of a git tree that holds the files as they are now, but for ignored ones and what is `LeftOut`. */
   snapshot({ afresh = false } = {}): Promise<string> {
     return this.#locked(() => {
-      if (afresh) rmSync(this.#index.env.GIT_INDEX_FILE, { force: true });
+      if (afresh) this.#index.discard();
       return this.#snapshot();
     });
   }
@@ -39,129 +76,161 @@ export class Checkout {
   /** `tree` with one file as it is now. It spares a look at all the others when `tree` was the last snapshot. */
   snapshotOf(path: string, tree: string): Promise<string> {
     return this.#locked(async () => {
-      const index = this.#index.env.GIT_INDEX_FILE;
-      if (this.#last?.tree !== tree || this.#last.stamp !== stampOf(index)) return this.#snapshot();
+      if (this.#known() !== tree) return this.#snapshot();
       // It fails for a file that is ignored or outside the folder, which no tree holds.
-      const { exitCode } = await this.git.try(["update-index", "--", path], this.#index);
-      const now = exitCode === 0 ? await this.git.run(["write-tree"], this.#index) : tree;
-      this.#last = { tree: now, stamp: stampOf(index) };
-      return now;
+      const { exitCode } = await this.#index.try(["update-index", "--", path]);
+      return this.#remember(exitCode === 0 ? await this.#index.run(["write-tree"]) : tree);
     });
   }
 
-  /** Gives the files that differ between `base` and `tree` their form in `tree`. It can be repeated after a kill. */
+  /**
+   * Gives the files that differ between `base` and `tree` their form in `tree`, except where that would destroy what no
+   * tree holds. It can be repeated after a kill.
+   */
   move(work: Work, { isJustSeen = false } = {}): Promise<string> {
     return this.#locked(async () => {
-      const isKnown = this.#last?.tree === work.base && this.#last.stamp === stampOf(this.#index.env.GIT_INDEX_FILE);
-      const now = isJustSeen && isKnown ? work.base : await this.#snapshot();
-      const tree = now === work.base ? work.tree : await withChanges(this.git, now, await changesOf(this.git, work));
+      const now = isJustSeen && this.#known() === work.base ? work.base : await this.#snapshot();
+      const wanted = now === work.base ? work.tree : await withChanges(this.git, now, await changesOf(this.git, work));
+      const changes = await changesOf(this.git, { base: now, tree: wanted });
+      const barred = new Set(overIgnored(this.dir, changes));
+      const allowed = changes.filter(({ path }) => !barred.has(path));
+      const tree = barred.size > 0 ? await withChanges(this.git, now, allowed) : wanted;
       // Work outside a sparse checkout's patterns is work too.
-      if (tree !== now) await this.git.run(["read-tree", "-u", "--reset", "--no-sparse-checkout", tree], this.#index);
-      this.#last = { tree, stamp: stampOf(this.#index.env.GIT_INDEX_FILE) };
-      return tree;
+      if (tree !== now) await this.#index.run(["read-tree", "-u", "--reset", "--no-sparse-checkout", tree]);
+      return this.#remember(tree);
     });
   }
 
   /** What the last snapshot left out: ignored files and folders, and empty folders. Folders end in `/`. */
-  async unsaved(): Promise<string[]> {
-    const paths = await this.#locked(() => this.git.run(["ls-files", "-z", "--others", "--directory"], this.#index));
-    return paths.split("\0").filter(Boolean);
+  unsaved(): Promise<string[]> {
+    return this.#locked(() => this.#index.list(["ls-files", "-z", "--others", "--directory"]));
+  }
+
+  leftOut(): Promise<LeftOut> {
+    return this.#locked(async () => {
+      await this.#snapshot();
+      const { paths, ignored } = await this.#listAll();
+      const folders = new Set(paths.flatMap((path) => foldersAbove(`${path}.`)));
+      const histories = [...folders].map((folder) => join(folder, ".git"));
+      return {
+        envFiles: ignored.filter((path) => isRealEnv(path) && !path.endsWith("/")),
+        bulk: this.#bulk,
+        histories: histories.filter((path) => existsSync(join(this.dir, path, "HEAD"))),
+      };
+    });
   }
 
   /** The tracked files that a sparse checkout keeps off the disk. */
   async sparedFiles(): Promise<string[]> {
     if (!existsSync(join(this.gitDir, "info", "sparse-checkout"))) return [];
-    const entries = await this.#locked(() => this.git.run(["ls-files", "-z", "-t"], this.#index));
-    return entries.split("\0").flatMap((entry) => (entry.startsWith("S ") ? entry.slice(2) : []));
+    const entries = await this.#locked(() => this.#index.list(["ls-files", "-z", "-t"]));
+    return entries.flatMap((entry) => (entry.startsWith("S ") ? entry.slice(2) : []));
   }
 
-  /** For a worktree of `source` that we have just checked out: its index and settings hold no surprise. */
-  follow(source: Checkout): void {
+  /** For a worktree that we have just checked out: its index holds no surprise. */
+  adoptIndex(): void {
     mkdirSync(this.#own, { recursive: true });
-    this.#excludes = source.#excludes;
-    this.#copyIndex();
+    this.#index.copyTheirs();
+  }
+
+  /** False for a worktree that git was killed in making. */
+  get isLaidOut(): boolean {
+    return existsSync(this.#own);
   }
 
   #locked<T>(work: () => Promise<T>): Promise<T> {
     return withLock(join(this.#own, "checkout.lock"), () => {
       // Under our lock, git's own can only be a killed process's.
-      rmSync(join(this.#own, "index.lock"), { force: true });
+      rmSync(`${this.#index.path}.lock`, { force: true });
       return work();
     });
   }
 
-  async #snapshot(): Promise<string> {
-    const index = this.#index.env.GIT_INDEX_FILE;
-    const isFresh = (await this.#seed()) || !existsSync(index);
-    const known = this.#last?.stamp === stampOf(index) ? this.#last.tree : undefined;
-    const changed = await this.#addAll();
-    if (!isFresh && /\.gitignore'$/m.test(changed)) {
-      // An index keeps a file that has come to be ignored, which a snapshot must not.
-      rmSync(index);
-      return this.#snapshot();
-    }
-    const tree = known && !changed ? known : await this.git.run(["write-tree"], this.#index);
-    this.#last = { tree, stamp: stampOf(index) };
+  #known(): string | undefined {
+    return this.#last?.stamp === this.#index.stamp ? this.#last.tree : undefined;
+  }
+
+  async #remember(tree: string): Promise<string> {
+    this.#last = { tree, stamp: this.#index.stamp };
+    await this.#run?.hold(tree);
     return tree;
   }
 
-  /** What changed, a line for each file. */
-  async #addAll(opened: string[] = []): Promise<string> {
-    const excludes = `core.excludesFile=${await (this.#excludes ??= this.#writeExcludes())}`;
-    const add = ["-c", excludes, "add", "--all", "--sparse", "--verbose", "--ignore-errors", "--warn-embedded-repo"];
-    const { exitCode, stdout, stderr } = await this.git.try(add, this.#index);
-    const nested = [...stderr.matchAll(NESTED)]
-      .map((match) => (match[1] ?? match[2])!)
-      .filter((path) => !opened.includes(path));
-    if (nested.length > 0) {
-      await this.#lookInside(nested);
-      return `${String(stdout)}\n${await this.#addAll([...opened, ...nested])}`;
+  async #snapshot(): Promise<string> {
+    const isFresh = (await this.#index.seed((path) => this.#rules.wasIgnored(path))) || this.#index.stamp === "";
+    const { edited, found } = await this.#look();
+    const candidates = found.filter((path) => !path.endsWith("/") && !this.#rules.wasIgnored(path));
+    const { taken, bulk, notices } = await sortNewFiles(this.dir, candidates, () => this.#savedFiles());
+    const changed = [...edited, ...taken];
+    if (!isFresh && changed.some(isRuleFile)) {
+      // An index keeps a file that has come to be ignored, which a snapshot must not.
+      this.#index.discard();
+      return this.#snapshot();
     }
+    this.#bulk = bulk;
+    const known = changed.length === 0 ? this.#known() : undefined;
+    if (!known) await this.#add(taken.length === found.length ? "all" : taken);
+    const tree = await this.#remember(known ?? (await this.#index.run(["write-tree"])));
+    if (this.#run && !this.#rules.knowsStart) await this.#recordStart();
+    else {
+      const gone = isFresh ? this.#rules.goneFrom(this.dir).map((rules) => words("git.rule-gone", rules)) : [];
+      for (const notice of [...gone, ...notices]) this.#run?.notify(notice);
+    }
+    return tree;
+  }
+
+  /** The files of the index that were edited or deleted, and those that it lacks, inside nested repositories too. */
+  async #look(opened: string[] = []): Promise<{ edited: string[]; found: string[] }> {
+    const listing = ["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"];
+    const entries = await this.#index.list([...(await this.#rules.options()), ...listing]);
+    const [edited, found]: [string[], string[]] = [[], []];
+    for (const entry of entries) (entry.startsWith("?") ? found : edited).push(entry.slice(2));
+    const nested = found.filter(
+      (path) => path.endsWith("/") && !opened.includes(path) && !this.#rules.wasIgnored(path),
+    );
+    await this.#index.lookInside(nested);
+    return nested.length > 0 ? this.#look([...opened, ...nested]) : { edited, found };
+  }
+
+  async #add(newFiles: "all" | string[]): Promise<void> {
+    const add = ["add", newFiles === "all" ? "--all" : "--update", "--sparse", "--ignore-errors"];
+    const { exitCode, stderr } = await this.#index.try([...(await this.#rules.options()), ...add]);
     // Exit 1 is a file that could not be read, which is no reason to lose the rest.
     if (exitCode > 1 || /No space left|failed to insert/.test(stderr))
       throw new Error(`git add failed: ${stderr.trim()}`);
-    return String(stdout);
+    if (newFiles !== "all") await this.#index.update(["--add", "--remove", "--replace"], newFiles);
   }
 
-  /** Git sees a submodule or nested repository as one entry, unless the index has a path below it. */
-  async #lookInside(repositories: string[]): Promise<void> {
-    const blob = await this.git.run(["hash-object", "-w", "--stdin"], { input: "" });
-    const input = repositories.map((path) => `100644 ${blob}\t${path}/.longrun-placeholder\0`).join("");
-    await this.git.run(["update-index", "-z", "--index-info"], { ...this.#index, input });
+  async #savedFiles(): Promise<Set<string> | undefined> {
+    const trees = this.#run?.savedTrees() ?? [];
+    const lists = await Promise.all(trees.map((tree) => this.git.try(["ls-tree", "-r", "-z", "--name-only", tree])));
+    return trees.length > 0 ? new Set(lists.flatMap(({ stdout }) => stdout.toString().split("\0"))) : undefined;
   }
 
-  /** The user's index knows which ignored files are tracked, and spares us reading the unchanged ones. True if it was taken anew. */
-  async #seed(): Promise<boolean> {
-    if (!this.#copyIndex()) return false;
-    const entries = (await this.git.run(["ls-files", "-z", "--stage", "-v"], this.#index)).split("\0");
-    const pathsOf = (pattern: RegExp): string[] =>
-      entries.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(entry.indexOf("\t") + 1));
-    const submodules = pathsOf(/^. 160000/).filter((path) => namesIn(join(this.dir, path)).length > 0);
-    if (submodules.length > 0) await this.#lookInside(submodules);
-    // A file that git was told to overlook is still part of the work.
-    const overlooked = pathsOf(/^[a-zS] 1[02]/).filter((path) => existsSync(join(this.dir, path)));
-    for (const flag of overlooked.length > 0 ? ["--no-assume-unchanged", "--no-skip-worktree"] : []) {
-      await this.git.run(["update-index", flag, "-z", "--stdin"], { ...this.#index, input: overlooked.join("\0") });
-    }
-    return true;
+  async #recordStart(): Promise<void> {
+    const { paths, ignored } = await this.#listAll();
+    this.#rules.recordStart(this.dir, paths.filter(isRuleFile), ignored);
   }
 
-  /** False if our copy is up to date. */
-  #copyIndex(): boolean {
-    const [theirs, ours] = [join(this.gitDir, "index"), this.#index.env.GIT_INDEX_FILE];
-    const stamp = stampOf(theirs);
-    if (stamp === "" || (stamp === this.#seededFrom && existsSync(ours))) return false;
-    copyIndex(theirs, ours);
-    this.#seededFrom = stamp;
-    return true;
+  /** Only `status` tells a folder that is ignored from one that merely holds nothing but ignored files. */
+  async #listAll(): Promise<{ paths: string[]; ignored: string[] }> {
+    const status = [
+      "status",
+      "--porcelain",
+      "-z",
+      "--ignored=matching",
+      "-uall",
+      "--no-renames",
+      "--ignore-submodules",
+    ];
+    const entries = await this.#index.list(["--no-optional-locks", ...(await this.#rules.options()), ...status]);
+    const marked = (mark: string): string[] =>
+      entries.flatMap((entry) => (entry.startsWith(mark) ? entry.slice(3) : []));
+    const paths = [...(await this.#index.list(["ls-files", "-z"])), ...marked("??")];
+    return { paths, ignored: [...marked("!!"), ...marked("??").filter(isRealEnv)] };
   }
+}
 
-  async #writeExcludes(): Promise<string> {
-    const { stdout } = await this.git.try(["config", "--path", "core.excludesFile"]);
-    const usual = join(this.env.XDG_CONFIG_HOME || join(this.env.HOME ?? "", ".config"), "git", "ignore");
-    const path = join(this.#own, "excludes");
-    mkdirSync(this.#own, { recursive: true });
-    writeFileSync(path, [readIfThere(stdout.toString().trim() || usual) ?? "", ...NEVER_SAVED, ""].join("\n"));
-    return path;
-  }
+function isRuleFile(path: string): boolean {
+  return basename(path) === ".gitignore";
 }

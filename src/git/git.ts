@@ -1,7 +1,11 @@
 import { execFile } from "node:child_process";
 import { copyFileSync, statSync, utimesSync } from "node:fs";
+import { delimiter, isAbsolute } from "node:path";
 import { LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
+import { isInside } from "../system/files.js";
 import { REAPED } from "../system/process.js";
+import { findProgram } from "../system/programs.js";
 
 export interface GitCall {
   input?: string | Buffer;
@@ -20,6 +24,18 @@ const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|(LITERAL|GLO
 
 export function withoutInherited(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !INHERITED.test(name)));
+}
+
+const programs = new Map<string, string>();
+
+/** `npx` and a `.venv` put a folder of the workspace on PATH, and a worker could leave a `git` there. */
+export function gitProgram(dir: string, { PATH = "" }: NodeJS.ProcessEnv): string {
+  const known = programs.get(PATH);
+  if (known && !isInside(dir, known)) return known;
+  const outside = PATH.split(delimiter).filter((entry) => isAbsolute(entry) && !isInside(dir, entry));
+  const found = findProgram("git", { PATH: outside.join(delimiter) });
+  if (found) programs.set(PATH, found);
+  return found ?? "git";
 }
 
 /** git, in one working folder. */
@@ -50,17 +66,21 @@ export class Git {
       maxBuffer: 2 ** 30,
       encoding: "buffer",
     } as const;
+    // A worker may have edited the hooks, so only a commit and a push run them.
+    const hooks = args[0] === "push" ? [] : ["-c", "core.hooksPath=/dev/null"];
     return new Promise((resolve, reject) => {
-      const child = execFile("git", [...this.prefix, ...args], options, (error, stdout, stderr) => {
-        if (error?.code === "ENOENT") {
-          const problem = `git could not be started in ${this.dir}`;
-          reject(
-            new LongRunError("missing-prerequisite", `${problem}. Check that the folder exists and git is on PATH.`),
-          );
-        } else if (typeof error?.code === "string") reject(error);
-        else if (error?.signal) reject(new Error(`git was ended by ${error.signal}`));
-        else resolve({ exitCode: error ? (error.code ?? 128) : 0, stdout, stderr: stderr.toString() });
-      });
+      const child = execFile(
+        gitProgram(this.dir, this.#env),
+        [...hooks, ...this.prefix, ...args],
+        options,
+        (error, stdout, stderr) => {
+          if (error?.code === "ENOENT")
+            reject(new LongRunError("missing-prerequisite", words("git.not-started", { dir: this.dir })));
+          else if (typeof error?.code === "string") reject(error);
+          else if (error?.signal) reject(new Error(`git was ended by ${error.signal}`));
+          else resolve({ exitCode: error ? (error.code ?? 128) : 0, stdout, stderr: stderr.toString() });
+        },
+      );
       child.stdin?.on("error", () => {}).end(input);
     });
   }

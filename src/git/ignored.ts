@@ -1,11 +1,16 @@
-import { lstatSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Work } from "../core/task.js";
-import { filesIn } from "../system/files.js";
-import type { Checkout } from "./checkout.js";
-import { privateGit } from "./git.js";
+import { type Git, privateGit } from "./git.js";
 import { type Change, changesOf, readFileAt, withChanges } from "./trees.js";
+
+interface Checkout {
+  dir: string;
+  gitDir: string;
+  env: NodeJS.ProcessEnv;
+  git: Git;
+}
 
 const IGNORE_FILE = /(^|\/)\.gitignore$/;
 
@@ -16,23 +21,27 @@ export async function sparingIgnored(checkout: Checkout, move: Work): Promise<Wo
   const rulesDiffer = changes.some(({ path }) => IGNORE_FILE.test(path));
   const ignoredThen = new Set(rulesDiffer ? await ignoredIn(checkout, move.tree, deleted) : []);
   const wanted = changes.filter(({ path }) => !ignoredThen.has(path));
-  const barred = new Set(overIgnored(checkout, wanted));
+  const barred = new Set(overIgnored(checkout.dir, wanted));
   const made = wanted.filter(({ path }) => !barred.has(path));
   return made.length === changes.length ? move : { ...move, tree: await withChanges(checkout.git, move.base, made) };
 }
 
-/** The files that these changes to the last snapshot add where an ignored one is, which git would destroy to make room. */
-export function overIgnored({ dir }: Checkout, changes: Change[]): string[] {
-  const deleted = new Set(changes.flatMap(({ status, path }) => (status === "deleted" ? join(dir, path) : [])));
+/** The files that these changes to the last snapshot add where an unsaved one is, which git would destroy to make room. */
+export function overIgnored(dir: string, changes: Change[]): string[] {
+  // Where names have no case, a file that is renamed to capitals is in its own way.
+  const deleted = new Set(
+    changes.flatMap(({ status, path }) => (status === "deleted" ? join(dir, path).toLowerCase() : [])),
+  );
   // What is in the way on the disk, and is not deleted from the snapshot, was never in it.
   const isBarred = (path: string): boolean => {
     let place = dir;
     for (const name of path.split("/")) {
       place = join(place, name);
       const stats = lstatSync(place, { throwIfNoEntry: false });
-      if (!stats?.isDirectory()) return stats !== undefined && !deleted.has(place);
+      if (!stats?.isDirectory()) return stats !== undefined && !deleted.has(place.toLowerCase());
     }
-    return filesIn(place).some((file) => !deleted.has(file));
+    const inside = readdirSync(place, { recursive: true, withFileTypes: true });
+    return inside.some((one) => !one.isDirectory() && !deleted.has(join(one.parentPath, one.name).toLowerCase()));
   };
   return changes.flatMap(({ status, path }) => (status === "added" && isBarred(path) ? path : []));
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../store/workspace.js";
 import { readIfThere, stampOf } from "../system/files.js";
-import { withoutInherited } from "./git.js";
+import { gitProgram, withoutInherited } from "./git.js";
 
 // Reading git's own files spares a process. A repository in the reftable format keeps its refs where only git can look.
 
@@ -22,12 +22,15 @@ export function isInGitDir(workspace: Workspace, name: string): boolean {
 }
 
 /** A supervisor asks several times a second. Every change of a ref replaces `tables.list`. */
-function fromReftable({ gitDir, env }: Workspace, ...args: string[]): string | undefined {
+function fromReftable({ root, gitDir, env }: Workspace, ...args: string[]): string | undefined {
   const tables = stampOf(join(gitDir, "reftable", "tables.list"));
   if (tables === "") return undefined;
   const command = [`--git-dir=${gitDir}`, ...args];
   const question = `${tables} ${command.join(" ")}`;
   if (last?.question !== question)
-    last = { question, answer: spawnSync("git", command, { env: withoutInherited(env), encoding: "utf8" }).stdout };
+    last = {
+      question,
+      answer: spawnSync(gitProgram(root, env), command, { env: withoutInherited(env), encoding: "utf8" }).stdout,
+    };
   return last.answer;
 }

@@ -8,10 +8,12 @@ import { words } from "../core/words/index.js";
 import type { Workspace } from "../store/workspace.js";
 import { boundedText } from "../system/capped-log.js";
 import { readIfThere } from "../system/files.js";
-import { type ProcessRequest, runProcess } from "../system/process.js";
-import { copyIndex, privateGit, withoutInherited } from "./git.js";
+import type { ProcessRequest } from "../system/process-request.js";
+import { runCommit as runWithHooks } from "../system/sandbox/commit-hooks.js";
+import { copyIndex, gitProgram, privateGit, withoutInherited } from "./git.js";
 
-export type CommitLimits = Required<Pick<ProcessRequest, "owner" | "signal" | "timeoutMs">>;
+export type CommitLimits = Required<Pick<ProcessRequest, "owner" | "signal" | "timeoutMs">> &
+  Pick<ProcessRequest, "sandbox">;
 
 /** Through an index of its own, as `git commit -- PATHS` does, so hooks see what is being committed. */
 export async function runCommit(
@@ -27,8 +29,8 @@ export async function runCommit(
   if (existsSync(theirs)) copyIndex(theirs, index);
   await privateGit(root, gitDir, env).run(["read-tree", "-i", "--reset", tree], { env: { GIT_INDEX_FILE: index } });
   const output = boundedText(100_000, env);
-  const { ending, exitCode } = await runProcess({
-    command: "git",
+  const { ending, exitCode } = await runWithHooks({
+    command: gitProgram(root, env),
     // Whatever a command leaves running is ended, and that must not hit git's housekeeping half-way.
     args: ["-c", "gc.auto=0", "-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
     input: message.replaceAll("\0", ""),
@@ -49,7 +51,8 @@ export async function runCommit(
   const [child, after] = [lastChildIn(events), formatDuration(limits.timeoutMs)];
   // This hook runs when the commit has been made.
   if (child?.hook_name === "post-commit") return undefined;
-  if (child?.hook_name) return { kind: "commit", ...words("git.hook-timed-out", { after }), detail };
+  // In a sandbox the hooks run first, and leave no trace.
+  if (child?.hook_name || events === "") return { kind: "commit", ...words("git.hook-timed-out", { after }), detail };
   throw new LongRunError(
     "missing-prerequisite",
     words("git.commit-hangs", { after, program: child?.argv[0] ?? "git" }),

@@ -9,6 +9,7 @@ import {
   realpathSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -17,12 +18,21 @@ import { namesIn, readIfThere } from "../system/files.js";
 import { withLock } from "../system/lock.js";
 import { Checkout } from "./checkout.js";
 import { headOf } from "./git.js";
+import { ENV_SAMPLES } from "./ignore-rules.js";
 import { commitOf } from "./trees.js";
 
 const LEFT_OUT = /^(\.git|\.longrun|__pycache__|\.\w+_cache|\.cache|\.gradle|\.tox|target|coverage)$/;
+const TOOL_CACHES = /^\.(vite|vite-temp|cache|tmp)$/;
 const BUILT = /^(dist|build|out|lib|bin|obj)$/;
 const COPIED_UP_TO_BYTES = 1_000_000;
-const LENT = ["node_modules", ".venv", ".env*"];
+const LENT = [
+  "node_modules",
+  ".venv",
+  ".env",
+  ".envrc",
+  ".env[._-]*",
+  ...ENV_SAMPLES.map((end) => `!.env*[._-]${end}`),
+];
 
 type Filter = (name: string) => boolean;
 
@@ -30,7 +40,7 @@ const lastCommits = new WeakMap<Checkout, { tree: string; commit: Promise<string
 
 export function existingWorktree(source: Checkout, dir: string): Checkout | undefined {
   const gitDir = gitDirOf(dir) ?? relink(source, dir);
-  return gitDir ? new Checkout(dir, gitDir, source.env) : undefined;
+  return gitDir ? new Checkout(dir, gitDir, source.env, source) : undefined;
 }
 
 /** A worktree at `dir` that holds exactly `tree`. One that is there already is reused, with its ignored files. */
@@ -46,9 +56,10 @@ export async function layOut(source: Checkout, dir: string, tree: string): Promi
   }
   const worktree = existingWorktree(source, dir)!;
   for (const lock of ["index.lock", "HEAD.lock"]) rmSync(join(worktree.gitDir, lock), { force: true });
+  if (!isNew && worktree.isLaidOut) await source.run?.beforeClearing(worktree);
   await worktree.git.run(["checkout", "--quiet", "--force", "--detach", commit]);
   if (!isNew) await worktree.git.run(["clean", "-ffdq", ...LENT.map((name) => `--exclude=${name}`)]);
-  worktree.follow(source);
+  worktree.adoptIndex();
   await addBeyondPatterns(source, worktree);
   return worktree;
 }
@@ -60,7 +71,7 @@ async function addBeyondPatterns(source: Checkout, worktree: Checkout): Promise<
   if (input === "") return;
   await worktree.git.run(["update-index", "--no-skip-worktree", "-z", "--stdin"], { input });
   await worktree.git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], { input });
-  worktree.follow(source);
+  worktree.adoptIndex();
 }
 
 /** Puts what git does not carry (installed dependencies, `.env`, generated files) at hand in a worktree. */
@@ -69,6 +80,8 @@ export async function lendUnsaved(source: Checkout, worktree: Checkout, only?: F
 }
 
 export function lend(source: Checkout, worktree: Checkout, paths: string[], only: Filter = () => true): void {
+  // By this time, a copy that nobody wrote to is told from one that has to be rescued.
+  const lentAt = lstatSync(join(worktree.dir, ".git")).mtimeMs / 1000;
   for (const path of paths) {
     const [from, to] = [join(source.dir, path), join(worktree.dir, path)].map((full) => full.replace(/\/$/, "")) as [
       string,
@@ -83,11 +96,14 @@ export function lend(source: Checkout, worktree: Checkout, paths: string[], only
     if (isCopied) cpSync(from, to, { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
     else if (stats.isDirectory()) mirror(from, to);
     else symlinkSync(from, to);
+    if (isCopied && stats.isFile()) utimesSync(to, lentAt, lentAt);
   }
 }
 
 /** Git itself cannot remove, or even list, one that it was killed in making. */
 export async function removeWorktree(source: Checkout, dir: string): Promise<void> {
+  // Only a worktree's HEAD keeps that commit from `git gc`.
+  lastCommits.delete(source);
   await oneAtATime(source, async () => {
     for (const record of recordsNamedLike(source, dir)) {
       if (isRecordOf(dir, record) ?? true) rmSync(record, { recursive: true, force: true });
@@ -136,7 +152,7 @@ function mirror(from: string, to: string): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
-    if (LEFT_OUT.test(entry.name) && basename(from) !== "node_modules") continue;
+    if ((basename(from) === "node_modules" ? TOOL_CACHES : LEFT_OUT).test(entry.name)) continue;
     // An install rewrites these, and must not rewrite the user's.
     if (entry.isDirectory() && /^(@|\.bin$)/.test(entry.name)) mirror(source, target);
     else if (entry.isFile() && entry.name.startsWith(".")) cpSync(source, target);

@@ -6,14 +6,16 @@ import type { JournalEntry, RunEvent } from "../core/events.js";
 import { permissionsOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { iso } from "../core/time.js";
+import { words } from "../core/words/index.js";
+import { HeldTrees, treesNamedIn } from "../git/held-trees.js";
 import { type Clock, systemClock } from "../system/clock.js";
 import { namesIn, readIfThere, stampOf } from "../system/files.js";
 import { withLock } from "../system/lock.js";
-import { redactor } from "../system/secrets.js";
 import { appendToCopy, appendToJournal, readJournal } from "./journal.js";
 import { logActivity } from "./activity-log.js";
 import { claimLatest, markActive } from "./pointers.js";
 import { peekState, type RunFolder } from "./run-folder.js";
+import { RunSecrets } from "./run-secrets.js";
 import { DOCUMENTS, lastGoodState, makeFolders, serialize, writeCopy, writeStatus } from "./state-file.js";
 import { makeFolder, requireInPlace } from "./workspace.js";
 
@@ -22,13 +24,11 @@ const KEPT = ["mission.md", "policy.json", "journal.jsonl", ...DOCUMENTS];
 
 const HALTS: RunEvent["type"][] = ["run.paused", "run.blocked", "run.completed"];
 
-// Fields that hold our own words and ids, which a secret that happens to be spelled alike must not alter.
-const OURS =
-  /^(type|kind|state|class|code|role|outcome|origin|evidence|mode|profile|id|task|dependsOn|tree|base|head|commit|runId)$/;
-
 /** A run on disk. `update` is the one way to change it: lock, read, apply, write. */
 export class Run {
-  readonly redact: (text: string) => string;
+  readonly redact = (text: string): string => this.secrets.redact(text);
+  readonly trees: HeldTrees;
+  readonly secrets: RunSecrets;
   /** Set when `status.json` had to be restored. */
   restored = false;
   /** Fires when whoever opened the run wants its checks and sessions ended. */
@@ -37,12 +37,16 @@ export class Run {
   beforeHaltShows: (() => void | Promise<void>) | undefined;
   #state!: RunState;
   #stamp: string | undefined;
+  /** The state is known to hold no placeholder of a secret. */
+  #isWhole = false;
+  #hasHeld = false;
 
   private constructor(
     readonly folder: RunFolder,
     readonly clock: Clock,
   ) {
-    this.redact = redactor(folder.workspace.env);
+    this.trees = new HeldTrees(folder);
+    this.secrets = new RunSecrets(folder.workspace, folder.id);
   }
 
   static async open(folder: RunFolder, clock = systemClock): Promise<Run> {
@@ -63,7 +67,7 @@ export class Run {
     const draft = { ...folder, copyDir: `${folder.copyDir}.draft` };
     mkdirSync(draft.copyDir, { recursive: true });
     writeFileSync(join(draft.copyDir, "mission.md"), `${run.redact(mission)}\n`);
-    run.#state = run.#withoutSecrets(first);
+    run.#state = run.secrets.outOfProse(first);
     run.#commit(draft, [{ type: "run.created", goal: first.goal }, ...events]);
     claimLatest(folder);
     renameSync(draft.copyDir, folder.copyDir);
@@ -89,8 +93,7 @@ export class Run {
     const state = this.folder.archived ? await lastGoodState(this.folder) : peekState(this.folder);
     if (!state) return this.#locked(() => this.#load());
     this.#stamp = stamp;
-    this.#state = state;
-    return state;
+    return this.#adopt(state);
   }
 
   record(...events: RunEvent[]): Promise<RunState> {
@@ -99,13 +102,15 @@ export class Run {
 
   /** `decide` sees the present state, and nothing else can change it before its events are written. Keep it quick. */
   update(decide: (state: RunState) => RunEvent[] | Promise<RunEvent[]>): Promise<RunState> {
-    if (this.folder.archived) {
-      throw new LongRunError("bad-input", `Run ${this.folder.id} is archived, and can only be read. Start a new one.`);
-    }
+    if (this.folder.archived)
+      throw new LongRunError("bad-input", words("git.archived-read-only", { id: this.folder.id }));
     return this.#locked(async () => {
       const before = await this.#load();
+      if (!this.#isWhole) this.secrets.requireWhole(before);
+      this.#isWhole = true;
       const events = await decide(before);
       if (events.length === 0) return before;
+      await this.#holdTrees(before, events);
       const { lines, text } = this.#commit(this.folder, events);
       appendToJournal(this.folder, before.journal.bytes, lines);
       if (events.some(({ type }) => HALTS.includes(type))) await this.beforeHaltShows?.();
@@ -122,10 +127,10 @@ export class Run {
   /** What the state would be after these events. */
   preview(events: RunEvent[]): RunState {
     const at = iso(this.clock.now());
-    return events.reduce((state, event) => apply(state, this.#withoutSecrets(event), at), this.#state);
+    return events.reduce((state, event) => apply(state, this.secrets.outOfProse(event), at), this.#state);
   }
 
-  /** The journal after the given `journal.bytes`, up to the present state. */
+  /** The journal after the given `journal.bytes`, up to the present state. Its secrets stay hidden. */
   journal(from = 0): JournalEntry[] {
     return readJournal(this.folder, from, this.#state.journal.bytes);
   }
@@ -134,20 +139,29 @@ export class Run {
     logActivity(this.folder, entry, this.clock.now());
   }
 
+  /** A tree gets into the state only by an event. The state itself is looked at once, since 0.1 held less. */
+  async #holdTrees(before: RunState, events: RunEvent[]): Promise<void> {
+    const isFirst = !this.#hasHeld;
+    const saved = events.flatMap((event) => (event.type === "checkpoint.saved" ? event.checkpoint : []));
+    for (const { tree } of [...(isFirst ? before.checkpoints : []), ...saved]) this.trees.isHeld(tree);
+    await this.trees.hold(treesNamedIn(JSON.stringify(isFirst ? [before, events] : events)));
+    this.#hasHeld = true;
+  }
+
   #commit(folder: RunFolder, events: RunEvent[]): { lines: string; text: string } {
     const { entries, bytes } = this.#state.journal;
     const at = iso(this.clock.now());
     const lines = events
-      .map((event, index) => `${JSON.stringify({ seq: entries + index + 1, at, ...this.#withoutSecrets(event) })}\n`)
+      .map((event, index) => `${this.secrets.hidden({ seq: entries + index + 1, at, ...event }, JSON.stringify)}\n`)
       .join("");
     const after = this.preview(events);
     const state = {
       ...after,
       journal: { entries: entries + events.length, bytes: appendToCopy(folder, bytes, lines) },
     };
-    const text = serialize(state);
+    const text = this.secrets.hidden(state, serialize);
     if (entries === 0 || state.options !== this.#state.options)
-      writeFileSync(join(folder.copyDir, "policy.json"), policyOf(state));
+      writeFileSync(join(folder.copyDir, "policy.json"), this.secrets.hidden(state, policyOf));
     writeCopy(folder, text);
     this.#state = state;
     return { lines, text };
@@ -155,8 +169,14 @@ export class Run {
 
   async #load(): Promise<RunState> {
     if (this.#stamps() === this.#stamp) return this.#state;
-    this.#state = peekState(this.folder) ?? (await this.#restore());
+    this.#adopt(peekState(this.folder) ?? (await this.#restore()));
     this.#stamp = this.#stamps();
+    return this.#state;
+  }
+
+  #adopt(stored: RunState): RunState {
+    this.#state = this.secrets.revealed(stored);
+    this.#isWhole = this.#state === stored;
     return this.#state;
   }
 
@@ -164,6 +184,7 @@ export class Run {
     const { dir, copyDir } = this.folder;
     const state = await lastGoodState(this.folder);
     const text = serialize(state);
+    this.#adopt(state);
     const found = readIfThere(join(dir, "status.json"));
     this.restored = existsSync(join(copyDir, "status.json"));
     try {
@@ -194,13 +215,6 @@ export class Run {
 
   #stamps(): string {
     return [this.folder.dir, this.folder.copyDir].map((dir) => stampOf(join(dir, "status.json"))).join();
-  }
-
-  #withoutSecrets<T>(value: T): T {
-    const clean = (key: string, field: unknown): unknown =>
-      typeof field === "string" && !OURS.test(key) ? this.redact(field) : field;
-    const text = JSON.stringify(value);
-    return this.redact(text) === text ? value : JSON.parse(text, clean);
   }
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import { FORMAT_VERSION } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
+import { words } from "../core/words/index.js";
 import { readIfThere, replaceFile } from "../system/files.js";
 import { parseJson, type RunFolder } from "./run-folder.js";
 import { makeFolder } from "./workspace.js";
@@ -64,15 +65,11 @@ export async function lastGoodState(folder: RunFolder): Promise<RunState> {
   const path = join(folder.dir, "status.json");
   const [copy, status] = [join(folder.copyDir, "status.json"), path].map((file) => parseJson(readIfThere(file)));
   const version = Math.max(...[copy, status].map((state) => Number(state?.formatVersion) || 0));
-  if (version > FORMAT_VERSION) {
-    const problem = `${path} has formatVersion ${version}, and this LongRun reads up to ${FORMAT_VERSION}`;
-    throw new LongRunError("too-new", `${problem}. Upgrade LongRun; the run is untouched.`);
-  }
+  if (version > FORMAT_VERSION)
+    throw new LongRunError("too-new", words("git.state-too-new", { path, version, known: FORMAT_VERSION }));
   if (copy?.runId === folder.id) return copy;
   const { RunState } = await import("../core/state.js");
   const { data } = RunState.safeParse(status);
   if (data) return data;
-  const problem = `${path} is ${existsSync(path) ? "damaged" : "missing"}, and there is no good copy of it`;
-  const fix = `Its last checkpoint may have one: git show refs/longrun/${folder.id}:status.json`;
-  throw new LongRunError("damaged", `${problem}. ${fix}`);
+  throw new LongRunError("damaged", words("git.state-damaged", { path, isThere: existsSync(path), id: folder.id }));
 }

@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { codeOf } from "../core/errors.js";
 
@@ -16,10 +26,10 @@ export function bytesIfThere(path: string): Buffer | undefined {
 }
 
 /** At one stroke, for files of our own. write-file-atomic takes a write that a full disk cut short for a whole one. */
-export function replaceFile(path: string, text: string, { flush = false } = {}): void {
+export function replaceFile(path: string, text: string, { flush = false, mode = 0o666 } = {}): void {
   const temporary = `${path}.${process.pid}`;
   try {
-    writeFileSync(temporary, text, { flush });
+    writeFileSync(temporary, text, { flush, mode });
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
@@ -51,11 +61,14 @@ export function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-/** The full paths of the files in a folder, at any depth. */
+/** The full paths of the files in a folder, at any depth. A link that leads out of it is not followed. */
 export function filesIn(folder: string): string[] {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
   return names
     .sort()
     .map((name) => join(folder, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    .filter(
+      (path) =>
+        statSync(path, { throwIfNoEntry: false })?.isFile() && isInside(realpathSync(folder), realpathSync(path)),
+    );
 }

@@ -3,12 +3,27 @@ const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;
 const GIT_SETTING = /^GIT_CONFIG_KEY_\d+$/;
 const SHORTEST_SECRET = 8;
 
-/** Returns a function that puts `${NAME}` in place of each secret of this environment. */
-export function redactor(env: NodeJS.ProcessEnv): (text: string) => string {
+/** Values that a run's commands hold, and that the environment may no longer have. */
+const remembered = new Map<string, string>();
+
+/** From now on this process takes the value for a secret, whatever its variable says. */
+export function keepHiding(name: string, secret: string): void {
+  remembered.set(secret, name);
+}
+
+/** Returns a function that puts `${NAME}`, or what `placeholder` gives, in place of each secret of this environment. */
+export function redactor(
+  env: NodeJS.ProcessEnv,
+  placeholder: (name: string, secret: string) => string = asVariable,
+): (text: string) => string {
   const secrets = secretsOf(env);
   if (secrets.size === 0) return (text) => text;
   const pattern = anyOf(secrets.keys());
-  return (text) => text.replace(pattern, (secret) => secrets.get(secret) ?? "");
+  return (text) => text.replace(pattern, (secret) => placeholder(secrets.get(secret)!, secret));
+}
+
+function asVariable(name: string): string {
+  return `\${${name}}`;
 }
 
 export interface Sink {
@@ -21,7 +36,7 @@ export interface Sink {
 export function redactingSink(env: NodeJS.ProcessEnv, write: (chunk: Buffer) => void): Sink {
   // Latin-1 has one character a byte, so a chunk may end anywhere and need not be text at all.
   const bytesOf = (text: string) => Buffer.from(text).toString("latin1");
-  const secrets = new Map([...secretsOf(env)].map(([secret, name]) => [bytesOf(secret), bytesOf(name)]));
+  const secrets = new Map([...secretsOf(env)].map(([secret, name]) => [bytesOf(secret), bytesOf(asVariable(name))]));
   if (secrets.size === 0) return { write, flush() {} };
   const values = [...secrets.keys()];
   const pattern = anyOf(values);
@@ -48,14 +63,16 @@ export function redactingSink(env: NodeJS.ProcessEnv, write: (chunk: Buffer) => 
   };
 }
 
-/** Each secret, as it is and as JSON writes it, with what replaces it. */
+/** Each secret, as it is and as JSON writes it, with the name of its variable. */
 function secretsOf(env: NodeJS.ProcessEnv): Map<string, string> {
-  const secrets = new Map<string, string>();
+  const secrets = new Map(remembered);
   for (const [name, value = ""] of Object.entries(env)) {
-    if (value.length < SHORTEST_SECRET || !SECRET_NAME.test(name) || GIT_SETTING.test(name)) continue;
-    secrets.set(value, `\${${name}}`).set(JSON.stringify(value).slice(1, -1), `\${${name}}`);
+    if (value.length >= SHORTEST_SECRET && SECRET_NAME.test(name) && !GIT_SETTING.test(name)) secrets.set(value, name);
   }
-  return secrets;
+  return new Map([
+    ...secrets,
+    ...[...secrets].map(([value, name]) => [JSON.stringify(value).slice(1, -1), name] as const),
+  ]);
 }
 
 /** Longest first, since one secret may begin with another. */

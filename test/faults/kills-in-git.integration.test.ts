@@ -22,13 +22,14 @@ const RESUME = ["resume", "--foreground"];
 
 test("the locks and half-made worktrees of a killed git are cleared, but not a lock that the user took later", async () => {
   const { project, start } = twoTasks();
-  const ref = "mkdir -p .git/refs/longrun; touch .git/refs/longrun/$(cat .longrun/state/latest-run-id).lock";
+  const ref =
+    "mkdir -p .git/refs/longrun/held; for at in . held; do touch .git/refs/longrun/$at/$(cat .longrun/state/latest-run-id).lock; done";
   await killedInGit(project, start("", "--commit", "--jobs", "2"), "*fast-import*", ref);
   const record = "mkdir -p .git/worktrees/job-1; touch .git/worktrees/job-1/locked .git/worktrees/job-1/gitdir";
   await killedInGit(project, RESUME, '*"worktree add"*job-1*', record);
   await killedInGit(project, RESUME, '*" commit "*', "touch .git/HEAD.lock .git/refs/heads/main.lock");
-  await killedInGit(project, RESUME, ":update-index*", "touch .git/index.lock");
-  await killedInGit(project, RESUME, ":update-index*", "touch .git/index.lock");
+  await killedInGit(project, RESUME, ":-c*null?update-index*", "touch .git/index.lock");
+  await killedInGit(project, RESUME, ":-c*null?update-index*", "touch .git/index.lock");
   const [lock, later] = [join(project.root, ".git/index.lock"), Date.now() / 1000 + 60];
   utimesSync(lock, later, later);
   expect(await project.longrun(...RESUME)).toMatchObject({ code: 4, stdout: expect.stringContaining(lock) });
@@ -44,7 +45,7 @@ test("a rewind that is killed before its commit is committed by the next command
   await expectComplete(project, await project.longrun(...start("", "--commit")));
   await killedInGit(project, ["rewind", "a"], '*" commit "*', "touch .git/HEAD.lock");
   writeHook(project, "pre-commit", `node '${LONGRUN}' status`);
-  await killedInGit(project, ["status"], ":update-index*", "touch .git/index.lock");
+  await killedInGit(project, ["status"], ":-c*null?update-index*", "touch .git/index.lock");
   expect((await project.status()).completedWorkstreams).toEqual(["a"]);
   expect([project.git("rev-list", "--count", "HEAD"), project.git("status", "--porcelain")]).toEqual(["4", ""]);
   expect(project.has("b.txt")).toBe(false);
@@ -53,7 +54,7 @@ test("a rewind that is killed before its commit is committed by the next command
 test("a folder that is no repository survives a kill while it gets its git directory", async () => {
   const { project, start } = twoTasks({ git: false });
   const lock = "mkdir -p .longrun/private/.git; touch .longrun/private/.git/config.lock";
-  await killedInGit(project, start(), ":init*", lock);
+  await killedInGit(project, start(), ":-c*null?init*", lock);
   expect((await project.longrun(...start())).code).toBe(0);
 });
 

@@ -1,6 +1,7 @@
 import type { JournalEntry } from "../../core/events.js";
 import type { Refusal, Task } from "../../core/task.js";
 import { oneLine } from "../../core/text.js";
+import { english } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import { type Committed, commitWork, describeLeftOut } from "../../engine/commit.js";
 import { messageFor } from "../../engine/accept.js";
@@ -31,7 +32,7 @@ export async function commitApplied(run: Run): Promise<Commits> {
     if ("refusal" in outcome) {
       const { message, detail } = outcome.refusal;
       const why = [message, oneLine(detail, 300)].filter(Boolean).join(": ");
-      return { ...made, refused: `Not committed from ${name} on, as ${why}` };
+      return { ...made, refused: english("git.not-committed-from", { name, why }) };
     }
     const leftOut = outcome.leftOut.filter((path) => path !== run.state.options.tasks);
     if (leftOut.length > 0) made.uncommitted.push(describeLeftOut(leftOut));

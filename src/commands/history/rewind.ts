@@ -1,15 +1,16 @@
 import { LongRunError } from "../../core/errors.js";
+import { words } from "../../core/words/index.js";
 import { taskOf } from "../../core/queries.js";
 import type { Checkpoint, RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
-import { oneLine, someOf } from "../../core/text.js";
+import { oneLine } from "../../core/text.js";
 import type { Workspace } from "../../store/workspace.js";
 import { saveCheckpoint, stateAt } from "../../engine/checkpoints.js";
 import { sparingIgnored } from "../../git/ignored.js";
 import { checkoutOf } from "../../engine/checkout.js";
 import { changesOf } from "../../git/trees.js";
 import { byHand } from "../../engine/by-hand.js";
-import { finishRewind, type RewindCommit } from "../../engine/finish-rewind.js";
+import { finishRewind, requireOwnBranch, type RewindCommit } from "../../engine/finish-rewind.js";
 import { collectSources } from "../../engine/collect-sources.js";
 import { refuseAgents } from "../../engine/open.js";
 
@@ -27,14 +28,17 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
   return byHand(workspace, wanted, async (run) => {
     const to = findCheckpoint(run.state, target);
     const then = await stateAt(run, to);
-    if (!then) {
-      const fix = "Checkpoints stay in the clone where they were made; rewind there.";
-      throw new LongRunError("not-found", `Checkpoint ${to.id} is not in this repository. ${fix}`);
-    }
+    if (!then) throw new LongRunError("not-found", words("git.checkpoint-not-here", { id: to.id }));
+    await requireOwnBranch(run);
     const checkout = checkoutOf(run);
     const tree = await checkout.snapshot({ afresh: true });
     const move = await sparingIgnored(checkout, { base: tree, tree: to.tree });
-    const saved = await saveCheckpoint(run, { kind: "set-aside", message: `Before the rewind to ${to.id}`, tree });
+    const saved = await saveCheckpoint(run, {
+      kind: "set-aside",
+      message: `Before the rewind to ${to.id}`,
+      tree,
+      without: move.tree,
+    });
     const { notes, agreed, planning, leftovers, deliverables, profile } = then;
     const tasks = then.tasks.map((task) => asItComesBack(task, run.state));
     await run.record({
@@ -72,12 +76,10 @@ function findCheckpoint({ checkpoints, tasks }: RunState, target: string): Check
   // Only a commit's id tells a checkpoint from a task of the same name.
   const called = ({ id, commit, kind, task, message }: Checkpoint): string =>
     `${exact.length > 0 ? commit.slice(0, 10) : id} (${kind === "task" ? `task ${task}` : oneLine(message, 40)})`;
-  const unknown = tasks.some(({ id }) => id === wanted)
-    ? `Task ${name} has not been accepted in this run, so it has no checkpoint`
-    : `No checkpoint or task is called ${name}`;
-  const candidates = someOf((fits.length > 0 ? fits : checkpoints).toReversed().map(called), 20);
+  const candidates = (fits.length > 0 ? fits : checkpoints).toReversed().map(called);
+  const unknown = tasks.some(({ id }) => id === wanted) ? "git.task-has-no-checkpoint" : "git.no-such-checkpoint";
   throw new LongRunError(
     "not-found",
-    `${fits.length > 0 ? `${name} fits several checkpoints` : unknown}. Name one of: ${candidates}`,
+    words(fits.length > 0 ? "git.several-checkpoints" : unknown, { name, candidates }),
   );
 }

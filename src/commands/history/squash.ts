@@ -1,5 +1,6 @@
 import { LongRunError } from "../../core/errors.js";
-import { oneLine, someOf } from "../../core/text.js";
+import { words } from "../../core/words/index.js";
+import { oneLine } from "../../core/text.js";
 import type { Run } from "../../store/run.js";
 import type { Workspace } from "../../store/workspace.js";
 import { RUN_TRAILER, requireCommittable, requireIdle } from "../../git/commit.js";
@@ -25,8 +26,7 @@ interface Commit {
 /** Folds the run's commits into one with the same tree. The files and the index are not touched. */
 export function squash(workspace: Workspace, wanted: string | undefined, message: string): Promise<Squashed> {
   refuseAgents(workspace, "rewrite its commits");
-  if (message.trim() === "")
-    throw new LongRunError("bad-input", 'The message is empty. For example: longrun squash -m "Add the blog"');
+  if (message.trim() === "") throw new LongRunError("bad-input", words("git.squash-needs-message"));
   return byHand(workspace, wanted, async (run) => {
     await requireCommittable(workspace);
     await requireIdle(workspace);
@@ -37,10 +37,7 @@ export function squash(workspace: Workspace, wanted: string | undefined, message
     const how = [...oldest.parents.flatMap((parent) => ["-p", parent]), ...(signs ? ["-S"] : [])];
     const made = await git.try(["commit-tree", `${newest.id}^{tree}`, ...how], { input: `${message.trim()}\n` });
     if (made.exitCode !== 0)
-      throw new LongRunError(
-        "missing-prerequisite",
-        `git cannot commit: ${oneLine(made.stderr, 400)}. Put that right first.`,
-      );
+      throw new LongRunError("missing-prerequisite", words("git.cannot-commit", { cause: oneLine(made.stderr, 400) }));
     const commit = made.stdout.toString().trim();
     await withGitLocks(workspace, () => git.run(["update-ref", "-m", "longrun squash", "HEAD", commit, newest.id]));
     const tasks = run.state.tasks.flatMap((task) => (task.commit ? task.id : []));
@@ -53,25 +50,16 @@ export function squash(workspace: Workspace, wanted: string | undefined, message
 async function foldable(run: Run): Promise<Commit[]> {
   const history = await historyOf(run);
   const commits = history.slice(0, history.findLastIndex(({ isOurs }) => isOurs) + 1);
-  if (commits.length === 0) {
-    const fix = "A run makes them with --commit; if this one did, switch to its branch.";
-    throw new LongRunError("bad-input", `Run ${run.folder.id} has no commits on this branch. ${fix}`);
-  }
+  if (commits.length === 0) throw new LongRunError("bad-input", words("git.no-commits", { id: run.folder.id }));
   const others = commits.filter(({ isOurs, parents }) => !isOurs || parents.length > 1);
   if (others.length > 0) {
-    const named = someOf(others.map(({ id, subject }) => `${id.slice(0, 7)} (${oneLine(subject, 50)})`));
-    throw new LongRunError(
-      "bad-input",
-      `The run's commits are mixed with others: ${named}. Fold them by hand: git rebase -i`,
-    );
+    const named = others.map(({ id, subject }) => `${id.slice(0, 7)} (${oneLine(subject, 50)})`);
+    throw new LongRunError("bad-input", words("git.commits-mixed", { others: named }));
   }
   const holders = ["for-each-ref", "--format=%(refname:short)", `--contains=${commits.at(-1)!.id}`, "refs/remotes"];
   const remotes = (await gitOf(run).run(holders)).split("\n").filter(Boolean);
   if (remotes.length === 0) return commits;
-  throw new LongRunError(
-    "bad-input",
-    `The run's commits were pushed (${someOf(remotes)}), so they stay. Squash when you merge.`,
-  );
+  throw new LongRunError("bad-input", words("git.commits-pushed", { remotes }));
 }
 
 /** The branch since the run began, newest first. */
