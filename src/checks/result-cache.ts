@@ -1,5 +1,6 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { readIfThere } from "../system/files.js";
+import { redactor } from "../system/secrets.js";
 import type { Reading } from "./command.js";
 
 /** `isConfirmed`: it was red, and has been run once more. */
@@ -31,7 +32,8 @@ export class ResultCache {
 
   set(tree: string, reading: Known, onDisk: boolean): void {
     this.#of(tree).set(reading.result.name, reading);
-    if (!onDisk || !this.file) return;
+    const { name } = reading.result;
+    if (!onDisk || !this.file || redactor(process.env)(name) !== name) return;
     const isAdded = reading.result.passed && tree === this.#treeOnDisk;
     (isAdded ? appendFileSync : writeFileSync)(
       this.file,

@@ -19,7 +19,8 @@ export async function editPlan(wanted: string | undefined): Promise<PlanChange |
   const run = await openRun(workspace, wanted);
   const file = join(run.folder.dir, "plan-edit.yaml");
   const isKept = existsSync(file);
-  if (!isKept) writeFileSync(file, planText(run.state));
+  const shown = run.secrets.hidden(run.state, planText);
+  if (!isKept) writeFileSync(file, shown);
   const editor = process.env.VISUAL || process.env.EDITOR || "vi";
   // Under `--json` nothing else may reach standard output.
   const stdout = process.stdout.isTTY ? "inherit" : process.stderr;
@@ -28,12 +29,12 @@ export async function editPlan(wanted: string | undefined): Promise<PlanChange |
   });
   try {
     if (status !== 0) throw new LongRunError("bad-input", words("plan.editor-failed", { editor }));
-    const change = await replacePlan(workspace, run.folder.id, readText(file));
+    const change = await replacePlan(workspace, run.folder.id, run.secrets.revealed(readText(file)));
     rmSync(file);
     return change;
   } catch (error) {
     if (!(error instanceof LongRunError)) throw error;
-    if (!isKept && readText(file) === planText(run.state)) {
+    if (!isKept && readText(file) === shown) {
       rmSync(file);
       throw error;
     }

@@ -34,8 +34,7 @@ export type LifeEvent =
   | { type: "run.completed"; forced: boolean };
 
 /** What a rewind takes back. Failed approaches and spending stay. */
-export type Rewindable = Pick<RunState, "tasks" | "notes" | "agreed" | "planning" | "deliverables" | "profile"> &
-  Partial<Pick<RunState, "leftovers">>;
+export type Rewindable = Pick<RunState, "tasks" | "notes" | "agreed" | "planning" | "deliverables" | "profile">;
 
 type Agreed = NonNullable<RunState["agreed"]>;
 

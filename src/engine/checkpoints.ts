@@ -5,6 +5,7 @@ import type { Checkpoint, RunState } from "../core/state.js";
 import type { Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
 import { iso } from "../core/time.js";
+import { upgraded } from "../core/upgrade.js";
 import { english, type Words, words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { keepDocuments, serialize } from "../store/state-file.js";
@@ -44,12 +45,9 @@ export async function saveCheckpoint(
   return state.checkpoints.at(-1)!;
 }
 
-/** Every state holds its trees as it is written, so nothing is left to do. */
-export async function keepOpenWork(_run: Run): Promise<void> {}
-
 export async function stateAt(run: Run, checkpoint: Checkpoint): Promise<RunState | undefined> {
   const saved = await readFileAt(gitOf(run), checkpoint.commit, "status.json");
-  return saved && run.secrets.revealed(JSON.parse(saved.toString()));
+  return saved && upgraded(run.secrets.revealed(JSON.parse(saved.toString())));
 }
 
 /** Takes edits out of the tree: they are saved first, and the user, who may have been editing too, is told where. */

@@ -68,7 +68,8 @@ export async function writeReceipt(run: Run): Promise<void> {
     setup: state.options.setup ?? null,
     checkTimeoutMs: state.options.checkTimeout,
   } satisfies Receipt);
-  const text = `${JSON.stringify({ ...body, digest: digestOf(body) }, null, 2)}\n`;
+  const stored: Receipt = JSON.parse(run.secrets.hidden(body, JSON.stringify));
+  const text = `${JSON.stringify({ ...stored, digest: digestOf(stored) }, null, 2)}\n`;
   replaceFile(join(run.folder.dir, "receipt.json"), text);
 }
 

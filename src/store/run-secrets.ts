@@ -13,7 +13,7 @@ const OURS =
 
 /** Text that is only read. Any other field may be a command, a path or a name that LongRun acts on. */
 const PROSE =
-  /^(goal|title|criteria|details|text|why|result|lesson|message|headings|optionalBecause|output|detail|summary|question|handover|problem|suggestions|secondOpinion|issues|findings|warnings|purpose|body|waitingFor)$/;
+  /^(goal|title|criteria|details|text|why|result|lesson|message|headings|optionalBecause|output|detail|summary|questions?|assumptions|handover|problem|suggestions|secondOpinion|issues|findings|warnings|purpose|body|waitingFor)$/;
 
 /** `${DB_PASSWORD@3fa9}`. No shell takes it for a variable, and the digits tell one value from another. */
 const PLACEHOLDER = /\$\{([^{}"]+)@[\da-f]{4}\}/g;

@@ -6,6 +6,7 @@ import type { JournalEntry, RunEvent } from "../core/events.js";
 import { permissionsOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { iso } from "../core/time.js";
+import { upgraded } from "../core/upgrade.js";
 import { words } from "../core/words/index.js";
 import { HeldTrees, treesNamedIn } from "../git/held-trees.js";
 import { type Clock, systemClock } from "../system/clock.js";
@@ -175,8 +176,9 @@ export class Run {
   }
 
   #adopt(stored: RunState): RunState {
-    this.#state = this.secrets.revealed(stored);
-    this.#isWhole = this.#state === stored;
+    const revealed = this.secrets.revealed(stored);
+    this.#isWhole = revealed === stored;
+    this.#state = upgraded(revealed);
     return this.#state;
   }
 

@@ -103,9 +103,7 @@ test.each(MODES)("a secret changes no check and no branch, whatever its variable
   const codes = [await withVariable("postgres", "run", ...terms)];
   for (const value of [undefined, "something-else"]) codes.push(await withVariable(value, "resume"));
   const holding = () =>
-    filesIn(join(project.root, ".longrun")).filter(
-      (path) => readFileSync(path).includes("postgres") && !path.endsWith("receipt.json"),
-    );
+    filesIn(join(project.root, ".longrun")).filter((path) => readFileSync(path).includes("postgres"));
   expect([codes.map(({ code }) => code), holding()]).toEqual([[3, 3, 3], []]);
 
   rmSync(join(project.env.HOME, ".longrun/secrets"), { recursive: true });

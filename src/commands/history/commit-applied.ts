@@ -4,7 +4,8 @@ import { oneLine } from "../../core/text.js";
 import { english } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import { type Committed, commitWork, describeLeftOut } from "../../engine/commit.js";
-import { messageFor } from "../../engine/accept.js";
+import { uncommittedWork } from "../../engine/commit-accepted.js";
+import { messageFor } from "../../engine/deliver.js";
 import { commitWayBack } from "../../engine/finish-rewind.js";
 
 export interface Commits {
@@ -45,29 +46,27 @@ export async function commitApplied(run: Run): Promise<Commits> {
 
 function stepsOf(run: Run): Step[] {
   const journal = run.journal();
-  const turnOf = ({ id }: Task): number =>
-    journal.findLastIndex((entry) => entry.type === "task.accepted" && entry.task === id);
-  const waiting = run.state.tasks
-    .filter(({ state, work, commit }) => state === "done" && work && !commit)
-    .sort((one, other) => turnOf(one) - turnOf(other));
-  const own = (task: Task): Step => ({
+  const waiting = uncommittedWork(run.state).map(({ task, work, isLast }) => ({
     name: `task ${task.id}`,
-    tasks: [task],
-    make: () => commitWork(run, task.work!, messageFor(task)),
-  });
+    tasks: isLast ? [task] : [],
+    make: () => commitWork(run, work, messageFor(task)),
+    turn: journal.findLastIndex(
+      (entry) => entry.type === "task.accepted" && entry.task === task.id && entry.work.tree === work.tree,
+    ),
+  }));
 
   // A rewind since the last `apply` that committed comes first, and holds whatever was accepted before it.
   const [committed, rewound] = [lastOf(journal, "tasks.committed"), lastOf(journal, "run.rewound")];
   const applied = committed && lastOf(journal.slice(0, committed.index), "tree.applied");
-  if (!applied || !rewound || rewound.index < applied.index) return waiting.map(own);
+  if (!applied || !rewound || rewound.index < applied.index) return waiting;
   const to = run.state.checkpoints.find(({ id }) => id === rewound.checkpoint)!;
   const wayBack: Step = {
     name: `the rewind to ${to.id}`,
-    tasks: waiting.filter((task) => turnOf(task) < rewound.index),
+    tasks: waiting.flatMap(({ turn, tasks }) => (turn < rewound.index ? tasks : [])),
     make: () => commitWayBack(run, applied.tree, to),
     otherwise: committed.commit,
   };
-  return [wayBack, ...waiting.filter((task) => turnOf(task) > rewound.index).map(own)];
+  return [wayBack, ...waiting.filter(({ turn }) => turn > rewound.index)];
 }
 
 function lastOf<Type extends JournalEntry["type"]>(

@@ -1,6 +1,7 @@
 import { LongRunError } from "../../core/errors.js";
 import { words } from "../../core/words/index.js";
 import { taskOf } from "../../core/queries.js";
+import { rewindable } from "../../core/run-rules.js";
 import type { Checkpoint, RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { oneLine } from "../../core/text.js";
@@ -39,12 +40,11 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
       tree,
       without: move.tree,
     });
-    const { notes, agreed, planning, leftovers, deliverables, profile } = then;
     const tasks = then.tasks.map((task) => asItComesBack(task, run.state));
     await run.record({
       type: "run.rewound",
       checkpoint: to.id,
-      saved: { tasks, notes, agreed, planning, leftovers, deliverables, profile },
+      saved: { ...rewindable(then), tasks },
       move,
     });
     const committed = await finishRewind(run);
@@ -54,11 +54,11 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
   });
 }
 
-/** Work that was waiting in a worktree is carried on, and work that has stood since keeps its present commit. */
+/** Work that has stood since keeps its present commit. */
 function asItComesBack(task: Task, now: RunState): Task {
   const present = taskOf(now, task.id);
   const hasStood = task.state === "done" && present?.work?.tree === task.work?.tree;
-  return { ...task, carry: task.submission?.work ?? task.carry, commit: (hasStood && present?.commit) || task.commit };
+  return { ...task, commit: (hasStood && present?.commit) || task.commit };
 }
 
 /** By its id, its message, or the task that it accepted. */

@@ -1,6 +1,6 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { Checker, worseThan } from "../../checks/checker.js";
 import { type CommandSite, runCommand } from "../../checks/command.js";
 import { evaluate } from "../../checks/evaluate.js";
@@ -19,6 +19,7 @@ import type { Checkout } from "../../git/checkout.js";
 import type { Git } from "../../git/git.js";
 import { type Change, changesOf, withChanges } from "../../git/trees.js";
 import { layOut, lendUnsaved, removeWorktree } from "../../git/worktree.js";
+import { RunSecrets } from "../../store/run-secrets.js";
 import { type Workspace, workspaceAt } from "../../store/workspace.js";
 import { isInside } from "../../system/files.js";
 import { sandboxOptions } from "../run/options.js";
@@ -37,11 +38,14 @@ export function commandsOf({ setup, checks }: Receipt): string[] {
 /** Runs the checks on clean copies of the workspace's files, and of those files with the run's changes undone. */
 export async function repeatReceipt(
   users: Workspace,
-  receipt: Receipt,
+  stored: Receipt,
   file: string,
   signal: AbortSignal,
   given: Settings = {},
 ): Promise<Repetition> {
+  const secrets = new RunSecrets(users, basename(stored.runId));
+  const receipt = secrets.revealed(stored);
+  secrets.requireWhole(receipt);
   const limits = sandboxOptions(users, given, process.cwd());
   await requireSandbox(limits, users);
   const temporary = realpathSync(mkdtempSync(join(tmpdir(), "longrun-receipt-")));

@@ -17,11 +17,12 @@ import {
   ownWorktree,
   RUN_WORKTREE,
   removeRunWorktree,
-  userCheckout,
+  userCheckoutOf,
   worktreeNames,
   worktreePath,
 } from "../checkout.js";
 import { type Change, changesOf, withChanges } from "../../git/trees.js";
+import { isRealEnv } from "../../git/ignore-rules.js";
 import { existingWorktree, layOut, lend } from "../../git/worktree.js";
 import type { AttemptOutcome, Place } from "./place.js";
 import { holdSession, type Order, type Site } from "../../roles/session.js";
@@ -80,7 +81,7 @@ export function inWorktrees(run: Run): Place {
 
 /** Removes the run's spare worktrees. What an attempt that was cut short left in one is handed in first. */
 export async function clearWorktrees(run: Run): Promise<void> {
-  const user = userCheckout(run.folder.workspace);
+  const user = userCheckoutOf(run);
   for (const name of worktreeNames(run).filter((one) => one !== RUN_WORKTREE)) {
     const label = parseJson(readIfThere(labelOf(run, name)) ?? "") as Label | undefined;
     const task = label && taskOf(run.state, label.task);
@@ -104,7 +105,7 @@ export async function workIn(checkout: Checkout, order: Order, site: Site): Prom
 /** The worktree of a run with `--worktree`: made at its start, and again whenever it is needed and gone. */
 export async function makeOwnWorktree(run: Run): Promise<void> {
   const { options, start, agreed } = run.state;
-  const user = userCheckout(run.folder.workspace);
+  const user = userCheckoutOf(run);
   // Before the run has been explored, one that is there may be half laid out.
   if (!options.worktree || (start && ownWorktree(run))) return;
   if (!start) await removeRunWorktree(run, RUN_WORKTREE);
@@ -115,11 +116,11 @@ export async function makeOwnWorktree(run: Run): Promise<void> {
 }
 
 async function furnish(run: Run, name: string, files: Work, lender: Checkout, paths: string[]): Promise<Checkout> {
-  const worktree = await layOut(userCheckout(run.folder.workspace), worktreePath(run, name), files.base);
+  const worktree = await layOut(userCheckoutOf(run), worktreePath(run, name), files.base);
   // Work that was not accepted stays uncommitted, so that the agent's `git diff` shows it and `git restore` takes it out.
   if (files.tree !== files.base) await worktree.move(files);
   // What is installed through a link would be installed for the user too, so with `--setup` only settings are lent.
-  lend(lender, worktree, paths, (file) => !run.state.options.setup || file.startsWith(".env"));
+  lend(lender, worktree, paths, (file) => !run.state.options.setup || isRealEnv(file));
   return worktree;
 }
 

@@ -1,1 +1,0 @@
-export { messageFor } from "./deliver.js";
