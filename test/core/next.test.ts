@@ -1,72 +1,24 @@
 import { describe, expect, test } from "vitest";
-import { apply } from "../../src/core/apply.js";
-import { newRun, taskSpec } from "../../src/core/new-run.js";
-import { next } from "../../src/core/next.js";
-import { Options } from "../../src/core/options.js";
 import { exitCodeOf } from "../../src/core/queries.js";
-import { RunState } from "../../src/core/state.js";
+import { AT, green, red, runWith, task } from "./run-in-memory.js";
 
-const AT = "2026-03-01T09:00:00.000Z";
-const yardstick = { original: "start", latest: "start" };
-const green = (name) => ({ kind: "command", name, passed: true, output: "", failed: [], ran: null });
-const red = (name, ...failed) => ({ ...green(name), passed: false, failed });
-const task = (id, more = {}) => taskSpec(id, id, { checks: [`check ${id}`], ...more });
-
-/** A run in memory. Its methods record what the supervisor's operations would. */
-function runWith(tasks, options = {}, suite = green("npm test")) {
-  const terms = { runId: "run", name: "run", mission: "Work", testCommand: "npm test", branch: "main", at: AT };
-  const run = {
-    state: newRun({ ...terms, options: Options.parse({ agents: ["cmd:work"], plan: false, ...options }) }),
-    next: () => next(run.state, Date.parse(AT)),
-    record(...events) {
-      for (const event of events) run.state = RunState.parse(apply(run.state, event, AT));
-      return run;
-    },
-    start: (id) =>
-      run.record({ type: "session.started", agent: "cmd:work", role: "worker", task: id, log: "", base: "start" }),
-    submit: (id, outcome = "done") =>
-      run.start(id).record({ type: "task.submitted", task: id, submission: { outcome } }),
-    reconciled: () => run.record({ type: "run.reconciled", tree: "start", recheck: [] }),
-    refuse(id, tree, message = "red") {
-      const refusal = { kind: "check", message, detail: "" };
-      return run.submit(id).record({ type: "task.refused", task: id, tree, refusal }).reconciled();
-    },
-    accept(id, checks = [suite]) {
-      const edits = { ownTests: [], allowedEdits: [], editedTests: [], work: { base: "start", tree: id, files: [id] } };
-      return run
-        .submit(id)
-        .record({ type: "task.accepted", task: id, evidence: "verified", checks, yardstick, ...edits });
-    },
-    verify: (...checks) => run.record({ type: "run.verified", tree: "final", checks, act: true }),
-    resume: (asked = true) => run.record({ type: "run.resumed", options: run.state.options, branch: "main", asked }),
-    checkNewTasks() {
-      const open = run.state.tasks.filter(({ entry }) => !entry);
-      const checks = open.flatMap((one) => one.checks.map((name) => red(name)));
-      return run.record({ type: "tasks.entered", tasks: open.map(({ id }) => id), checks });
-    },
-  };
-  if (tasks === undefined) return run;
-  const explored = { type: "run.explored", tree: "start", head: null, checks: [suite] };
-  return run.record({ type: "tasks.added", tasks, origin: "file" }, explored).checkNewTasks();
-}
-
-test("a run explores, plans, enters, attempts, assesses, verifies and completes", () => {
+test("a run records its baseline, plans, checks new tasks, attempts, assesses, verifies and completes", () => {
   const run = runWith(undefined, { plan: true });
   const steps = [
     () => run.record({ type: "run.explored", tree: "start", head: null, checks: [] }),
     () => run.record({ type: "plan.accepted", tasks: [task("a")], deliverables: [] }),
     () => run.checkNewTasks(),
     () => run.submit("a"),
-    () => run.accept("a"),
+    () => run.decide("a"),
     () => run.verify(green("check a")),
     () => run.record({ type: "run.completed", forced: false }),
     () => {},
   ];
   const seen = steps.map((step) => [`${run.state.phase}: ${run.next().type}`, step()][0]);
   expect(seen).toEqual([
-    "explore: explore",
+    "explore: record-baseline",
     "plan: plan",
-    "execute: enter",
+    "execute: check-new-tasks",
     "execute: attempt",
     "verify: assess",
     "execute: verify",
@@ -106,7 +58,7 @@ test("tasks that are optional, done or waiting for another are passed over", () 
 });
 
 describe("bounds", () => {
-  test("a refused task is redone --max-retries times, with a reconcile between, and only a person allows more", () => {
+  test("a refused task is redone --max-retries times, and only a person allows more", () => {
     const run = runWith([task("a")]);
     for (const tree of ["one", "two", "three"]) expect(run.refuse("a", tree).next().type).toBe("attempt");
     expect(run.refuse("a", "four").next()).toMatchObject({ type: "block", reason: { code: "task-blocked" } });
@@ -134,7 +86,7 @@ describe("bounds", () => {
     const run = runWith([task("a")], { maxIterations: 2 });
     const crash = () => {
       expect(run.start("a").resume().reconciled().next()).toEqual({ type: "assess", task: "a" });
-      return run.record({ type: "task.continued", task: "a", why: "interrupted", tree: "half" }).next().type;
+      return run.decide("a", { own: [red("check a")] }).next().type;
     };
     expect([crash(), crash(), run.state.tasks[0].retries]).toEqual(["attempt", "block", 0]);
   });
@@ -144,7 +96,7 @@ describe("bounds", () => {
     expect(run.refuse("a", "half").next().type).toBe("set-aside");
     expect(run.record({ type: "task.set-aside", task: "a" }).next()).toMatchObject({ type: "attempt", task: "c" });
     expect(run.accept("c").next().type).toBe("block");
-    expect(run.state.tasks[0].carry).toEqual({ base: "start", tree: "half" });
+    expect(run.task("a").openWork).toMatchObject({ base: "start", tree: "half", inTree: false });
   });
 });
 
@@ -166,10 +118,10 @@ describe("the final verification", () => {
   const old = red("npm test", "old");
   test.each([
     ["an old failure of the discovered suite", {}, old, old, "complete"],
-    ["a new failure beside it", {}, old, red("npm test", "old", "new"), "enter"],
-    ["a suite that no longer names any test", {}, old, red("npm test"), "enter"],
-    ["an old failure that had been mended", {}, green("npm test"), old, "enter"],
-    ["an old failure of a check that the user gave", { checks: ["npm test"] }, old, old, "enter"],
+    ["a new failure beside it", {}, old, red("npm test", "old", "new"), "check-new-tasks"],
+    ["a suite that no longer names any test", {}, old, red("npm test"), "check-new-tasks"],
+    ["an old failure that had been mended", {}, green("npm test"), old, "check-new-tasks"],
+    ["an old failure of a check that the user gave", { checks: ["npm test"] }, old, old, "check-new-tasks"],
   ])("weighs %s", (_, options, atLastTask, atEnd, then) => {
     expect(
       runWith([task("a")], options, old)
@@ -177,6 +129,12 @@ describe("the final verification", () => {
         .verify(atEnd)
         .next().type,
     ).toBe(then);
+  });
+
+  test("is no pass while the test command fails before it reaches a test", () => {
+    const broken = red("npm test");
+    const run = runWith([task("a")], {}, broken).accept("a").verify(green("check a"), broken);
+    expect(exitCodeOf(run.record({ type: "run.completed", forced: false }).state)).toBe(5);
   });
 
   test.each([

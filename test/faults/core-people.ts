@@ -2,6 +2,7 @@
 import { isRed } from "../../src/core/completion.js";
 import { freshTaskId, taskSpec } from "../../src/core/new-run.js";
 import { openTasks } from "../../src/core/queries.js";
+import { rewindable } from "../../src/core/run-rules.js";
 import { MINUTE } from "./core-world.js";
 
 const reason = (code) => ({ code, message: code });
@@ -29,10 +30,10 @@ function stop(world) {
 /** With the supervisor stopped or killed. Most of the time, the run is handed back afterwards. */
 const byHand = (work) => (world) => {
   (world.chance(0.5) ? stop : die)(world);
-  if (world.state.state === "running") world.record({ type: "run.paused", reason: reason("hosted") });
-  if (!world.state.start) world.recordBaseline();
+  if (world.state.state === "running") world.record({ type: "run.paused", reason: reason(world.pick(["hosted", "stopped"])) });
+  if (!world.state.start) world.settle();
   work(world);
-  world.checkNewTasks();
+  world.settle();
   if (world.state.state !== "complete" && world.chance(0.8)) resume(world, true);
 };
 
@@ -40,16 +41,24 @@ const withTask = (work, among) => (world) => {
   const task = anyTask(world, among?.(world.state));
   if (task) work(world, task);
 };
+const done = ({ tasks }) => tasks.filter(({ state }) => state === "done");
 const notDone = ({ tasks }) => tasks.filter(({ state }) => state !== "done");
 
 function finishTask(world, task) {
   const open = openTasks(world.state);
   if (open.some(({ id }) => world.task(task).dependsOn.includes(id))) return;
-  world.checkNewTasks();
+  world.settle();
   world.tree = world.workOn(world.task(task), world.tree);
-  const submission = { outcome: "done", from: world.state.agreed.tree };
-  world.record({ type: "task.started", task }, { type: "task.submitted", task, submission });
-  world.assess({ task });
+  const { tree: base } = world.state.agreed;
+  const work = { base, tree: world.tree, inTree: true };
+  world.record({ type: "task.submitted", task, submission: { outcome: "done", from: base }, work });
+  world.settle(task);
+}
+
+function approve(world, task) {
+  world.takeInEdits();
+  world.record({ type: "task.submitted", task, submission: { outcome: "done", approved: true } });
+  world.settle(task);
 }
 
 function finalize(world) {
@@ -64,8 +73,7 @@ function finalize(world) {
 
 function rewind(world) {
   const { tree, state } = world.pick(world.checkpoints);
-  const { tasks, notes, agreed, planning, leftovers, deliverables, profile } = state;
-  const saved = { tasks, notes, agreed, planning, leftovers, deliverables, profile };
+  const saved = rewindable(state);
   world.checkpoint();
   world.record(
     { type: "run.rewound", checkpoint: "c1", saved, move: { base: world.tree, tree } },
@@ -89,8 +97,7 @@ export const ACTS = {
   },
   steer(world) {
     const task = world.chance(0.7) ? anyTask(world) : undefined;
-    if (world.state.state !== "complete")
-      world.record({ type: "run.steered", text: "So", task, now: world.chance(0.5) });
+    world.record({ type: "run.steered", text: "So", task, now: world.chance(0.5) });
   },
   add(world) {
     const spec = taskSpec(freshTaskId(world.state.tasks, "t"), "More", { checks: [world.pick(["a", "more"])] });
@@ -114,6 +121,8 @@ export const ACTS = {
   start: byHand(withTask((world, task) => world.record({ type: "task.started", task }), notDone)),
   block: byHand(withTask((world, task) => world.record({ type: "task.blocked", task, question: "Who?" }), notDone)),
   finish: byHand(withTask(finishTask, notDone)),
+  approve: byHand(withTask(approve, ({ tasks }) => tasks.filter(({ approvable }) => approvable))),
+  reject: byHand(withTask((world, task) => world.record({ type: "task.rejected", task, why: "No" }), done)),
   finalize: byHand(finalize),
   rewind: byHand(rewind),
 };

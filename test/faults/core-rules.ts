@@ -24,16 +24,22 @@ export function rules() {
     }
 
     // Only a person gives a new allowance, and only to what has used up its own.
-    const isPersons = event.asked || /^(run\.(steered|rewound)|task\.(edited|started|dropped))$/.test(event.type);
+    const isPersons = event.asked || /^(run\.(steered|rewound)|task\.(edited|started|dropped|rejected))$/.test(event.type);
     if (event.type === "run.rewound") counts.clear();
-    for (const { id, state: was } of isPersons ? before.tasks : []) {
-      const isRenewed = was === "blocked" || (event.type === "task.dropped" && event.task === id);
+    // A new plan gives one too, and is bounded itself.
+    const isReplanned = event.type === "plan.revised";
+    if (event.stuck) must(count("rescues") <= state.options.maxRetries, "too many new plans");
+    if (/^plan\.(accepted|revised|requested)|run\.steered/.test(event.type)) counts.delete("plans");
+    for (const { id, state: was } of isPersons || isReplanned ? before.tasks : []) {
+      const isRenewed = was === "blocked" || (/dropped|rejected/.test(event.type) && event.task === id);
       if (isRenewed) for (const what of ["sessions", "refusals", "reopenings"]) counts.delete(`${what} ${id}`);
     }
-    if (event.asked && before.state === "blocked") for (const what of ["plans", "repairs"]) counts.delete(what);
+    if (event.asked && before.state === "blocked") for (const what of ["plans", "repairs", "rescues"]) counts.delete(what);
     const { maxRetries, maxIterations, maxSessions = Infinity, maxCost = Infinity } = state.options;
     const { type, task, role, ending } = event;
-    if (type === "task.refused") count(`refusals ${task}`);
+    if (type === "task.refused" && !event.blocks) count(`refusals ${task}`);
+    must(state.tasks.filter(({ openWork }) => openWork?.inTree).length <= 1, "two tasks with work in the files");
+    if (type === "task.accepted") must(event.work.tree === world.tree || world.state.driver === "hand", "accepted what is not in the files");
     if (type === "task.reopened") count(`reopenings ${task}`);
     if (type === "plan.rejected") must(count("plans") <= maxRetries + 1, "too many plans");
     if (type === "run.verified" || type === "run.reviewed")
@@ -42,6 +48,7 @@ export function rules() {
       count(`sessions ${task}`, -1);
     if (type !== "session.started") return;
     must(state.usage.sessions <= maxSessions && (state.usage.costUsd ?? 0) < maxCost, "a session beyond the budget");
+    if (role === "judge") must(count(`refusals ${task}`, 0) <= maxRetries, "judged beyond --max-retries");
     if (role !== "worker") return;
     must(count(`sessions ${task}`) <= maxIterations, "a session beyond --max-iterations");
     must(count(`refusals ${task}`, 0) <= maxRetries, "a redo beyond --max-retries");
@@ -92,8 +99,8 @@ function isStorable(before, after) {
     const [value, schema] = [after[name], RunState.shape[name]];
     must(schema, `${name} is not in the schema`);
     if (value === before[name] && before.updatedAt !== before.createdAt) continue;
-    if (!Array.isArray(value)) survives(value, schema, name);
-    else for (const item of value) if (!before[name].includes(item)) survives(item, schema.element, name);
+    const isNew = (item) => !before[name]?.includes(item);
+    survives(Array.isArray(value) ? value.filter(isNew) : value, schema, name);
   }
 }
 

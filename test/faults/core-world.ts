@@ -1,13 +1,22 @@
 // The supervisor's operations without their I/O: each action gets any outcome that it could have, by the dice.
 // A tree is a sorted list of words. A check passes if its name is one of them, and the suite fails for each "!word".
-import { isWorthChecking, mayBeDone, refusalFor } from "../../src/core/acceptance.js";
+import { mayBeDone } from "../../src/core/acceptance.js";
 import { apply } from "../../src/core/apply.js";
 import { isPastDeadline } from "../../src/core/completion.js";
-import { isProviderFailure, turnFor } from "../../src/core/limits.js";
+import { decide } from "../../src/core/decide.js";
+import { turnFor } from "../../src/core/limits.js";
 import { newRun } from "../../src/core/new-run.js";
+import { nextFor } from "../../src/core/next.js";
+import { differenceOf, isEmpty, isInPlan, lossIn, stuckTask } from "../../src/core/plan-rules.js";
 import * as ask from "../../src/core/queries.js";
+import { reopeningsOf, suspectsAfter } from "../../src/core/reconcile.js";
 import { AgentFailure } from "../../src/core/session.js";
+import { submissionOf } from "../../src/core/submission.js";
 import { iso } from "../../src/core/time.js";
+import { NO_EDITS } from "../core/run-in-memory.js";
+
+// The world around the real core: it holds the files, and finds each fact that `decide` asks for, partly by the dice.
+// A tree is a sorted list of words. A check passes if its name is one of them, and the suite fails for each "!word".
 
 export const START = Date.parse("2026-03-01T09:00:00Z");
 export const MINUTE = 60_000;
@@ -107,19 +116,30 @@ export class World {
     this.record({ type: "run.paused", reason: { code: "judge-unavailable", message: "" } });
   }
 
-  recordBaseline() {
+  "record-baseline"() {
     const checks = this.results(ask.runWideChecks(this.state));
     this.checkpoint({ type: "run.explored", tree: this.tree, head: null, checks });
   }
 
-  plan(tasks) {
+  plan() {
+    const { planning, steering, tasks } = this.state;
+    const stuck = planning.done && !planning.revise ? stuckTask(this.state) : undefined;
     if (!this.ask("planner")) return;
-    const isUsable = this.chance(this.skill) && !tasks.some(({ id }) => this.task(id));
-    const deliverables = this.pick([[], ["out"]]);
-    this.record(isUsable ? { type: "plan.accepted", tasks, deliverables } : { type: "plan.rejected", problem: "No." });
+    const isUsable = this.chance(this.skill);
+    const rejected = { type: "plan.rejected", problem: "No." };
+    if (!planning.done) {
+      const accepted = { type: "plan.accepted", tasks: this.firstPlan, deliverables: this.pick([[], ["out"]]) };
+      return this.record(isUsable && !this.firstPlan.some(({ id }) => this.task(id)) ? accepted : rejected);
+    }
+    const open = tasks.filter(isInPlan);
+    const specs = open.filter(() => this.chance(0.9)).map((task) => ({ ...task, details: this.pick(["One way", "Another"]) }));
+    const revised = { type: "plan.revised", why: { message: "So" }, tasks: specs };
+    if (!stuck) return this.record(isUsable ? { ...revised, heard: steering.length } : rejected);
+    const isKept = !isUsable || isEmpty(differenceOf(this.state, specs)) || lossIn(this.state, stuck, specs);
+    this.record(isKept ? { type: "plan.kept", task: stuck.id } : { ...revised, stuck: stuck.id });
   }
 
-  checkNewTasks() {
+  "check-new-tasks"() {
     const tasks = ask.openTasks(this.state).filter(({ entry }) => !entry);
     const checks = this.results(tasks.flatMap(ask.ownChecks));
     if (tasks.length > 0)
@@ -127,119 +147,133 @@ export class World {
   }
 
   attempt({ task: id, who }) {
-    const [task, base, isAway] = [this.task(id), this.tree, ask.isIsolated(this.state)];
-    const from = task.carry ? merge(base, task.carry) : base;
-    this.record({ type: "session.started", ...who, role: "worker", task: id, log: "", base });
+    if (this.takeInEdits()) return;
+    const [task, base, isAway] = [this.task(id), this.state.agreed.tree, ask.isIsolated(this.state)];
+    const from = task.openWork ? merge(base, task.openWork) : base;
+    this.record({ type: "session.started", ...who, role: "worker", task: id, log: "", base, from });
     const tree = this.workOn(task, from);
     if (!isAway) this.tree = tree;
-    this.attempts.set(id, { who, from, work: isAway ? { base, tree } : undefined, checks: task.checks });
+    this.attempts.set(id, { who, from, work: { base, tree, inTree: !isAway } });
   }
 
   land(id) {
-    const { who, from, work, checks } = this.attempts.get(id);
+    const { who, from, work } = this.attempts.get(id);
     const isOver = this.state.state !== "running" || this.isStopping || isPastDeadline(this.state, this.now);
     const ended = this.ended("worker", who, id, isOver || !this.task(id) || this.task(id).session?.restart);
-    const { kind, failure } = ended.ending;
-    const said = this.pick(["done", "done", "done", "done", "partial", "partial", "blocked"]);
-    const outcomes = {
-      finished: said,
-      stopped: "interrupted",
-      failed: failure && isProviderFailure(failure) ? "limited" : "failed",
-    };
-    const checked = work && this.results(ask.commandChecks(checks), work.tree);
-    const submission = {
-      outcome: outcomes[kind] ?? "timed-out",
-      detail: "Why?",
-      from,
-      work,
-      checked,
-      denied: this.chance(0.05),
-    };
+    const report = { status: this.pick(["done", "done", "done", "done", "partial", "partial", "blocked"]) };
+    const submission = { ...submissionOf(this.state, { ending: ended.ending, report }, id), from };
     this.attempts.delete(id);
-    this.record(ended, { type: "task.submitted", task: id, submission });
+    this.record(ended, { type: "task.submitted", task: id, submission, work });
   }
 
-  wait({ until, why, beat = until }) {
-    if (until && until !== this.state.recoveryState.waitUntil) return this.record({ type: "run.waiting", until, why });
+  wait({ until, said, beat = until }) {
+    if (until && until !== this.state.recoveryState.waitUntil)
+      return this.record({ type: "run.waiting", until, why: said.message });
     if (this.attempts.size > 0) return this.land(this.pick([...this.attempts.keys()]));
     this.now = Math.min(Date.parse(until), Date.parse(beat));
   }
 
   assess({ task: id }) {
-    const task = this.task(id);
-    const { work, checked = [] } = task.submission;
-    const isWorthIt = isWorthChecking(task, task.submission);
-    if (work && this.state.leftovers?.task !== id) {
-      const refusal = refusalFor(checked, [], []);
-      if (!isWorthIt || refusal) return this.turnDown(task, work.tree, refusal);
-      if (work.base !== this.tree && this.chance(0.2))
-        return this.record({ type: "task.continued", task: id, why: "conflict", tree: work.tree });
-      this.record({ type: "task.merged", task: id, base: this.tree, tree: merge(this.tree, work) });
-      this.tree = this.state.leftovers.tree;
+    const facts = {};
+    while (this.task(id)?.submission) {
+      const step = decide(this.state, id, facts);
+      if (!("need" in step)) return this[step.events[0].type === "task.accepted" ? "checkpoint" : "record"](...step.events);
+      if (step.need in facts) throw new Error(`Broken rule: ${step.need} is asked for twice`);
+      facts[step.need] = this.find(step.need, this.task(id));
     }
-    if (!isWorthIt) return this.turnDown(task, this.tree);
-    const { leftovers, agreed, options } = this.state;
-    const done = { base: leftovers?.task === id ? leftovers.base : agreed.tree, tree: this.tree };
-    const checks = this.results(ask.runWideChecks(this.state));
-    const objection = { kind: this.pick(["guard", "no-change", "decision", "commit"]), message: "No", detail: "" };
-    const refusal = refusalFor(this.results(ask.ownChecks(task)), checks, agreed.checks);
-    if (refusal || this.chance(0.1)) return this.turnDown(task, this.tree, refusal ?? objection);
-    if (options.judge && !this.ask("judge", id)) {
-      this.record({
-        type: "task.submitted",
-        task: id,
-        submission: { ...task.submission, outcome: "done", awaits: "judge" },
-      });
-      return this.pauseFor("judge");
-    }
-    if (options.judge && !this.chance(this.skill))
-      return this.turnDown(task, this.tree, { ...objection, kind: "judge" });
-    const tests = { yardstick: agreed.yardstick, ownTests: [], allowedEdits: [], editedTests: [] };
-    const files = minus(done.tree, done.base);
-    const wipedOut = this.state.tasks.filter((other) => this.isGone(other, done.base) && other.reopenings === 0);
-    this.checkpoint(
-      { type: "task.accepted", task: id, evidence: "verified", work: { ...done, files }, checks, ...tests },
-      ...wipedOut.map((other) => ({ type: "task.reopened", task: other.id, why: "Gone", gone: true })),
-    );
   }
 
-  isGone = ({ state, work }, since) =>
-    state === "done" && minus(since, this.tree).some((word) => work?.files.includes(word));
-
-  turnDown({ id, submission: { outcome, from }, reminded }, tree, refusal) {
-    const refuse = (kind) => ({ type: "task.refused", refusal: { kind, message: kind, detail: "" } });
-    const go = (why) => ({ type: "task.continued", why });
-    const costs = {
-      done: { type: "task.refused", refusal },
-      blocked: !reminded && this.chance(0.3) ? go("reminded") : { type: "task.blocked", question: "Which?" },
-      partial: from === tree ? refuse("no-change") : go("partial"),
-      failed: refuse("failed"),
-      "timed-out": refuse("timed-out"),
+  find(fact, task) {
+    const { state } = this;
+    const work = ask.workOf(state, task);
+    const opinion = (role) => {
+      if (!this.ask(role, task.id)) return { problem: { message: "Out" }, isHeld: turnFor(this.state, role, this.now).type !== "go" };
+      const refusal = this.chance(this.skill) ? undefined : { kind: "judge", message: "No", detail: "" };
+      return { verdict: { score: refusal ? 1 : 9, suggestions: [] }, refusal };
     };
-    this.record({ ...(costs[outcome] ?? go(outcome)), task: id, tree });
+    const bent = { ...resultOn("!bent", { kind: "command", name: "suite" }), withOriginals: ["test"] };
+    const finders = {
+      conflicts: () => {
+        this.takeInEdits();
+        if (work.base !== this.tree && this.chance(0.2)) return ["file"];
+        const tree = merge(this.tree, work);
+        this.record({ type: "task.merged", task: task.id, base: this.state.agreed.tree, tree });
+        this.tree = tree;
+        return [];
+      },
+      hasChanged: () => work.base !== work.tree,
+      sessionHasChanged: () => task.submission.from !== work.tree,
+      brokenDecisions: () => (this.chance(0.03) ? [{ message: "No" }] : []),
+      own: () => this.results(ask.ownChecks(task), work.tree),
+      runWide: () => this.results(ask.runWideChecks(state), work.tree),
+      before: () => this.results(ask.runWideChecks(state), work.base),
+      guard: () => (this.chance(0.1) ? { ...NO_EDITS, failures: [bent], broken: [{ file: "test", tests: ["!bent"] }] } : NO_EDITS),
+      verified: () => (task.entry ?? []).flatMap(({ name, passed }) => (passed || this.chance(0.2) ? [] : name)),
+      oldCode: () => ({ codeChanged: true, testsFail: this.chance(0.5), proof: this.pick([undefined, { checks: [], tests: ["new"] }]) }),
+      testAwareness: () => null,
+      judge: () => opinion("judge"),
+      harm: () => this.harm(work),
+      delivery: () =>
+        this.chance(0.03)
+          ? { refusal: { kind: "commit", message: "No", detail: "" } }
+          : { tree: work.tree, files: minus(work.tree, work.base), testBaseline: state.agreed.yardstick },
+    };
+    return finders[fact]();
   }
 
-  "set-aside"() {
-    const { task, base, tree = this.tree } = this.state.leftovers;
-    const without = merge(this.tree, { base: tree, tree: base });
-    this.record({ type: "task.merged", task, base: without, tree: this.tree }, { type: "task.set-aside", task });
-    this.tree = without;
+  harm({ base, tree }) {
+    return this.state.tasks.flatMap(({ id, state, work }) => {
+      const undone = state === "done" ? minus(base, tree).filter((word) => work?.files.includes(word)) : [];
+      return undone.length > 0 ? { task: id, undone, rewritten: [], isWhollyUndone: true } : [];
+    });
+  }
+
+  "set-aside"({ task }) {
+    const isInTree = ask.taskInTree(this.state)?.id === task;
+    if (isInTree) this.takeInEdits();
+    const work = isInTree && ask.taskInTree(this.state)?.openWork;
+    this.record({ type: "task.set-aside", task });
+    if (work) this.tree = merge(this.tree, { base: work.tree, tree: work.base });
+  }
+
+  "take-out"({ task }) {
+    this.takeInEdits();
+    const cut = this.task(task).work?.files ?? [];
+    const { agreed } = this.state;
+    this.record({ type: "task.taken-out", task, agreed: { ...agreed, tree: edit(agreed.tree, [], cut), seen: agreed.tree } });
+    this.tree = edit(this.tree, [], cut);
+  }
+
+  /** True if there were any. */
+  takeInEdits() {
+    const isSeen = this.tree === ask.lastSeenTree(this.state) && !ask.taskInTree(this.state)?.openWork.unseen;
+    if (isSeen || this.state.driver === "hand") return false;
+    this.reconcile({ scope: "touched" });
+    return true;
   }
 
   reconcile({ scope = this.state.recoveryState.reconcile }) {
-    const { agreed, leftovers, state, tasks } = this.state;
-    const hasMoved = scope !== "touched" && this.tree !== agreed.tree;
-    const reopenings = tasks.flatMap((task) => {
-      const gone = this.isGone(task, agreed.tree);
-      const isSuspect = task.state === "done" && (gone || hasMoved || scope === "always");
-      const isUndone = isSuspect && (gone || this.results(ask.ownChecks(task)).some(({ passed }) => !passed));
-      return isUndone ? { type: "task.reopened", task: task.id, why: "Undone", gone } : [];
-    });
+    const owner = ask.taskInTree(this.state);
+    if (owner?.openWork.unseen) this.record({ type: "task.merged", task: owner.id, base: owner.openWork.base, tree: this.tree });
+    const { state, tree } = this;
+    const isWork = ask.editsAreWork(state);
+    const ground = owner && !isWork ? merge(state.agreed.tree, { base: ask.lastSeenTree(state), tree }) : tree;
+    const [harm, hasMoved] = [this.harm({ base: state.agreed.tree, tree: ground }), ground !== state.agreed.tree];
+    const suspects = suspectsAfter(state, scope, hasMoved, harm);
+    const reopenings = reopeningsOf(suspects, this.results(suspects.flatMap(ask.ownChecks), ground), harm);
     this.record(...reopenings);
-    const recheck = hasMoved || (scope === "all" && state === "running") ? mayBeDone(this.state, hasMoved) : [];
-    const isNewGround = hasMoved && (reopenings.some(({ gone }) => gone) || (state === "running" && !leftovers));
-    const checks = isNewGround ? this.results(ask.runWideChecks(this.state)) : undefined;
-    this.record({ type: "run.reconciled", tree: this.tree, recheck, checks });
+    const isTakenIn = !isWork || reopenings.some(({ gone }) => gone) || (ask.isSupervised(state) && !owner);
+    const agreed = isTakenIn && hasMoved ? { ...state.agreed, tree: ground, seen: state.agreed.tree } : undefined;
+    this.record({ type: "run.reconciled", tree, agreed, recheck: scope === "touched" ? [] : mayBeDone(this.state, hasMoved) });
+  }
+
+  /** As a command does it. */
+  settle(id) {
+    for (let step, steps = 0; (step = nextFor(this.state, id)); steps += 1) {
+      if (steps > 100) throw new Error(`Broken rule: a command goes round in a circle at ${step.type}`);
+      this[step.type](step);
+      if (this.task(id)?.submission?.awaits) return;
+    }
   }
 
   everyCheck() {
@@ -251,6 +285,7 @@ export class World {
   verify() {
     // What a watch is there for: something breaks between two beats.
     if (this.state.mode === "watch-until-deadline" && this.chance(0.3)) this.tree = this.stir(this.tree);
+    this.takeInEdits();
     this.record({ type: "run.verified", tree: this.tree, checks: this.everyCheck(), act: true });
   }
 

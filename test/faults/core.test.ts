@@ -1,4 +1,4 @@
-// `next` and `apply` in a simulated world, under random terms, outcomes and interruptions.
+// `next`, `decide` and `apply` in a simulated world, under random terms, outcomes and interruptions.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { taskSpec } from "../../src/core/new-run.js";
@@ -21,7 +21,8 @@ const rarely = (value) => oneOf(undefined, undefined, undefined, undefined, valu
 const options = fc.record({
   agents: oneOf(["cmd:one"], ["copilot", "cmd:two"]),
   plan: oneOf(false, false, true),
-  judge: oneOf(undefined, undefined, "cmd:judge", "copilot"),
+  judge: oneOf(undefined, undefined, "none", "cmd:judge", "copilot"),
+  require: rarely("tested"),
   checks: oneOf([], [], ["suite"]),
   deliverables: oneOf([], [], ["out"]),
   jobs: oneOf(1, 1, 2, 3),
@@ -65,18 +66,18 @@ function begin(terms, watch) {
   const world = new World({ ...terms, options: Options.parse(terms.options) }, watch);
   const tasks = terms.tasks.map(specOf);
   const mission = [taskSpec("mission", "Work")];
-  const plan = (tasks.length > 0 ? tasks : mission).map((spec) => ({ ...spec, done: false }));
+  world.firstPlan = (tasks.length > 0 ? tasks : mission).map((spec) => ({ ...spec, done: false }));
   world.record({ type: "models.listed", models: { copilot: ["opus", "sonnet"] } });
   if (!terms.options.plan)
     world.record({
       type: "tasks.added",
       ...(tasks.length > 0 ? { tasks, origin: "file" } : { tasks: mission, origin: "mission" }),
     });
-  return { world, plan };
+  return world;
 }
 
 /** Takes so many steps, unless the run ends first. After a kill, the heartbeat starts it again. */
-function supervise(world, plan, steps) {
+function supervise(world, steps) {
   for (let step = 0; step < steps; step += 1) {
     try {
       const [flying] = world.attempts.keys();
@@ -88,7 +89,7 @@ function supervise(world, plan, steps) {
       const action = next(world.state, world.now);
       isSound(action, world);
       if (action.type === "end") break;
-      world[action.type](action.type === "plan" ? plan : action);
+      world[action.type](action);
     } catch (error) {
       if (!(error instanceof Killed)) throw error;
       die(world);
@@ -104,16 +105,16 @@ test("no run completes with a red check, outlasts its bounds, or loses a counter
   const property = fc.property(story, (terms) => {
     const [events, check] = [[], rules()];
     try {
-      const { world, plan } = begin(terms, (before, event, now) => {
+      const world = begin(terms, (before, event, now) => {
         events.push(event);
-        seen.add(event.type).add(event.reason?.code ?? event.why);
+        seen.add(event.type).add(event.reason?.code ?? event.evidence ?? event.why);
         check(before, event, now);
       });
       for (const [steps, act] of terms.acts) {
-        supervise(world, plan, steps);
+        supervise(world, steps);
         ACTS[act](world);
       }
-      supervise(world, plan, MOST_STEPS);
+      supervise(world, MOST_STEPS);
       if (world.state.state === "running") throw new Error("Broken rule: the run does not end");
       RunState.parse(JSON.parse(JSON.stringify(world.state)));
     } catch (error) {
@@ -129,6 +130,6 @@ test("no run completes with a red check, outlasts its bounds, or loses a counter
 
   // A world in which nothing happened would break no rule either.
   const endings = "run.completed task-blocked no-plan budget max-wait checkpoint deadline review-failed quota";
-  const turns = "run.resumed run.rewound run.waiting task.merged task.set-aside conflict partial limited task.reopened";
+  const turns = "run.resumed run.rewound run.waiting task.merged task.set-aside conflict partial limited task.reopened plan.revised plan.kept task.taken-out verified tested judged unverified";
   expect([...seen]).toEqual(expect.arrayContaining(`${endings} ${turns}`.split(" ")));
 });

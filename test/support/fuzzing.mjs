@@ -6,4 +6,5 @@ export const isLong = LONGRUN_FAULTS === "long";
 export const fuzzing = (runs) => ({
   seed: Number(LONGRUN_SEED || 20_260_418),
   numRuns: isLong ? runs * 50 : runs,
+  includeErrorInReport: true,
 });
