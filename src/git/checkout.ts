@@ -24,7 +24,7 @@ export interface RunHooks {
 }
 
 /** What is in a folder and in no tree by LongRun's rules, not by the user's. */
-export interface LeftOut {
+interface LeftOut {
   envFiles: string[];
   bulk: Map<string, string[]>;
   /** The `.git` folders of nested repositories. */

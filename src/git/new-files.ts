@@ -4,7 +4,7 @@ import { type Words, words } from "../core/words/index.js";
 import { type BulkLimit, bulkAmong, LEFT_OUT_OVER, type NewFile, WARNED_OVER } from "./bulk.js";
 import { isRealEnv } from "./ignore-rules.js";
 
-export interface SortedFiles {
+interface SortedFiles {
   /** What a snapshot takes. */
   taken: string[];
   /** What is too large or too many, by the name of its group. */
