@@ -129,8 +129,34 @@ test("a planner's limit is waited out too", async () => {
 
 test("an error of no class is shown as it came and uses a retry; prose about a limit is no error", async () => {
   const project = projectWith("a");
-  const agent = project.agent(`echo "You've hit your usage limit"; ${failWith("The flux is jammed")}`);
+  const agent = project.agent(`echo "You've hit your usage limit" | tee -a notes; ${failWith("The flux is jammed")}`);
   const { code, stdout } = await project.run("--tasks", "tasks.json", "--agent", agent, "--max-retries", "1");
   expect([code, project.state().tasks[0].retries]).toEqual([3, 2]);
   expect(stdout).toContain("The flux is jammed");
+});
+
+test.each([
+  ["Access denied by policy settings", 1, "account-refused"],
+  ["", 3, "agent-failed"],
+])("an agent that only says %j gets %i sessions on six tasks, and no task pays", async (error, sessions, code) => {
+  const project = projectWith("a", "b", "c", "d", "e", "f");
+  const broken = ["--agent", project.agent(failWith(error))];
+  expect((await project.run("--tasks", "tasks.json", ...broken)).code).toBe(4);
+  expect(project.state()).toMatchObject({ reason: { code }, usage: { sessions } });
+  const resumed = await project.longrun("resume", "--foreground", ...broken, "--agent", project.agent(CREATE_FILE));
+  expect([resumed.code, project.state().usage.sessions]).toEqual([0, 2 * sessions + 6]);
+  expect(project.state().tasks.map(({ retries }) => retries)).toEqual([0, 0, 0, 0, 0, 0]);
+});
+
+test("with --escalate, only the task that the first agent fails goes to the stronger one", async () => {
+  const project = projectWith("a", "b", "c");
+  const [cheap, strong] = [project.agent(`[ $LONGRUN_TASK_ID = b ] || ${CREATE_FILE}`), project.agent(CREATE_FILE)];
+  expect((await project.run("--tasks", "tasks.json", "--agent", cheap, "--escalate", strong)).code).toBe(0);
+  const sessions = eventsOf(project, "session.started").map(({ agent, task }) => [task, agent]);
+  expect(sessions).toEqual([
+    ["a", cheap],
+    ["b", cheap],
+    ["b", strong],
+    ["c", cheap],
+  ]);
 });

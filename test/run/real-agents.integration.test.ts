@@ -1,3 +1,4 @@
+import { join, relative } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startScriptedModel } from "../support/scripted-model.mjs";
 import { fileTasks, isAlive, testProject, until } from "../support/test-project.js";
@@ -18,11 +19,27 @@ test("a command that the agent's own settings refuse leads to recovery, and the 
   const refused = [{ shell: "touch a.txt" }, "I may not."];
   model.script = ({ prompt }) => (/A command was refused: .*touch a.txt/.test(prompt) ? WORK : refused);
   expect((await project.run("--tasks", "tasks.json")).code).toBe(0);
+  expect((await project.longrun("status")).stdout).toMatch(/permissions refused Bash `touch a\.txt`/);
   const steps = project.journal().map(({ type }) => type);
   expect(steps.filter((type) => /reconciled|refused|accepted/.test(type)).slice(0, 2)).toEqual([
     "run.reconciled",
     "task.refused",
   ]);
+});
+
+test("a policy that cancels --yolo pauses the run at once, and names the refused command", async () => {
+  const { model, project } = await projectWith("copilot");
+  const settings = { permissions: { disableBypassPermissionsMode: "disable" } };
+  project.write({ [relative(project.root, join(project.env.HOME, ".copilot/settings.json"))]: settings });
+  model.script = () => WORK;
+  expect((await project.run("--tasks", "tasks.json")).code).toBe(4);
+  expect(project.state()).toMatchObject({
+    reason: {
+      code: "account-refused",
+      message: expect.stringMatching(/echo a > a\.txt.*disableBypassPermissionsMode/),
+    },
+    tasks: [{ attempts: 1, retries: 0 }],
+  });
 });
 
 describe.each(["copilot", "codex", "claude"])("the real %s under the supervisor", (cli) => {
