@@ -1,4 +1,4 @@
-import { type Words, english, words } from "../core/words/index.js";
+import { type Words, words } from "../core/words/index.js";
 import type { Finding, Probe } from "../commands/doctor/probe.js";
 import type { Workspace } from "../store/workspace.js";
 import { findProgram } from "../system/programs.js";
@@ -25,13 +25,13 @@ interface Standing {
 }
 
 /** A run needs no host, so nothing here is a failure. */
-export const hosts: Probe = async ({ workspace }) => {
+export const hosts: Probe = async ({ workspace, say }) => {
   const findingsOn = async (host: HostName): Promise<Finding[]> =>
     (await standingsOf(host, workspace)).map(({ detail, fix, absent }) => ({
       name: `host ${host}`,
       state: fix || absent ? "optional" : "ok",
-      detail: english.text(detail),
-      fix: fix && english.text(fix),
+      detail: say.text(detail),
+      fix: fix && say.text(fix),
     }));
   return (await Promise.all(HOST_NAMES.map(findingsOn))).flat();
 };

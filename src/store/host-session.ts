@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readIfThere, replaceFile } from "../system/files.js";
-import { homeOf } from "./workspace.js";
+import { homeOf } from "./home.js";
 
 /** An open session of Copilot, Claude Code or Codex. */
 export interface HostSession {

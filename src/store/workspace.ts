@@ -1,9 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import { words } from "../core/words/index.js";
 import { ensureFolder, isInside, readIfThere } from "../system/files.js";
+import { homeOf } from "./home.js";
+
+export { homeOf };
 
 /** Where things are. Finding them starts no process, because `status` and the hooks do it on every call. */
 export interface Workspace {
@@ -38,11 +40,6 @@ export function workspaceAt(root: string, env: NodeJS.ProcessEnv): Workspace {
   const gitDir = theirs ?? ownGitDir(stateDir);
   const isRepository = theirs !== undefined;
   return { root, stateDir, gitDir, isRepository, privateDir: join(gitDir, "longrun"), home: homeOf(env), env };
-}
-
-export function homeOf(env: NodeJS.ProcessEnv): string {
-  const home = resolve(env.LONGRUN_HOME || join(env.HOME || homedir(), ".longrun"));
-  return existsSync(home) ? realpathSync(home) : home;
 }
 
 export function gitDirOf(dir: string): string | undefined {

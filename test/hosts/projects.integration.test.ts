@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fileTasks, testProject } from "../support/test-project.js";
+import { CREATE_FILE, fileTasks, testProject, until } from "../support/test-project.js";
 
 /** A run by hand whose first task is done. */
 async function withOneDone(...options) {
@@ -12,7 +12,7 @@ async function withOneDone(...options) {
   return project;
 }
 
-test("after a reset, context and status say that the work is gone it is back", async () => {
+test("after a reset, context and status say that the work is gone, until it is back", async () => {
   const project = await withOneDone("--commit");
   project.git("reset", "--hard", "HEAD~1");
 
@@ -40,6 +40,33 @@ test("context asks git only after done work was touched, and only once", async (
   expect(await asksGit()).toBe(false);
   project.write({ "one.txt": "1\nand more" });
   expect([await asksGit(), await asksGit()]).toEqual([true, false]);
+});
+
+test.each([false, true])("a project in a subfolder is known at the top (in a repository: %s)", async (git) => {
+  const project = testProject({}, { git });
+  await project.longrun("init", "用 Node.js 实现博客系统", "--name", "博客系统", "--dir", "tasks/博客系统");
+  expect((await project.longrun("list")).stdout).toContain("博客系统");
+  expect(await project.status("博客系统")).toMatchObject({ name: "博客系统" });
+  await project.longrun("task", "add", "写首页", "--check", "test -s index.md", "--run", "博客系统");
+  project.write({ "tasks/博客系统/index.md": "首页" });
+  expect((await project.longrun("task", "done", "t1", "--run", "博客系统")).code).toBe(0);
+  expect(project.has(".longrun")).toBe(false);
+});
+
+test("heartbeat advances a run by hand only when asked to, and while nobody needs it", async () => {
+  const project = await withOneDone("--agent", `cmd:${CREATE_FILE}`);
+  const beat = async (...flags) => (await project.longrun("heartbeat", "--json", ...flags)).json();
+  const leftBecause = (why) => ({ action: "none", message: expect.stringContaining(why) });
+  expect(await beat()).toMatchObject(leftBecause("--advance-after"));
+  expect(await beat("--advance-after", "1h")).toMatchObject(leftBecause("Someone worked on it"));
+  project.git("switch", "--create", "other");
+  expect(await beat("--advance-after", "0s")).toMatchObject(leftBecause("Another branch"));
+  project.git("switch", "main");
+  await project.longrun("task", "block", "two", "Which two?");
+  expect(await beat("--advance-after", "0s")).toMatchObject(leftBecause("waits for your answer"));
+  await project.longrun("task", "start", "two");
+  expect(await beat("--advance-after", "0s")).toMatchObject({ action: "resumed" });
+  await until(() => project.state().state === "complete");
 });
 
 test("ORCHESTRATE_STATE_DIR moves the state, but hides no run that is already there", async () => {

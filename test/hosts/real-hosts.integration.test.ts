@@ -91,7 +91,8 @@ describe("after longrun install, with no longrun on the PATH", () => {
       if (prompt.includes("A summary.")) return { shell: "true" };
       return turn === 0 ? init : { shell: "seq 3000", tokensIn: 23_000 };
     };
-    const host = await realHost("copilot", script, TASKS);
+    // Only with a provider of the user's own can the context window be made small.
+    const host = await realHost("copilot", script, TASKS, {}, { ownKey: true });
     await host.install();
     await host.session("Begin", [], { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: "25000" });
     expect(host.heard(1)).not.toMatch(CONTEXT);

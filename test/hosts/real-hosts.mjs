@@ -10,18 +10,19 @@ import { testProject } from "../support/test-project.js";
 const ARGS = {
   copilot: ["--yolo", "--no-ask-user", "--no-auto-update"],
   claude: ["-p", "--allowedTools=Bash,Skill,mcp__longrun,mcp__plugin_longrun_longrun"],
-  codex: ["exec", "--dangerously-bypass-approvals-and-sandbox"],
+  // Codex waits only for a required server, and a script, unlike a model, calls a tool before it is offered.
+  codex: ["exec", "--dangerously-bypass-approvals-and-sandbox", "-c", "mcp_servers.longrun.required=true"],
 };
 
 /** A project with a real host, whose model follows the script. `others` are more agents, each with its script. */
-export async function realHost(host, script, files = {}, others = {}) {
+export async function realHost(host, script, files = {}, others = {}, { ownKey = false } = {}) {
   const models = {};
   for (const [name, steps] of Object.entries({ ...others, [host]: script })) {
     models[name] = await startScriptedModel(steps);
     onTestFinished(models[name].close);
   }
   const project = testProject(files, {
-    agents: Object.fromEntries(Object.entries(models).map(([name, { url }]) => [name, url])),
+    agents: Object.fromEntries(Object.entries(models).map(([name, { url }]) => [name, { url, ownKey }])),
   });
   const start = (args, env) =>
     spawn(project.env[`${host.toUpperCase()}_BIN`], args, { cwd: project.root, env: { ...project.env, ...env } });

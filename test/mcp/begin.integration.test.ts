@@ -18,6 +18,7 @@ test("a research mission is run as research, so a report with no source does not
 test.each([
   [{ goal: "Port it", mode: "checkpoint-and-stop" }, "checkpoint-and-stop"],
   [{ goal: "Watch it", mode: "watch-until-deadline", until: "8h", checks: ["true"] }, "watch-until-deadline"],
+  [{ goal: "重构用户模块，用 checkpoint-and-stop 模式" }, "checkpoint-and-stop"],
 ])("begin with %j has the mode %s", async (given, mode) => {
   expect(await (await connect(testProject())).ok("begin", given)).toContain(`Mode: ${mode}`);
 });

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { holdSession, type Order } from "../../roles/session.js";
+import { holdSession, type Order, termsFor } from "../../roles/session.js";
 import { agentsFor, nameOf } from "../../core/limits.js";
 import { problemOf } from "../../core/session-ended.js";
 import type { Role } from "../../core/session.js";
@@ -22,7 +22,6 @@ export async function askAlone(
   signal = new AbortController().signal,
 ): Promise<Answer> {
   const { first, workspace, clock } = draft;
-  const { attemptTimeout: timeoutMs, idleTimeout: idleMs, openai } = first.options;
   const folder = mkdtempSync(join(tmpdir(), "longrun-ask-"));
   const env = { ...workspace.env, PWD: workspace.root };
   const site = { cwd: workspace.root, env, owner: "alone", folder, signal, now: () => clock.now(), onActivity() {} };
@@ -31,7 +30,7 @@ export async function askAlone(
   try {
     for (const agent of agentsFor(first, role)) {
       const who = { agent, model: model ?? (await modelOf(draft, agent)) };
-      const limits = { timeoutMs, idleMs, remaining: {}, providers: { openai } };
+      const limits = { ...termsFor(first, role, who, clock.now()), remaining: {} };
       const order: Order = { ...who, ...limits, role, runId: "", attempt, prompt, images };
       const sandbox = sandboxFor(first.options, workspace, workspace.root, order);
       const { ending, reply } = await oneAtATime(workspace, signal, who, () =>

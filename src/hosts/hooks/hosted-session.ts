@@ -8,8 +8,7 @@ import {
   type SessionPointer,
   writePointer,
 } from "../../store/host-session.js";
-import { peekState, type RunFolder, runFolder, runFolders } from "../../store/run-folder.js";
-import { workspaceAt } from "../../store/workspace.js";
+import type { RunFolder } from "../../store/run-folder.js";
 
 // These run on every tool call of every session, so whatever is rarely needed is imported late.
 
@@ -97,6 +96,8 @@ export async function sendBack(session: HostSession): Promise<string | undefined
 async function runOf(session: HostSession): Promise<Bound | undefined> {
   const pointer = session.env.LONGRUN_ROLE ? undefined : readPointer(session);
   if (!pointer) return undefined;
+  const { peekState, runFolder } = await import("../../store/run-folder.js");
+  const { workspaceAt } = await import("../../store/workspace.js");
   const folder = runFolder(workspaceAt(pointer.root, session.env), pointer.runId);
   const state = folder.archived ? undefined : (peekState(folder) ?? (await restored(folder)));
   if (state && isCarriedBy(session, state)) return { pointer, folder, state };
@@ -105,6 +106,7 @@ async function runOf(session: HostSession): Promise<Bound | undefined> {
 }
 
 async function restored(folder: RunFolder): Promise<RunState | undefined> {
+  const { runFolders } = await import("../../store/run-folder.js");
   if (!runFolders(folder.workspace).some(({ id }) => id === folder.id)) return undefined;
   return (await import("../../commands/inspect/status.js")).readStatus(folder);
 }

@@ -1,5 +1,3 @@
-import { LongRunError } from "../../core/errors.js";
-import { words } from "../../core/words/index.js";
 import type { ToolCall } from "./tool-call.js";
 import type { HostSession } from "../../store/host-session.js";
 
@@ -14,11 +12,11 @@ type Payload = Record<string, unknown>;
 
 const FAILED_IN_COPILOT = /exit code [1-9]\d*>\s*$/;
 
-/** What a host writes to a hook. Copilot spells the names in camel case, the others with underscores. */
-export function readInput(bytes: Buffer, env: NodeJS.ProcessEnv): HookInput {
+/** What a host writes to a hook, if it names a session. Copilot spells the names in camel case, the others with underscores. */
+export function readInput(bytes: Buffer, env: NodeJS.ProcessEnv): HookInput | undefined {
   const payload = objectIn(new TextDecoder().decode(bytes));
   const id = textIn(payload.sessionId ?? payload.session_id);
-  if (!id) throw new LongRunError("bad-input", words("hook.no-session"));
+  if (!id) return undefined;
   const cwd = textIn(payload.cwd) ?? process.cwd();
   const eventName = textIn(payload.hook_event_name ?? payload.hookEventName);
   // VS Code's form is also the one that Copilot sends to a plugin's hooks, so that form is answered in both ways.

@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { LongRunError, messageOf } from "../../core/errors.js";
-import { words } from "../../core/words/index.js";
+import { messageOf } from "../../core/errors.js";
 import * as hosted from "./hosted-session.js";
 import { type HookInput, readInput } from "./input.js";
 
@@ -36,8 +35,14 @@ const EVENTS: Record<string, (input: HookInput) => Promise<Answer>> = {
 export async function hook(event = ""): Promise<void> {
   try {
     const handle = Object.hasOwn(EVENTS, event) ? EVENTS[event] : undefined;
-    if (!handle) throw new LongRunError("bad-input", words("hook.unknown", { event, known: Object.keys(EVENTS) }));
-    const answer = await handle(readInput(readFileSync(0), process.env));
+    const input = handle && readInput(readFileSync(0), process.env);
+    if (!input) {
+      const { english } = await import("../../core/words/index.js");
+      throw new Error(
+        handle ? english("hook.no-session") : english("hook.unknown", { event, known: Object.keys(EVENTS) }),
+      );
+    }
+    const answer = await handle(input);
     // Not through `process.stdout`, which takes milliseconds to set up.
     if (answer) writeFileSync(1, `${JSON.stringify(answer)}\n`);
   } catch (error) {
