@@ -31,7 +31,3 @@ export async function isOnlyTicks(git: Git, work: Work, { path, status }: Change
   const read = async (tree: string): Promise<string> => withoutTicks(path, String(await readFileAt(git, tree, path)));
   return (await read(work.base)) === (await read(work.tree));
 }
-
-export function fingerprintOf(_run: unknown, tree: string): string {
-  return tree;
-}

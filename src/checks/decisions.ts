@@ -1,5 +1,3 @@
-import { gitOf } from "../engine/checkout.js";
-import type { Run } from "../store/run.js";
 import { binds, liveNotes } from "../core/queries.js";
 import type { Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
@@ -30,8 +28,4 @@ export async function decisionsBrokenBy(git: Git, state: RunState, work: Work): 
     }
   }
   return broken;
-}
-
-export async function brokenDecisions(run: Run, work: Work): Promise<string[]> {
-  return (await decisionsBrokenBy(gitOf(run), run.state, work)).map(({ message }) => message);
 }

@@ -1,5 +1,3 @@
-import { gitOf } from "../engine/checkout.js";
-import type { Run } from "../store/run.js";
 import type { Task, Work } from "../core/task.js";
 import type { Harm } from "../core/facts.js";
 import type { HarmByUser } from "../core/reconcile.js";
@@ -150,8 +148,4 @@ async function movedPaths(git: Git, { base, tree }: Work, changes: Change[]): Pr
   if (!changes.some(({ status }) => status === "deleted")) return new Set();
   const renames = await git.run(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", base, tree]);
   return new Set(renames.split("\0").filter((_, index) => index % 3 === 1));
-}
-
-export function fateOfDoneWork(run: Run, later: Work, changes: Change[]): Promise<Fate[]> {
-  return fatesAfter(gitOf(run), run.state, later, changes);
 }

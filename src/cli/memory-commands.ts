@@ -39,13 +39,14 @@ export function addListCommand(program: Command): void {
     .option("--all", "in every workspace that LongRun has seen")
     .option("--archived", "the archived runs")
     .action(
-      replying(async (flags: { all?: boolean; archived?: boolean }) => {
+      replying(async (flags: { all?: boolean; archived?: boolean; json?: boolean }) => {
         const [{ listRuns }, { listLines }] = await Promise.all([
           import("../commands/inspect/list.js"),
           import("../views/list.js"),
         ]);
-        const runs = await listRuns(here(), { ...flags, onDamaged: warn });
-        return { json: runs, lines: listLines(runs, flags, terminalSpeaker()) };
+        const say = terminalSpeaker();
+        const runs = await listRuns(here(), { ...flags, language: flags.json ? "en" : say.language, onDamaged: warn });
+        return { json: runs, lines: listLines(runs, flags, say) };
       }),
     );
 }

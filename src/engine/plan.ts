@@ -10,8 +10,6 @@ import type { Run } from "../store/run.js";
 import { ask } from "./ask.js";
 import { checkoutOf } from "./checkout.js";
 
-export { type Plan, planIn } from "../roles/planner.js";
-
 /** Asks the planner once: for the first plan, or for a new one. Gives the problem, if there was no usable answer. */
 export async function plan(run: Run): Promise<string | undefined> {
   const asked = run.state;

@@ -12,7 +12,6 @@ import { initRun } from "../commands/run/init.js";
 import { listRuns } from "../commands/inspect/list.js";
 import { addNote, noteSource, ruleToOffer } from "../commands/tasks/note.js";
 import { planByHand } from "../commands/run/plan-by-hand.js";
-import { reconcileByHand } from "../commands/run/reconcile-by-hand.js";
 import { readStatus } from "../commands/inspect/status.js";
 import { finishTask } from "../commands/tasks/done.js";
 import { addTask, blockTask } from "../commands/tasks/change.js";
@@ -101,17 +100,15 @@ export const RUN_TOOLS: Record<string, Tool> = {
     input: { task: filled.describe("Its id"), summary: text },
     slow: ({ task }) => task,
     async call(target, { task: name, summary }) {
-      // Otherwise a task whose work is gone would count as done already.
-      if ((await readStatus(folderOf(target))).workGone) await reconcileByHand(target.workspace, target.run);
-      const { task, failure } = await finishTask(target.workspace, target.run, name, summary);
+      const { task, failure, notices = [] } = await finishTask(target.workspace, target.run, name, summary);
       const next = await nextOf(target);
-      if (!failure) return [`Accepted ${taskName(task)} (${task.evidence})`, next];
+      if (!failure) return [`Accepted ${taskName(task)} (${task.evidence})`, ...notices, next];
       const advice = task.state === "blocked" ? [onlyTheUser(task), next] : [];
       const again = task.submission?.awaits
         ? "Next: call task_done again later"
         : "Next: put that right, then task_done";
       const lines = [`${task.id} is not accepted: ${failure.message}`, ...failure.detail.split("\n").slice(-40)];
-      return { refused: [...lines, ...(advice.length > 0 ? advice : [again])] };
+      return { refused: [...lines, ...notices, ...(advice.length > 0 ? advice : [again])] };
     },
   }),
 
@@ -193,8 +190,7 @@ export function planLines(state: RunState): string[] {
 }
 
 function onlyTheUser({ id, question }: Task): string {
-  const how = `\`longrun task show ${id}\` gives them the command to type`;
-  return `Task ${id} is blocked: ${question}\nOnly the user can unblock it, so put this to them, and do not answer or approve for them; ${how}.`;
+  return `Task ${id} is blocked: ${question}\nOnly the user can unblock it, so put this to them, and do not answer or approve for them. \`longrun status\` shows them what to type.`;
 }
 
 function tasksOf(state: RunState): string[] {

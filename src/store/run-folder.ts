@@ -3,8 +3,10 @@ import { join, relative } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import { FORMAT_VERSION } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
+import { upgraded } from "../core/upgrade.js";
 import { words } from "../core/words/index.js";
 import { bytesIfThere, namesIn, readIfThere } from "../system/files.js";
+import { RunSecrets } from "./run-secrets.js";
 import type { Workspace } from "./workspace.js";
 
 export interface RunFolder {
@@ -71,7 +73,7 @@ export function peekState({ dir, copyDir }: RunFolder): RunState | undefined {
   const [status, copy] = [dir, copyDir].map((folder) => bytesIfThere(join(folder, "status.json")));
   if (!status || !copy?.equals(status)) return undefined;
   const state = parseJson(status.toString());
-  return state?.formatVersion === FORMAT_VERSION ? state : undefined;
+  return state?.formatVersion === FORMAT_VERSION ? upgraded(state) : undefined;
 }
 
 /** Unchecked: the caller knows who wrote the text, or validates it. */
@@ -89,6 +91,7 @@ export function copiesDir({ privateDir, root, stateDir, isRepository }: Workspac
   return join(privateDir, isUsual ? "runs" : `runs-${key}`);
 }
 
-export function nameOf({ dir, copyDir }: RunFolder): string | undefined {
-  return parseJson(readIfThere(join(copyDir, "status.json")) ?? readIfThere(join(dir, "status.json")))?.name;
+export function nameOf({ workspace, id, dir, copyDir }: RunFolder): string | undefined {
+  const name = parseJson(readIfThere(join(copyDir, "status.json")) ?? readIfThere(join(dir, "status.json")))?.name;
+  return name && new RunSecrets(workspace, id).revealed(name);
 }

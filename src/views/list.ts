@@ -1,10 +1,11 @@
+import type { Language } from "../core/options.js";
 import { progressOf } from "../core/queries.js";
 import type { RunState, RunStatus } from "../core/state.js";
 import { type Say, speaker } from "../core/words/index.js";
 import { clip, columns } from "./columns.js";
 import { nextStep, verdictOf } from "./facts.js";
 import { plainLine } from "./plain.js";
-import { english } from "./words.js";
+import { wordsIn } from "./words.js";
 
 export interface RunSummary extends Pick<RunState, "runId" | "name" | "state" | "updatedAt"> {
   /** The state, with whatever qualifies it: `complete, but forced`. */
@@ -14,11 +15,12 @@ export interface RunSummary extends Pick<RunState, "runId" | "name" | "state" | 
   workspace: string;
 }
 
-export function runSummary(status: RunStatus, root: string): RunSummary {
+export function runSummary(status: RunStatus, root: string, language: Language = "en"): RunSummary {
+  const say = wordsIn(language);
   const { runId, name, state, updatedAt } = status;
-  const verdict = verdictOf(status, english);
+  const verdict = verdictOf(status, say);
   const progress = progressOf(status);
-  return { runId, name, state, verdict, progress, nextStep: nextStep(status), workspace: root, updatedAt };
+  return { runId, name, state, verdict, progress, nextStep: nextStep(status, say), workspace: root, updatedAt };
 }
 
 /** A line a run, under the path of its workspace if there are several. Runs that share a name are told apart by id. */

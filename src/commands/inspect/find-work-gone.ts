@@ -1,10 +1,10 @@
-import { type Fate, fateOfDoneWork, isWhollyUndone } from "../../checks/undone.js";
+import { type Fate, fatesAfter, isWhollyUndone } from "../../checks/undone.js";
 import { apply } from "../../core/apply.js";
+import { isByHand, taskInTree } from "../../core/queries.js";
 import type { RunState, RunStatus } from "../../core/state.js";
 import { words } from "../../core/words/index.js";
 import { checkoutOf } from "../../engine/checkout.js";
 import { openRun } from "../../engine/open.js";
-import { changesOf } from "../../git/trees.js";
 import type { RunFolder } from "../../store/run-folder.js";
 
 // The part of `work-gone.ts` that needs git and the engine, and so is loaded late. It runs no check and records nothing.
@@ -12,8 +12,10 @@ import type { RunFolder } from "../../store/run-folder.js";
 export async function findWorkGone({ workspace, id }: RunFolder): Promise<string[]> {
   const run = await openRun(workspace, id);
   const checkout = checkoutOf(run);
-  const later = { base: run.state.agreed!.tree, tree: await checkout.snapshot() };
-  const fates = await fateOfDoneWork(run, later, await changesOf(checkout.git, later));
+  const tree = await checkout.snapshot();
+  // What a stopped worker left is for its task to answer for, not for the user.
+  if (!isByHand(run.state) && taskInTree(run.state)?.openWork?.tree === tree) return [];
+  const fates = await fatesAfter(checkout.git, run.state, { base: run.state.agreed!.tree, tree });
   return fates.filter(isGone).map(({ task }) => task.id);
 }
 

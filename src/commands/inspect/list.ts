@@ -1,4 +1,5 @@
 import { LongRunError } from "../../core/errors.js";
+import type { Language } from "../../core/options.js";
 import { knownWorkspaces, rememberWorkspace, workspacesBelow } from "../../store/known-workspaces.js";
 import { runFolders } from "../../store/run-folder.js";
 import type { Workspace } from "../../store/workspace.js";
@@ -10,6 +11,8 @@ export interface ListRequest {
   all?: boolean;
   /** The archived runs, in place of the others. */
   archived?: boolean;
+  /** Of each run's verdict and next step. */
+  language?: Language;
   /** Hears of a run that cannot be read, which is no reason to hide the rest. */
   onDamaged?: (message: string) => void;
 }
@@ -17,7 +20,7 @@ export interface ListRequest {
 /** This workspace's runs, then those of the projects in its subfolders; in each, the newest first. */
 export async function listRuns(
   here: Workspace,
-  { all = false, archived = false, onDamaged }: ListRequest = {},
+  { all = false, archived = false, language = "en", onDamaged }: ListRequest = {},
 ): Promise<RunSummary[]> {
   if (runFolders(here).length > 0) rememberWorkspace(here);
   const others = (all ? knownWorkspaces(here) : workspacesBelow(here)).filter(
@@ -29,7 +32,7 @@ export async function listRuns(
       .filter((one) => one.archived === archived)
       .toReversed()) {
       try {
-        summaries.push(runSummary(await readStatus(folder), workspace.root));
+        summaries.push(runSummary(await readStatus(folder), workspace.root, language));
       } catch (error) {
         if (!(error instanceof LongRunError)) throw error;
         onDamaged?.(error.message);

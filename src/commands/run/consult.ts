@@ -156,6 +156,6 @@ function noAnswer(problem: string): LongRunError {
 
 function imageAt(path: string): string {
   const problem = problemWithImage(path);
-  if (problem) throw new LongRunError("bad-input", `The image ${path} ${problem}. Name another.`);
+  if (problem) throw new LongRunError("bad-input", `The image ${path} ${problem.message}. Name another.`);
   return path;
 }

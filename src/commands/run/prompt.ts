@@ -18,7 +18,7 @@ import { LANGUAGE_NAMES, render } from "../../roles/render.js";
 import { redactor } from "../../system/secrets.js";
 import { type Mission, readMissionFile, renderMissionFile } from "../../task-files/mission-file.js";
 import { askAlone } from "./ask-alone.js";
-import { planIn } from "../../engine/plan.js";
+import { planIn } from "../../roles/planner.js";
 import { withTermsIn } from "./mission-terms.js";
 import { type Draft, draftRun } from "./start.js";
 

@@ -1,7 +1,6 @@
-import { fingerprintOf } from "../../checks/changed.js";
-import { brokenDecisions } from "../../checks/decisions.js";
+import { decisionsBrokenBy } from "../../checks/decisions.js";
 import { declaresPackage, isManifest } from "../../checks/manifests.js";
-import { type Fate, fateOfDoneWork } from "../../checks/undone.js";
+import { type Fate, fatesAfter } from "../../checks/undone.js";
 import { driftInReply } from "../../core/drift.js";
 import { liveNotes, readyTasks } from "../../core/queries.js";
 import type { Work } from "../../core/task.js";
@@ -47,17 +46,16 @@ export function checkDrift(workspace: Workspace, wanted: string | undefined, rep
 }
 
 async function driftInFiles(run: Run): Promise<Finding[]> {
-  const { agreed, leftovers } = run.state;
+  const { agreed } = run.state;
   if (!agreed) return [];
-  const work = { base: leftovers?.base ?? agreed.tree, tree: await checkoutOf(run).snapshot() };
-  const fingerprint = fingerprintOf(run, work.tree);
+  const work = { base: agreed.tree, tree: await checkoutOf(run).snapshot() };
   const repeats = readyTasks(run.state).flatMap(({ id, failedWork }) => {
-    const failed = failedWork?.find((earlier) => earlier.fingerprint === fingerprint);
+    const failed = failedWork?.find((earlier) => earlier.fingerprint === work.tree);
     return failed ? words("drift.same-diff", { task: id, why: failed.refusal }) : [];
   });
-  const refusals = [...(await brokenDecisions(run, work)), ...repeats];
+  const refusals = [...(await decisionsBrokenBy(gitOf(run), run.state, work)), ...repeats];
   const changes = await changesOf(gitOf(run), work);
-  const fates = await fateOfDoneWork(run, work, changes);
+  const fates = await fatesAfter(gitOf(run), run.state, work, changes);
   return [
     ...refusals.map((said) => finding("refusal", said)),
     ...[...(await ruledOutPackages(run, work, changes)), ...fates.flatMap(harmTo)].map(warning),
