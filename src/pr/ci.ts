@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { remainingBudget } from "../core/budget.js";
 import type { RunEvent } from "../core/events.js";
 import { freshTaskId, taskSpec } from "../core/new-run.js";
@@ -9,7 +11,7 @@ import { gitOf } from "../engine/checkout.js";
 import template from "../roles/prompts/ci-repair.md?raw";
 import { render } from "../roles/render.js";
 import type { Run } from "../store/run.js";
-import { failedSteps } from "./ci-log.js";
+import { failedSteps, linesOf } from "./ci-log.js";
 import { isRed, isRunning, type Job, readJobs, readLog } from "./github/ci.js";
 import type { GitHub } from "./github/client.js";
 import type { PullRequest as Snapshot } from "./github/snapshot.js";
@@ -20,6 +22,12 @@ import { advance, inRound, moveOn, pullOf, sayIn } from "./progress.js";
 const LOOKS_FOR_A_START = 4;
 /** The jobs of a matrix mostly fail alike. The others are repaired in a later round, if they are still red. */
 const MOST_LOGS = 5;
+const MOST_KEPT_OF_A_LOG = 2_000_000;
+
+interface Log {
+  job: string;
+  text: string;
+}
 
 /** Waits until every job of the head has ended, or `--check-timeout` has passed. Nothing, if the budget ran out first. */
 export async function waitForCi(run: Run, github: GitHub, now: Snapshot): Promise<Snapshot | undefined> {
@@ -56,30 +64,42 @@ export async function startRepair(run: Run, github: GitHub, pr: Snapshot): Promi
     return false;
   }
   const jobs = logs.map(({ job }) => job);
-  const details = render(template, { material: logs.map(({ job, text }) => ({ heading: `The log of ${job}`, text })) });
-  const task = taskSpec(freshTaskId(run.state.tasks, "ci-"), sayIn(run)("pr.ci.task", { jobs }), { details });
+  const id = freshTaskId(run.state.tasks, "ci-");
+  const task = taskSpec(id, sayIn(run)("pr.ci.task", { jobs }), { details: detailsOf(run, id, logs) });
   await advance(
     run,
     inRound(run, words("pr.round.repairing", { jobs })),
-    { ...reported, step: "push", repair: { task: task.id, jobs }, repairs: repairs + 1 },
+    { ...reported, step: "push", repair: { task: id, jobs }, repairs: repairs + 1 },
     { type: "tasks.added", tasks: [task], origin: "finding" },
     ...remarks,
   );
   return true;
 }
 
+/** A cut can miss the cause, so the worker is also told where the whole log is. */
+function detailsOf({ folder }: Run, task: string, logs: Log[]): string {
+  const dir = join(folder.dir, "ci-logs");
+  mkdirSync(dir, { recursive: true });
+  const material = logs.map(({ job, text }, index) => {
+    const path = join(dir, `${task}.${index + 1}.log`);
+    writeFileSync(path, linesOf(text).join("\n").slice(-MOST_KEPT_OF_A_LOG));
+    return { heading: `The log of ${job}, cut from ${path}`, text: failedSteps(text) };
+  });
+  return render(template, { material });
+}
+
 async function sortOut(run: Run, github: GitHub, pr: Snapshot, red: Job[]) {
   const limit = limitOnRepairs(pullOf(run), run.state.options);
   const onBase = (await readJobs(github, pr.ref, pr.baseRefOid)).filter(({ result }) => result === "failed");
-  const [logs, left]: [{ job: string; text: string }[], Unrepaired[]] = [[], []];
+  const [logs, left]: [Log[], Unrepaired[]] = [[], []];
   for (const one of red) {
     const [job, head] = [nameOf(one), pr.headOid];
     const isOld = onBase.some(({ name, workflow }) => name === one.name && workflow === one.workflow);
     const why = isOld ? "red-on-base" : one.result === "not-run" ? "not-run" : limit;
     if (why) left.push({ head, job, why });
     else if (logs.length < MOST_LOGS && !logs.some((log) => log.job === job)) {
-      const text = run.redact(failedSteps(await readLog(github, pr.ref, one)));
-      if (text) logs.push({ job, text });
+      const text = run.redact(await readLog(github, pr.ref, one));
+      if (text.trim()) logs.push({ job, text });
       else left.push({ head, job, why: "no-log" });
     }
   }

@@ -66,6 +66,16 @@ describe.skipIf(!hasGh("missions with --pr"))("--pr", () => {
     expect(github.pulls[0].git("ls-tree", "--name-only", github.pulls[0].branch)).toBe("README.md\nnew.txt");
   });
 
+  test("resume --pr opens the pull request of a run that is complete already", async () => {
+    const { github, project, reviewer, resume, outcome } = await setUp({}, () => undefined);
+    const flags = ["--no-plan", "--check", "test -e new.txt", ...reviewer({ mission: "touch new.txt" })];
+    expect((await project.run("Add a file", ...flags)).code).toBe(0);
+    const { code, stdout } = await resume("--pr");
+    expect(code, stdout).toBe(0);
+    expect([subjectsOf(github.pulls[0]), outcome().ready]).toEqual([["Add a file"], true]);
+    expect([project.git("log", "--format=%s", "main"), project.git("status", "--porcelain")]).toEqual(["Start", ""]);
+  });
+
   test("with no Copilot review, repairs CI and says that nobody reviewed it", async () => {
     const ci = { jobs: { lint: "! grep bad new.txt" }, ciDelay: { unlisted: 5, running: 2 } };
     const { github, project, reviewer, outcome } = await setUp(
