@@ -13,6 +13,7 @@ import { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
 import { detach, type Launch, launchAgain, launchNew } from "../commands/run/launch.js";
 import { readSource } from "../task-files/source.js";
+import { plainLine } from "../views/plain.js";
 import { statusLines } from "../views/status.js";
 import { planToApprove, taskLines } from "../views/task-list.js";
 import { here, type Reply, say, terminalSpeaker, untilInterrupted } from "./command.js";
@@ -40,8 +41,11 @@ export async function runCommand(words: string[], flags: StartFlags, self: Comma
   const state = previewOf(draft);
   const tasks =
     state.tasks.length > 0 ? taskLines(state.tasks, terminalSpeaker()) : ["The planner would make the tasks."];
+  const { notTaken = [] } = draft;
+  const left = notTaken.map((each) => `  ${plainLine(terminalSpeaker().text(each), 400)}`);
+  if (left.length > 0) tasks.push(terminalSpeaker()("task-file.not-taken-heading"), ...left);
   return {
-    json: { ...state, supervisorAlive: false, dryRun: true },
+    json: { ...state, supervisorAlive: false, dryRun: true, notTaken },
     lines: [
       "Dry run: nothing was started or written.",
       ...termsLines(state, draft.mission),

@@ -133,7 +133,7 @@ export async function pickUp(run: Run, pr: Snapshot, knownTip?: string): Promise
   if ("conflicts" in after)
     throw new LongRunError("bad-input", words("pr.push-conflicts", { url: pr.url, files: after.conflicts }));
   const [move, message] = [{ base: now, tree: after.tree }, words("pr.picked-up", { commit: tip.slice(0, 7) })];
-  if (after !== together) await keepAside(run, move, words("pr.fixes-conflict").message);
+  if (after !== together) await keepAside(run, move, words("pr.fixes-conflict"));
   if (local !== tip) await moveHead(run, head, tip);
   if (after === together) {
     await rebase(run, move, message, { head: tip, ...(step === "triage" && { triaged: [] }) });

@@ -1,5 +1,4 @@
-import { withScratch } from "../checks/scratch.js";
-import { describeFailure } from "../core/acceptance.js";
+import { failureOf } from "../core/acceptance.js";
 import { LongRunError } from "../core/errors.js";
 import { commitMessageOf } from "../core/pull-request-rules.js";
 import { runWideChecks, taskOf } from "../core/queries.js";
@@ -8,6 +7,7 @@ import { oneLine, shorten } from "../core/text.js";
 import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { commitWork, RUN_TRAILER } from "../engine/commit.js";
+import { withChecker } from "../engine/checking.js";
 import { checkoutOf, gitOf } from "../engine/checkout.js";
 import {
   fetchTip,
@@ -54,11 +54,10 @@ export async function push(run: Run, github: GitHub): Promise<void> {
 /** The commit lacks the user's own edits, so it may be red where the files are green. */
 export async function requireGreen(run: Run, commit: string): Promise<void> {
   const tree = await treeOf(run, commit);
-  await withScratch(run, async (inScratch) => {
+  await withChecker(run, async (checker) => {
     for (const { name } of runWideChecks(run.state)) {
-      const { result } = await inScratch(tree, name);
-      if (!result.passed)
-        throw new LongRunError("bad-input", words("pr.commit-red", { failure: describeFailure(result) }));
+      const { result } = await checker.inCopy(tree, name);
+      if (!result.passed) throw new LongRunError("bad-input", words("pr.commit-red", { failure: failureOf(result) }));
     }
   });
 }

@@ -142,7 +142,7 @@ export const pullRequests = {
     `The work is on the branch ${branch}. Switch to it, then type: ${say.command("resume")}`,
   "pr.nothing-changed": (_: void, say) =>
     `Nothing was changed, so there is no pull request to open. Add work with \`${say.command("task", "add", "TITLE")}\`, then type: ${say.command("resume")}`,
-  "pr.commit-red": ({ failure }: { failure: Words | string }, say) =>
+  "pr.commit-red": ({ failure }: { failure: Words }, say) =>
     `Nothing was pushed. The commit has none of your local edits, and on it ${say.text(failure)}. Add a task that repairs it with \`${say.command("task", "add", "TITLE", "--check", "CMD")}\` and resume. Or name other checks: ${say.command("resume", "--check", "CMD")}`,
   "pr.commit-refused": ({ refusal, detail }: { refusal: Words; detail: string }, say) =>
     `Nothing was pushed: ${say.text(refusal)} (${detail}). Commit and push the fixes yourself, or add a task that repairs it with \`${say.command("task", "add", "TITLE")}\`. Then type: ${say.command("resume")}`,
