@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { CheckResult } from "../core/check.js";
 import { EXIT, LongRunError } from "../core/errors.js";
+import type { Settings } from "../core/settings.js";
 import { words } from "../core/words/index.js";
 import type { Repetition } from "../commands/receipt/repeat.js";
 import { findRun } from "../store/run-folder.js";
@@ -30,7 +31,10 @@ export function addReportCommands(program: Command): void {
 }
 
 /** `verify --receipt`. The commands come from whoever wrote the file, so they are shown before they run. */
-export async function verifyReceiptCommand(file: string, flags: { yes?: boolean; json?: boolean }): Promise<Reply> {
+export async function verifyReceiptCommand(
+  file: string,
+  flags: { yes?: boolean; json?: boolean; settings?: Settings },
+): Promise<Reply> {
   const { readReceipt } = await import("../engine/receipt.js");
   const { commandsOf, repeatReceipt } = await import("../commands/receipt/repeat.js");
   const receipt = readReceipt(file);
@@ -39,8 +43,8 @@ export async function verifyReceiptCommand(file: string, flags: { yes?: boolean;
     warn([terminalSpeaker()("receipt.shows-commands"), ...commands.map(inFull)].join("\n  "));
     if (!flags.yes) await requireConsent();
   }
-  const repetition = await repeatReceipt(here(), receipt, file, untilInterrupted());
-  return { json: repetition, lines: repetitionLines(repetition), exit: repetition.exit };
+  const repetition = await repeatReceipt(here(), receipt, file, untilInterrupted(), flags.settings);
+  return { json: { ...repetition, said: undefined }, lines: repetitionLines(repetition), exit: repetition.exit };
 }
 
 async function report(
@@ -88,7 +92,7 @@ async function requireConsent(): Promise<void> {
   throw new LongRunError("bad-input", words("receipt.no-consent"));
 }
 
-function repetitionLines({ holds, exit, tree, checks, restored, problems, notes }: Repetition): string[] {
+function repetitionLines({ holds, exit, tree, checks, restored, tested = [], said }: Repetition): string[] {
   const say = terminalSpeaker();
   const verdicts: Record<number, string> = {
     [EXIT.ok]: say("receipt.holds"),
@@ -102,9 +106,10 @@ function repetitionLines({ holds, exit, tree, checks, restored, problems, notes 
     verdicts[exit]!,
     say("receipt.tree", { same: tree.same, id: tree.found.slice(0, 12) }),
     ...checks.map(({ name, before, after }) => `  ${result(before)} → ${result(after)}  ${plainLine(name, 200)}`),
+    ...(tested.length > 0 ? [say("receipt.shows-tested", { tested })] : []),
     say("receipt.guard", { restored }),
-    ...notes.map((note) => say("receipt.shows-note", { note: say.text(note) })),
-    ...problems.map((problem) => `✗ ${say.text(problem)}`),
+    ...said.notes.map((note) => say("receipt.shows-note", { note: say.text(note) })),
+    ...said.problems.map((problem) => `✗ ${say.text(problem)}`),
     ...(red ? [red.output] : []),
     ...(red && tree.same ? [say("receipt.install-first")] : []),
   ];

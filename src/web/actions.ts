@@ -4,8 +4,11 @@ import { readStatus } from "../commands/inspect/status.js";
 import { stopEverywhere } from "../commands/run/fleet.js";
 import { detach, launchAgain } from "../commands/run/launch.js";
 import { steer } from "../commands/run/steer.js";
+import { replacePlan } from "../commands/tasks/edit-plan.js";
+import { approveTask, rejectTask } from "../commands/tasks/review.js";
 import { BUDGETS } from "../core/budget.js";
 import { LongRunError } from "../core/errors.js";
+import { isByHand, openTasks } from "../core/queries.js";
 import type { Settings } from "../core/settings.js";
 import type { RunState } from "../core/state.js";
 import { type Words, words } from "../core/words/index.js";
@@ -31,6 +34,19 @@ const HANDLERS: Record<Action, (workspace: Workspace, request: ActionRequest) =>
     await withRun(workspace, run, (opened) => steer(opened, { text, task }));
     return goOn(workspace, run, words("page.did.answer"));
   },
+  async approve(workspace, { run, task }) {
+    const { failure, task: after } = await approveTask(workspace, run, task!);
+    if (failure && !after.submission?.approved)
+      throw new LongRunError("bad-input", words("page.not-accepted", { failure }));
+    return goOn(workspace, run, words("page.did.approve"));
+  },
+  async reject(workspace, { run, task, text }) {
+    return together(words("page.did.reject"), ...(await rejectTask(workspace, run, task!, text)).said);
+  },
+  async "edit-plan"(workspace, { run, text }) {
+    await replacePlan(workspace, run, text);
+    return words("page.did.edit-plan");
+  },
   async steer(workspace, { run, text, now }) {
     const { restarted } = await withRun(workspace, run, (opened) => steer(opened, { text, now }));
     return words(restarted.length > 0 ? "page.did.restart" : "page.did.steer");
@@ -45,7 +61,7 @@ const HANDLERS: Record<Action, (workspace: Workspace, request: ActionRequest) =>
   async apply(workspace, { run }) {
     const { files, conflicts, refused, uncommitted } = await applyRun(workspace, run);
     if (conflicts.length > 0) throw new LongRunError("bad-input", words("page.apply-conflicts", { conflicts }));
-    return words("page.did.apply", { files, notes: [...uncommitted, ...(refused ? [refused] : [])] });
+    return together(words("page.did.apply", { files }), ...uncommitted, refused ?? "");
   },
 };
 
@@ -66,14 +82,19 @@ async function resume(workspace: Workspace, run: string, settings?: Settings): P
   return words("page.did.resume");
 }
 
-/** After a decision, a run that has stopped is resumed. The decision stands even if that fails. */
+/** After the last open decision, a run that has stopped is resumed. The decision stands even if that fails. */
 async function goOn(workspace: Workspace, run: string, done: Words): Promise<Words> {
-  const { state, reason } = await readStatus(findRun(workspace, run));
-  if (state === "running" || state === "complete" || reason?.code === "hosted") return done;
+  const status = await readStatus(findRun(workspace, run));
+  if (status.state === "running" || status.state === "complete" || isByHand(status)) return done;
+  if (openTasks(status).some((task) => task.state === "blocked")) return together(done, words("page.more-to-decide"));
   try {
-    return words("page.did.both", { done, next: await resume(workspace, run) });
+    return together(done, await resume(workspace, run));
   } catch (error) {
-    if (error instanceof LongRunError) return words("page.did.both", { done, next: error.words });
+    if (error instanceof LongRunError) return together(done, error.words);
     throw error;
   }
+}
+
+function together(...parts: (Words | string)[]): Words {
+  return words("page.did.all", { parts });
 }

@@ -46,8 +46,8 @@ async function send(request: Omit<ActionRequest, "run">): Promise<Outcome> {
   const outcome: Outcome = await fetch(urlOf(shown, "/act"), { method: "POST", body })
     .then((response) => response.json())
     .catch(() => ({ kind: "refused", ...words("page.not-sent") }));
-  // A refusal is shown at its form. After anything else the form may be gone.
-  show({ outcome: outcome.kind === "refused" ? undefined : outcome });
+  // A refusal is shown at its form, which stays. Work that fails its checks on approval loses that form.
+  show({ outcome: outcome.kind === "refused" && request.action !== "approve" ? undefined : outcome });
   setTimeout(() => shown.outcome === outcome && show({ outcome: undefined }), OUTCOME_MS);
   pollNow();
   return outcome;

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { Need } from "../views/report/needs.js";
 import { Prose, useSetting } from "../views/report/parts.js";
+import type { TaskView } from "../views/report/task-data.js";
 import { Said } from "../views/report/verdict.js";
 import { Form, useOffer } from "./form.js";
 import { ShownContext } from "./shown.js";
@@ -15,7 +16,17 @@ export function Decision({ need: { kind, task, text } }: { need: Need }): VNode 
     return (
       <>
         <Said task={task} text={text} />
-        <Form action="answer" task={task} hint={say("page.hint.answer")} look="primary" />
+        {kind === "approve" && (
+          <Form action="approve" task={task} look="primary">
+            <a href={`#task-${report!.tasks.findIndex(({ id }) => id === task)}`}>{say("page.see-work")}</a>
+          </Form>
+        )}
+        <Form
+          action="answer"
+          task={task}
+          hint={say("page.hint.answer")}
+          look={kind === "answer" ? "primary" : undefined}
+        />
       </>
     );
   }
@@ -36,7 +47,7 @@ export function Decision({ need: { kind, task, text } }: { need: Need }): VNode 
           ))}
         </ol>
       )}
-      <Form action={kind as "resume"} look="primary">
+      <Form action={kind} look={report!.needs.length > 1 ? undefined : "primary"}>
         {budgets.map(({ option, next, ...figures }) => (
           <label>
             {say(`page.budget.${option}`)} <input name={option} defaultValue={next} required size={8} />
@@ -44,24 +55,52 @@ export function Decision({ need: { kind, task, text } }: { need: Need }): VNode 
           </label>
         ))}
       </Form>
+      {kind === "approve-plan" && <PlanEditor />}
     </>
+  );
+}
+
+/** Under a task's diff, where the user has just read it. */
+export function TaskActions({ task: { id } }: { task: TaskView }): VNode {
+  const { say } = useSetting();
+  return (
+    <>
+      <Form action="approve" task={id} look="primary" />
+      <Form action="reject" task={id} hint={say("page.hint.reject")} look="danger" />
+    </>
+  );
+}
+
+/** It closes when the plan has been saved. */
+function PlanEditor(): VNode | undefined {
+  const { say } = useSetting();
+  const offer = useOffer("edit-plan");
+  return (
+    offer && (
+      <details class="plan-editor" key={offer.revision}>
+        <summary>{say("page.edit-plan")}</summary>
+        <Form action="edit-plan" hint={say("page.hint.plan")} look="primary" />
+      </details>
+    )
   );
 }
 
 /** What can be done at any time. */
 export function Controls(): VNode {
   const { say } = useSetting();
-  const { isRunning } = useContext(ShownContext).view;
+  const { state } = useContext(ShownContext).view;
+  const isPlanInQuestion = useOffer("approve-plan");
   return (
     <div class="controls">
-      <Form action="steer" hint={say("page.hint.steer")}>
-        {isRunning && (
+      <Form action="steer" hint={say(state === "complete" ? "page.hint.follow-up" : "page.hint.steer")}>
+        {state === "running" && (
           <label title={say("page.hint.now")}>
             <input type="checkbox" name="now" /> {say("page.do.now")}
           </label>
         )}
       </Form>
       <Form action="stop" look="danger" />
+      {!isPlanInQuestion && <PlanEditor />}
     </div>
   );
 }

@@ -1,8 +1,12 @@
+import { planText } from "../commands/tasks/edit-plan.js";
+import { openTasks } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import { english } from "../core/words/index.js";
+import { shortDigest } from "../system/digest.js";
 import { type Budget, budgetsOf, needsOf } from "../views/report/needs.js";
 
-export const ACTIONS = ["answer", "steer", "stop", "resume", "approve-plan", "raise", "apply"] as const;
+const ON_THE_RUN = ["steer", "stop", "resume", "raise", "approve-plan", "edit-plan", "apply"] as const;
+export const ACTIONS = [...ON_THE_RUN, "answer", "approve", "reject"] as const;
 export type Action = (typeof ACTIONS)[number];
 
 /**
@@ -19,16 +23,30 @@ export interface Offer {
 }
 
 export function offersOf(state: RunState): Offer[] {
-  // A run that is not running changes only when someone acts on it.
-  const revision = String(state.journal.entries);
-  const decisions = needsOf(state, english).flatMap(({ kind, task }): Offer[] => {
-    if (task === undefined) return [{ action: kind as Action, revision, budgets: budgetsOf(state) }];
-    const asked = state.steering.filter((said) => said.task === task).length;
-    return [{ action: "answer", task, revision: `${state.tasks.find(({ id }) => id === task)!.attempts} ${asked}` }];
+  const needs = needsOf(state, english);
+  const isRunning = state.state === "running";
+  const plan = !isRunning && openTasks(state).length > 0 && planText(state);
+  const revision = shortDigest(JSON.stringify([state.reason?.code, state.usage.sessions, state.options, plan]));
+  const decisions = needs.flatMap(({ kind, task }): Offer | [] => {
+    if (task !== undefined || kind === "then-resume") return [];
+    return { action: kind, revision, ...(kind === "raise" && { budgets: budgetsOf(state) }) };
+  });
+  const onTasks = state.tasks.flatMap((task) => {
+    const kind = needs.find((need) => need.task === task.id)?.kind;
+    const actions: Action[] = kind === "approve" ? ["approve", "answer"] : kind ? ["answer"] : [];
+    if (task.state === "done" || kind === "approve") actions.push("reject");
+    const told = state.steering.filter((said) => said.task === task.id).length;
+    return actions.map((action) => ({
+      action,
+      task: task.id,
+      revision: `${task.attempts} ${task.reopenings} ${told}`,
+    }));
   });
   return [
     ...decisions,
+    ...onTasks,
     { action: "steer", revision: "" },
-    ...(state.state === "running" ? [{ action: "stop", revision: "" } as const] : []),
+    ...(isRunning ? [{ action: "stop", revision: "" } as const] : []),
+    ...(plan ? [{ action: "edit-plan", revision: shortDigest(plan), text: plan } as const] : []),
   ];
 }

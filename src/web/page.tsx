@@ -6,7 +6,7 @@ import { Prose, SIGNS } from "../views/report/parts.js";
 import { ReportView } from "../views/report/report.js";
 import { Diffs } from "../views/report/task.js";
 import type { TaskView } from "../views/report/task-data.js";
-import { Controls, Decision } from "./controls.js";
+import { Controls, Decision, TaskActions } from "./controls.js";
 import { Panes } from "./panes.js";
 import { type Shown, ShownContext, urlOf } from "./shown.js";
 
@@ -55,7 +55,10 @@ function mainOf(shown: Shown, say: Say): VNode {
   const logUrl = (seq: number): string => urlOf(shown, "/log", { session: `${seq}` });
   const unknown = shown.lost && ({ verdict: say("page.not-connected"), tone: "idle" } as const);
   return (
-    <ReportView report={{ ...report, ...unknown }} live={{ logUrl, Diffs: FetchedDiffs, ...(offers && { Decision }) }}>
+    <ReportView
+      report={{ ...report, ...unknown }}
+      live={{ logUrl, Diffs: FetchedDiffs, ...(offers && { Decision, TaskActions }) }}
+    >
       <Panes />
       {offers && <Controls />}
     </ReportView>

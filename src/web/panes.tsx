@@ -9,7 +9,7 @@ import { ShownContext } from "./shown.js";
 export function Panes(): VNode | null {
   const { say } = useSetting();
   const { panes, view, lost } = useContext(ShownContext);
-  if (lost || (panes.length === 0 && (!view.isRunning || view.report?.wait))) return null;
+  if (lost || (panes.length === 0 && (view.state !== "running" || view.report?.wait))) return null;
   return (
     <section id="now">
       <h2>{say("page.title.now")}</h2>

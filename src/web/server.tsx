@@ -52,7 +52,7 @@ function appFor(workspace: Workspace, token: string, readOnly: boolean): Hono {
     const { status, ...overview } = await viewer.overview(run);
     const canAct = status && !readOnly && !findRun(workspace, status.runId).archived;
     const offers = canAct ? offersOf(status) : undefined;
-    return { stamp, panes, view: { ...overview, offers, isRunning: status?.state === "running" } };
+    return { stamp, panes, view: { ...overview, offers, state: status?.state } };
   }
 
   app.get("/", async (c) => {

@@ -1,5 +1,6 @@
 import { createContext } from "preact";
 import type { Overview } from "../commands/inspect/viewer.js";
+import type { RunState } from "../core/state.js";
 import type { Words } from "../core/words/index.js";
 import type { Pane } from "../views/report/panes.js";
 import type { ActionRequest } from "./actions.js";
@@ -9,7 +10,7 @@ import type { Offer } from "./offers.js";
 export interface Update {
   stamp: string;
   panes: Pane[];
-  view?: Overview & { offers?: Offer[]; isRunning: boolean };
+  view?: Overview & { offers?: Offer[]; state?: RunState["state"] };
 }
 
 export type Outcome = Words & { kind: "done" | "stale" | "refused" };

@@ -8,7 +8,10 @@ const NO = { verdict: { score: 2, suggestions: [] }, refusal: { kind: "judge", m
 const OUT = { problem: { message: "No credits" }, isHeld: false };
 
 const unproven = { verified: [] };
-const tested = { ...unproven, oldCode: { codeChanged: true, testsFail: true, proof: { checks: ["npm test"], tests: ["new"] } } };
+const tested = {
+  ...unproven,
+  oldCode: { codeChanged: true, testsFail: true, proof: { checks: ["npm test"], tests: ["new"] } },
+};
 const breaks = (more = {}) => ({
   guard: {
     ...NO_EDITS,
@@ -25,7 +28,9 @@ const noCheck = [task("a", { checks: [] })];
 function outcome(run) {
   const { state, evidence, refusal, retries, approvable, submission } = run.task("a");
   if (submission?.awaits) return `awaits ${submission.awaits}`;
-  return state === "done" ? evidence : [state, refusal?.kind, retries, approvable && "approvable"].filter((part) => part !== undefined).join(" ");
+  return state === "done"
+    ? evidence
+    : [state, refusal?.kind, retries, approvable && "approvable"].filter((part) => part !== undefined).join(" ");
 }
 
 // biome-ignore format: a rule a line
@@ -87,19 +92,28 @@ test.each([
 test("cheap facts come first, and a red check asks for no others", () => {
   const run = runWith([task("a")]);
   expect(run.refuse("a", "one").asked).toEqual(["brokenDecisions", "own", "harm"]);
-  expect(run.accept("a").asked.join(" ")).toBe("brokenDecisions own runWide guard verified testAwareness harm delivery");
+  expect(run.accept("a").asked.join(" ")).toBe(
+    "brokenDecisions own runWide guard verified testAwareness harm delivery",
+  );
 });
 
 test("a worker that fixes one of eight tests a session keeps its retries", () => {
   const failing = [..."12345678"];
-  const run = runWith([task("a")]).record({ type: "tasks.entered", tasks: ["a"], checks: [red("check a", ...failing)] });
+  const run = runWith([task("a")]).record({
+    type: "tasks.entered",
+    tasks: ["a"],
+    checks: [red("check a", ...failing)],
+  });
   for (let left = 7; left > 0; left -= 1) run.refuse("a", `tree ${left}`, ...failing.slice(0, left));
   expect(run.task("a")).toMatchObject({ state: "pending", retries: 0, iterations: 7 });
   expect(run.refuse("a", "other", "new").task("a").retries).toBe(1);
 });
 
 test("work that its worker doubted is not taken later on the word of its checks", () => {
-  const run = runWith([task("a")]).submit("a", { outcome: "blocked", detail: "A stub" }).decide("a").resume();
+  const run = runWith([task("a")])
+    .submit("a", { outcome: "blocked", detail: "A stub" })
+    .decide("a")
+    .resume();
   expect(mayBeDone(run.state)).toEqual([]);
   expect(outcome(run.submit("a", { outcome: "interrupted" }).decide("a"))).toBe("pending 0 approvable");
   expect(outcome(run.submit("a").decide("a"))).toBe("verified");
@@ -107,22 +121,36 @@ test("work that its worker doubted is not taken later on the word of its checks"
 
 test("the task is not blamed for a failure that the user's own edit brought", () => {
   const run = runWith([task("a")]);
-  run.record({ type: "run.reconciled", tree: "mine", recheck: [], agreed: { ...run.state.agreed, tree: "mine", seen: "start" } });
+  run.record({
+    type: "run.reconciled",
+    tree: "mine",
+    recheck: [],
+    agreed: { ...run.state.agreed, tree: "mine", seen: "start" },
+  });
   const broken = [red("npm test", "theirs")];
   expect(outcome(run.submit("a").decide("a", { runWide: broken, before: broken }))).toBe("verified");
 });
 
 describe("a judge is bounded through every front door", () => {
   const byHand = (run, tree, outcome = "done") =>
-    run.record({ type: "task.submitted", task: "a", submission: { outcome, from: "start" }, work: { base: "start", tree, inTree: true } });
+    run.record({
+      type: "task.submitted",
+      task: "a",
+      submission: { outcome, from: "start" },
+      work: { base: "start", tree, inTree: true },
+    });
 
   test("the same work is not judged twice", () => {
-    const run = runWith([task("a")], { judge: "codex" }).submit("a").decide("a", { judge: NO });
+    const run = runWith([task("a")], { judge: "codex" })
+      .submit("a")
+      .decide("a", { judge: NO });
     expect(byHand(run, "a", "recheck").decide("a").asked).not.toContain("judge");
   });
 
   test("a task that is out of retries is not judged again, though its checks still can accept it", () => {
-    const run = runWith([task("a")], { ...JUDGE, maxRetries: 0 }).submit("a").decide("a", { ...unproven, judge: NO });
+    const run = runWith([task("a")], { ...JUDGE, maxRetries: 0 })
+      .submit("a")
+      .decide("a", { ...unproven, judge: NO });
     expect(outcome(byHand(run, "more").decide("a", unproven))).toBe("blocked judge 1 approvable");
     expect(outcome(byHand(run, "fixed").decide("a"))).toBe("verified");
   });

@@ -133,7 +133,9 @@ describe("the final verification", () => {
 
   test("is no pass while the test command fails before it reaches a test", () => {
     const broken = red("npm test");
-    const run = runWith([task("a")], {}, broken).accept("a").verify(green("check a"), broken);
+    const run = runWith([task("a")], {}, broken)
+      .accept("a")
+      .verify(green("check a"), broken);
     expect(exitCodeOf(run.record({ type: "run.completed", forced: false }).state)).toBe(5);
   });
 

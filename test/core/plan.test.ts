@@ -6,11 +6,15 @@ import { green, runWith, task } from "./run-in-memory.js";
 const WHY = { message: "Why" };
 const planned = (tasks, options) => runWith(tasks, options, undefined, "plan");
 const steer = (run, more) => run.record({ type: "run.steered", text: "Call it standard", now: false, ...more });
-const revise = (run, tasks, more) => run.record({ type: "plan.revised", why: WHY, tasks, heard: run.state.steering.length, ...more });
+const revise = (run, tasks, more) =>
+  run.record({ type: "plan.revised", why: WHY, tasks, heard: run.state.steering.length, ...more });
 
 test("a plan waits for approval before any of its checks runs, and again after a new plan", () => {
   const run = runWith(undefined, { plan: true, approvePlan: true });
-  run.record({ type: "run.explored", tree: "start", head: null, checks: [] }, { type: "plan.accepted", tasks: [task("a")], deliverables: [] });
+  run.record(
+    { type: "run.explored", tree: "start", head: null, checks: [] },
+    { type: "plan.accepted", tasks: [task("a")], deliverables: [] },
+  );
   const pause = () => run.record({ type: "run.paused", reason: run.next().reason }).state.reason.code;
   expect(pause()).toBe("plan-approval");
   expect(run.record({ type: "plan.requested" }).resume().next().type).toBe("plan");
@@ -24,7 +28,11 @@ test("steering reaches the planner before the next worker, and the change is kep
   expect(run.next().type).toBe("plan");
   revise(run, [task("b", { checks: ["standard"] }), task("d")]);
   expect(run.state.planChanges).toMatchObject([
-    { added: ["d"], removed: ["c"], changed: [{ task: "b", field: "checks", before: ["check b"], after: ["standard"] }] },
+    {
+      added: ["d"],
+      removed: ["c"],
+      changed: [{ task: "b", field: "checks", before: ["check b"], after: ["standard"] }],
+    },
   ]);
   expect(run.state.tasks.map(({ id, state }) => `${id} ${state}`)).toEqual(["a done", "b pending", "d pending"]);
   expect(run.checkNewTasks().next()).toMatchObject({ type: "attempt", task: "b" });
@@ -36,7 +44,9 @@ test("words that come while the planner thinks are still due", () => {
 });
 
 test("an answer to a worker's question, and steering of a task file, need no planner", () => {
-  const asked = planned([task("a")]).submit("a", { outcome: "blocked", detail: "Which?" }, "start").decide("a", { own: [] });
+  const asked = planned([task("a")])
+    .submit("a", { outcome: "blocked", detail: "Which?" }, "start")
+    .decide("a", { own: [] });
   expect(steer(asked, { task: "a" }).next().type).toBe("attempt");
   expect(asked.state.steering).toMatchObject([{ question: "Which?" }]);
   expect(steer(runWith([task("a")])).next().type).toBe("attempt");
@@ -64,14 +74,19 @@ test.each([
 });
 
 test("steering a complete run is a follow-up, which becomes one task if the planner adds none", () => {
-  const run = planned([task("a")]).accept("a").verify(green("check a")).record({ type: "run.completed", forced: false });
+  const run = planned([task("a")])
+    .accept("a")
+    .verify(green("check a"))
+    .record({ type: "run.completed", forced: false });
   expect(steer(run).state.state).toBe("paused");
   expect(run.resume().reconciled().next().type).toBe("plan");
   expect(revise(run, []).state.tasks).toMatchObject([{ id: "a", state: "done" }, { title: "Call it standard" }]);
 });
 
 test("a dropped task's open work is set aside, and a rejected one's changes are taken out", () => {
-  const run = runWith([task("a"), task("b")]).accept("a").refuse("b", "half");
+  const run = runWith([task("a"), task("b")])
+    .accept("a")
+    .refuse("b", "half");
   expect(run.record({ type: "task.dropped", task: "b" }).next()).toEqual({ type: "set-aside", task: "b" });
   run.record({ type: "task.set-aside", task: "b" }, { type: "task.rejected", task: "a", why: "Too slow" });
   expect(run.next()).toEqual({ type: "take-out", task: "a" });
@@ -80,7 +95,10 @@ test("a dropped task's open work is set aside, and a rejected one's changes are 
 test("the fields in which 0.1 kept open work are still written, and are read back", () => {
   const run = runWith([task("a"), task("b")], { maxRetries: 0 }).refuse("a", "half");
   run.record({ type: "task.set-aside", task: "a" }).refuse("b", "other");
-  expect(run.state).toMatchObject({ leftovers: { task: "b", tree: "other" }, tasks: [{ carry: { tree: "half" } }, {}] });
+  expect(run.state).toMatchObject({
+    leftovers: { task: "b", tree: "other" },
+    tasks: [{ carry: { tree: "half" } }, {}],
+  });
   const stored = { ...run.state, driver: undefined, tasks: run.state.tasks.map(({ openWork, ...rest }) => rest) };
   expect(upgraded(stored).tasks).toMatchObject(run.state.tasks.map(({ openWork }) => ({ openWork })));
 });

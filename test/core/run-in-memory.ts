@@ -7,11 +7,29 @@ import { taskOf } from "../../src/core/queries.js";
 import { RunState } from "../../src/core/state.js";
 
 export const AT = "2026-03-01T09:00:00.000Z";
-export const green = (name, more = {}) => ({ kind: "command", name, passed: true, output: "", failed: [], ran: null, ...more });
+export const green = (name, more = {}) => ({
+  kind: "command",
+  name,
+  passed: true,
+  output: "",
+  failed: [],
+  ran: null,
+  ...more,
+});
 export const red = (name, ...failed) => ({ ...green(name), passed: false, failed });
 export const task = (id, more = {}) => taskSpec(id, id, { checks: [`check ${id}`], ...more });
 
-export const NO_EDITS = { failures: [], broken: [], lost: [], edited: [], allowed: [], added: [], definitions: [], ciFiles: [], mayDefineChecks: [] };
+export const NO_EDITS = {
+  failures: [],
+  broken: [],
+  lost: [],
+  edited: [],
+  allowed: [],
+  added: [],
+  definitions: [],
+  ciFiles: [],
+  mayDefineChecks: [],
+};
 
 /** What the engine would find of honest work that turns its check green. */
 export function honestFacts(state, id, tree = id) {
@@ -46,12 +64,21 @@ export function runWith(tasks, options = {}, suite = green("npm test"), origin =
     },
     start(id) {
       const [base, who] = [run.state.agreed.tree, { agent: "cmd:work", role: "worker" }];
-      return run.record({ type: "session.started", ...who, task: id, log: "", base, from: run.task(id).openWork?.tree });
+      return run.record({
+        type: "session.started",
+        ...who,
+        task: id,
+        log: "",
+        base,
+        from: run.task(id).openWork?.tree,
+      });
     },
     submit(id, submission = {}, tree = id) {
       const from = run.task(id).openWork?.tree ?? run.state.agreed.tree;
       const work = { base: run.state.agreed.tree, tree, inTree: true };
-      return run.start(id).record({ type: "task.submitted", task: id, submission: { outcome: "done", from, ...submission }, work });
+      return run
+        .start(id)
+        .record({ type: "task.submitted", task: id, submission: { outcome: "done", from, ...submission }, work });
     },
     decide(id, found = {}) {
       const all = { ...honestFacts(run.state, id, run.task(id).openWork?.tree), ...found };
@@ -66,13 +93,19 @@ export function runWith(tasks, options = {}, suite = green("npm test"), origin =
     },
     refuse: (id, tree, ...failed) => run.submit(id, {}, tree).decide(id, { own: [red(`check ${id}`, ...failed)] }),
     accept: (id, runWide = [suite]) => run.submit(id).decide(id, { runWide }),
-    reconciled: (recheck = []) => run.record({ type: "run.reconciled", tree: run.state.leftovers?.tree ?? run.state.agreed.tree, recheck }),
+    reconciled: (recheck = []) =>
+      run.record({ type: "run.reconciled", tree: run.state.leftovers?.tree ?? run.state.agreed.tree, recheck }),
     verify: (...checks) => run.record({ type: "run.verified", tree: "final", checks, act: true }),
     resume: (asked = true) => run.record({ type: "run.resumed", options: run.state.options, branch: "main", asked }),
     checkNewTasks(resultOf = (name) => red(name)) {
       const open = run.state.tasks.filter(({ entry }) => !entry);
       const checks = open.flatMap((one) => one.checks.map(resultOf));
-      return run.record({ type: "tasks.entered", tasks: open.map(({ id }) => id), tree: run.state.agreed.tree, checks });
+      return run.record({
+        type: "tasks.entered",
+        tasks: open.map(({ id }) => id),
+        tree: run.state.agreed.tree,
+        checks,
+      });
     },
   };
   if (tasks === undefined) return run;

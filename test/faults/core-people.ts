@@ -30,7 +30,8 @@ function stop(world) {
 /** With the supervisor stopped or killed. Most of the time, the run is handed back afterwards. */
 const byHand = (work) => (world) => {
   (world.chance(0.5) ? stop : die)(world);
-  if (world.state.state === "running") world.record({ type: "run.paused", reason: reason(world.pick(["hosted", "stopped"])) });
+  if (world.state.state === "running")
+    world.record({ type: "run.paused", reason: reason(world.pick(["hosted", "stopped"])) });
   if (!world.state.start) world.settle();
   work(world);
   world.settle();

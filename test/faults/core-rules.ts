@@ -24,7 +24,8 @@ export function rules() {
     }
 
     // Only a person gives a new allowance, and only to what has used up its own.
-    const isPersons = event.asked || /^(run\.(steered|rewound)|task\.(edited|started|dropped|rejected))$/.test(event.type);
+    const isPersons =
+      event.asked || /^(run\.(steered|rewound)|task\.(edited|started|dropped|rejected))$/.test(event.type);
     if (event.type === "run.rewound") counts.clear();
     // A new plan gives one too, and is bounded itself.
     const isReplanned = event.type === "plan.revised";
@@ -34,12 +35,14 @@ export function rules() {
       const isRenewed = was === "blocked" || (/dropped|rejected/.test(event.type) && event.task === id);
       if (isRenewed) for (const what of ["sessions", "refusals", "reopenings"]) counts.delete(`${what} ${id}`);
     }
-    if (event.asked && before.state === "blocked") for (const what of ["plans", "repairs", "rescues"]) counts.delete(what);
+    if (event.asked && before.state === "blocked")
+      for (const what of ["plans", "repairs", "rescues"]) counts.delete(what);
     const { maxRetries, maxIterations, maxSessions = Infinity, maxCost = Infinity } = state.options;
     const { type, task, role, ending } = event;
     if (type === "task.refused" && !event.blocks) count(`refusals ${task}`);
     must(state.tasks.filter(({ openWork }) => openWork?.inTree).length <= 1, "two tasks with work in the files");
-    if (type === "task.accepted") must(event.work.tree === world.tree || world.state.driver === "hand", "accepted what is not in the files");
+    if (type === "task.accepted")
+      must(event.work.tree === world.tree || world.state.driver === "hand", "accepted what is not in the files");
     if (type === "task.reopened") count(`reopenings ${task}`);
     if (type === "plan.rejected") must(count("plans") <= maxRetries + 1, "too many plans");
     if (type === "run.verified" || type === "run.reviewed")

@@ -132,7 +132,9 @@ export class World {
       return this.record(isUsable && !this.firstPlan.some(({ id }) => this.task(id)) ? accepted : rejected);
     }
     const open = tasks.filter(isInPlan);
-    const specs = open.filter(() => this.chance(0.9)).map((task) => ({ ...task, details: this.pick(["One way", "Another"]) }));
+    const specs = open
+      .filter(() => this.chance(0.9))
+      .map((task) => ({ ...task, details: this.pick(["One way", "Another"]) }));
     const revised = { type: "plan.revised", why: { message: "So" }, tasks: specs };
     if (!stuck) return this.record(isUsable ? { ...revised, heard: steering.length } : rejected);
     const isKept = !isUsable || isEmpty(differenceOf(this.state, specs)) || lossIn(this.state, stuck, specs);
@@ -177,7 +179,8 @@ export class World {
     const facts = {};
     while (this.task(id)?.submission) {
       const step = decide(this.state, id, facts);
-      if (!("need" in step)) return this[step.events[0].type === "task.accepted" ? "checkpoint" : "record"](...step.events);
+      if (!("need" in step))
+        return this[step.events[0].type === "task.accepted" ? "checkpoint" : "record"](...step.events);
       if (step.need in facts) throw new Error(`Broken rule: ${step.need} is asked for twice`);
       facts[step.need] = this.find(step.need, this.task(id));
     }
@@ -187,7 +190,8 @@ export class World {
     const { state } = this;
     const work = ask.workOf(state, task);
     const opinion = (role) => {
-      if (!this.ask(role, task.id)) return { problem: { message: "Out" }, isHeld: turnFor(this.state, role, this.now).type !== "go" };
+      if (!this.ask(role, task.id))
+        return { problem: { message: "Out" }, isHeld: turnFor(this.state, role, this.now).type !== "go" };
       const refusal = this.chance(this.skill) ? undefined : { kind: "judge", message: "No", detail: "" };
       return { verdict: { score: refusal ? 1 : 9, suggestions: [] }, refusal };
     };
@@ -207,9 +211,14 @@ export class World {
       own: () => this.results(ask.ownChecks(task), work.tree),
       runWide: () => this.results(ask.runWideChecks(state), work.tree),
       before: () => this.results(ask.runWideChecks(state), work.base),
-      guard: () => (this.chance(0.1) ? { ...NO_EDITS, failures: [bent], broken: [{ file: "test", tests: ["!bent"] }] } : NO_EDITS),
+      guard: () =>
+        this.chance(0.1) ? { ...NO_EDITS, failures: [bent], broken: [{ file: "test", tests: ["!bent"] }] } : NO_EDITS,
       verified: () => (task.entry ?? []).flatMap(({ name, passed }) => (passed || this.chance(0.2) ? [] : name)),
-      oldCode: () => ({ codeChanged: true, testsFail: this.chance(0.5), proof: this.pick([undefined, { checks: [], tests: ["new"] }]) }),
+      oldCode: () => ({
+        codeChanged: true,
+        testsFail: this.chance(0.5),
+        proof: this.pick([undefined, { checks: [], tests: ["new"] }]),
+      }),
       testAwareness: () => null,
       judge: () => opinion("judge"),
       harm: () => this.harm(work),
@@ -240,7 +249,11 @@ export class World {
     this.takeInEdits();
     const cut = this.task(task).work?.files ?? [];
     const { agreed } = this.state;
-    this.record({ type: "task.taken-out", task, agreed: { ...agreed, tree: edit(agreed.tree, [], cut), seen: agreed.tree } });
+    this.record({
+      type: "task.taken-out",
+      task,
+      agreed: { ...agreed, tree: edit(agreed.tree, [], cut), seen: agreed.tree },
+    });
     this.tree = edit(this.tree, [], cut);
   }
 
@@ -254,7 +267,8 @@ export class World {
 
   reconcile({ scope = this.state.recoveryState.reconcile }) {
     const owner = ask.taskInTree(this.state);
-    if (owner?.openWork.unseen) this.record({ type: "task.merged", task: owner.id, base: owner.openWork.base, tree: this.tree });
+    if (owner?.openWork.unseen)
+      this.record({ type: "task.merged", task: owner.id, base: owner.openWork.base, tree: this.tree });
     const { state, tree } = this;
     const isWork = ask.editsAreWork(state);
     const ground = owner && !isWork ? merge(state.agreed.tree, { base: ask.lastSeenTree(state), tree }) : tree;
@@ -264,7 +278,12 @@ export class World {
     this.record(...reopenings);
     const isTakenIn = !isWork || reopenings.some(({ gone }) => gone) || (ask.isSupervised(state) && !owner);
     const agreed = isTakenIn && hasMoved ? { ...state.agreed, tree: ground, seen: state.agreed.tree } : undefined;
-    this.record({ type: "run.reconciled", tree, agreed, recheck: scope === "touched" ? [] : mayBeDone(this.state, hasMoved) });
+    this.record({
+      type: "run.reconciled",
+      tree,
+      agreed,
+      recheck: scope === "touched" ? [] : mayBeDone(this.state, hasMoved),
+    });
   }
 
   /** As a command does it. */

@@ -130,6 +130,7 @@ test("no run completes with a red check, outlasts its bounds, or loses a counter
 
   // A world in which nothing happened would break no rule either.
   const endings = "run.completed task-blocked no-plan budget max-wait checkpoint deadline review-failed quota";
-  const turns = "run.resumed run.rewound run.waiting task.merged task.set-aside conflict partial limited task.reopened plan.revised plan.kept task.taken-out verified tested judged unverified";
+  const turns =
+    "run.resumed run.rewound run.waiting task.merged task.set-aside conflict partial limited task.reopened plan.revised plan.kept task.taken-out verified tested judged unverified";
   expect([...seen]).toEqual(expect.arrayContaining(`${endings} ${turns}`.split(" ")));
 });

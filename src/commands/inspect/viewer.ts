@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { LongRunError, messageOf } from "../../core/errors.js";
 import type { JournalEntry } from "../../core/events.js";
 import type { Language } from "../../core/options.js";
-import { taskOf } from "../../core/queries.js";
+import { isByHand, taskOf } from "../../core/queries.js";
 import type { RunStatus } from "../../core/state.js";
 import { languageOfLocale, speaker, words } from "../../core/words/index.js";
 import { recentActivity, runningChecks, tailOf } from "../../store/live-output.js";
@@ -77,7 +77,7 @@ export class Viewer {
   /** Each agent and each check that is at work now. */
   async panes(wanted?: string): Promise<Pane[]> {
     const { run, status } = await this.#open(findRun(this.workspace, wanted));
-    if (status.state !== "running" && status.reason?.code !== "hosted") return [];
+    if (status.state !== "running" && !isByHand(status)) return [];
     const sessions = status.supervisorAlive ? sessionsIn(this.#entries(run)).filter(({ isOpen }) => isOpen) : [];
     const agents = sessions.map((session) => {
       const activity = recentActivity(run.folder, session, session.at);

@@ -57,7 +57,7 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
   const { say, word } = voice;
   const sessions = sessionsIn(journal);
   const sessionsOf = (task?: string): HeldSession[] => sessions.filter((session) => taskPaying(session) === task);
-  const { waitUntil, waitingFor } = state.recoveryState;
+  const { waitUntil, waitingFor, waitingSaid } = state.recoveryState;
   const isLive = state.state === "running";
 
   const verdict = isInReview(state) ? say("page.in-review") : verdictOf(state, word);
@@ -80,7 +80,7 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
       ...(verification.forced ? [word("wasForced", word(results[verification.state]))] : []),
       ...(verification.state === "unverified" ? [word("nothingToCheck")] : []),
     ],
-    wait: isLive && waitUntil ? { until: waitUntil, why: waitingFor ?? "" } : null,
+    wait: isLive && waitUntil ? { until: waitUntil, why: say.text(waitingSaid ?? waitingFor ?? "") } : null,
     tasks: state.tasks.map((task) => taskView(task, state, diffOf(task), sessionsOf(task.id), voice)),
     checks: verification.checks.map((result) => checkView(result, resultOf(entries, result), result, voice)),
     accounts: accountsOf(state, voice),

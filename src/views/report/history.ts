@@ -84,8 +84,10 @@ export function refusalsIn(journal: JournalEntry[], sessions: HeldSession[], say
       message: say.text(why),
       detail: "",
     });
-    if (entry.type === "plan.rejected") return plainly(entry.problem);
-    if (entry.type === "task.reopened") return { ...plainly(entry.why), task: entry.task };
+    if (entry.type === "plan.rejected") return plainly(entry.said ?? entry.problem);
+    if (entry.type === "task.reopened") return { ...plainly(entry.said ?? entry.why), task: entry.task };
+    if (entry.type === "task.rejected")
+      return { ...plainly(say("page.you-rejected", { text: entry.why })), task: entry.task };
     if (entry.type !== "task.refused") return [];
     const { task, seq, refusal } = entry;
     const attempt = sessions.findLast((one) => one.attempt && one.task === task && one.seq < seq)?.attempt;

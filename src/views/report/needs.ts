@@ -1,5 +1,5 @@
 import { BUDGETS, remainingBudget } from "../../core/budget.js";
-import { openTasks } from "../../core/queries.js";
+import { isByHand, openTasks } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { formatDuration } from "../../core/time.js";
@@ -28,12 +28,16 @@ export function needsOf(state: RunState, say: Say): Need[] {
     const isAway = state.options.worktree && state.applied !== state.verification.tree;
     return isAway ? [{ kind: "apply", text: say("page.need.apply"), commands: [say.command("apply")] }] : [];
   }
-  const questions = openTasks(state).flatMap((task) => (task.state === "blocked" ? questionOf(task, say) : []));
-  if (!reason || reason.code === "hosted") return questions;
+  const blocked = openTasks(state).filter((task) => task.state === "blocked");
+  const questions = blocked.map((task) => questionOf(task, say));
+  if (!reason || isByHand(state)) return questions;
   const resume = [say.command("resume")];
   // That reason only repeats the first question.
-  if (reason.code === "task-blocked" && questions.length > 0)
-    return [...questions, { kind: "then-resume", text: say("page.need.then-resume"), commands: resume }];
+  if (reason.code === "task-blocked" && blocked.length > 0) {
+    const ranOut = blocked.some((task) => task.blockedBy && !task.approvable);
+    const text = say(ranOut ? "page.need.try-again" : "page.need.then-resume");
+    return [...questions, { kind: ranOut ? "resume" : "then-resume", text, commands: resume }];
+  }
   const kind = reason.code === "plan-approval" ? "approve-plan" : reason.code === "budget" ? "raise" : "resume";
   const commands = commandsIn(reason, runId);
   const asCode = (text: string, command: string): string => text.replace(` ${command}`, () => ` \`${command}\``);

@@ -1,5 +1,5 @@
 import type { Check, CheckResult } from "../../core/check.js";
-import { ownChecks, resultOf } from "../../core/queries.js";
+import { isByHand, ownChecks, resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { placeOf } from "../facts.js";
@@ -31,7 +31,7 @@ export interface TaskView extends Pick<Task, "id" | "title" | "criteria" | "depe
   question?: string;
   details?: string;
   checks: CheckView[];
-  /** The tests that failed before the work and pass after it. */
+  /** The tests that failed before the work and pass after it, or the checks where no test is named. */
   proof: string[];
   testChanges: TestChange[];
   files: string[];
@@ -54,7 +54,7 @@ const TONES: Record<string, Tone> = {
 
 export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: HeldSession[], voice: Voice): TaskView {
   const { say, word } = voice;
-  const { id, title, criteria, dependsOn, evidence, verdict, summary, details, session, commit, attempts } = task;
+  const { id, title, criteria, dependsOn, evidence, verdict, summary, session, commit, attempts } = task;
   const isDone = task.state === "done";
   const stage = stageOf(task, state);
   const asides = [
@@ -62,7 +62,7 @@ export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: H
     session && placeOf(session, word),
     commit && word("commit", commit.slice(0, 7)),
     verdict && word("score", verdict.score),
-    task.optionalBecause,
+    task.optionalReason ? say.text(task.optionalReason) : task.optionalBecause,
   ];
   const checks = ownChecks(task).map((check) => {
     // Its own checks passed when it was accepted, unless the final verification knows better.
@@ -78,7 +78,6 @@ export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: H
     dependsOn,
     verdict,
     summary,
-    details,
     checks,
     diffs,
     sessions,
@@ -86,7 +85,8 @@ export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: H
     standing: stage === "checking" ? say("page.span.checking") : word(evidence ?? (task.optional ? "optional" : stage)),
     evidence: evidence && word(`${evidence}Means`),
     asides: asides.flatMap((aside) => aside || []),
-    proof: task.proof?.tests ?? [],
+    details: [task.headings?.join(" › "), task.details].filter(Boolean).join("\n"),
+    proof: (task.proof?.tests.length ? task.proof.tests : task.proof?.checks) ?? [],
     question: task.state === "blocked" ? say.text(task.blockedBy ?? task.question ?? "") : undefined,
     testChanges: testChangesOf(task, voice),
     files: task.work?.files ?? [],
@@ -102,7 +102,7 @@ export function checkView(
 ): CheckView {
   const { kind, name } = check;
   const remarks = [
-    (kind === "deliverable" || kind === "checklist" || kind === "sources") && word(`${kind}Check`),
+    kind !== "command" && word(`${kind}Check`),
     after.tolerated && word("tolerated"),
     after.flaky && word("flaky"),
     after.withOriginals?.length && word("withOriginals", after.withOriginals.join(", ")),
@@ -113,9 +113,9 @@ export function checkView(
 }
 
 /** A task is only at work while someone drives the run. */
-function stageOf(task: Task, { state, reason }: RunState): Task["state"] | "checking" | "paused" {
-  if (task.state !== "active" || reason?.code === "hosted") return task.state;
-  if (state !== "running") return "paused";
+function stageOf(task: Task, run: RunState): Task["state"] | "checking" | "paused" {
+  if (task.state !== "active" || isByHand(run)) return task.state;
+  if (run.state !== "running") return "paused";
   return task.submission ? "checking" : "active";
 }
 

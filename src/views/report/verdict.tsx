@@ -7,7 +7,7 @@ import { Badge, Prose, SIGNS, useNow, useSetting } from "./parts.js";
 export function Verdict({ report }: { report: Report }): VNode {
   return (
     <header>
-      <h1 class={report.tone} aria-live="polite">
+      <h1 class={`${report.tone} ${report.verdict.length > 40 ? "long" : ""}`} aria-live="polite">
         <span aria-hidden="true">{SIGNS[report.tone]}</span>
         {report.verdict}
       </h1>

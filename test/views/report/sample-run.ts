@@ -45,7 +45,7 @@ export async function sampleRun({ mission = "Build it", name = "sample", tasks, 
     const log = `attempts/${run.state.usage.sessions + 1}/output.log`;
     write(join(run.folder.dir, log), output);
     const base = run.state.agreed.tree;
-    return after(0, { type: "session.started", role: "worker", task, log, base, where, ...who(model) });
+    return after(0, { type: "session.started", role: "worker", task, log, base, from: base, where, ...who(model) });
   };
   const attempt = async (task, minutes, session = {}) => {
     await begin(task, session);

@@ -29,6 +29,7 @@ export const page = {
   // What the run needs
   "page.need.your-answer": () => "YOUR ANSWER",
   "page.need.then-resume": () => "Then let the run go on.",
+  "page.need.try-again": () => "Or let the run try again as it is.",
   "page.need.plan": () => "The plan is ready. No work starts until you approve it.",
   "page.need.apply": () => "The work is in the run's own worktree. Apply it to bring it into your folder.",
 
@@ -74,6 +75,7 @@ export const page = {
   "page.planner.asks": ({ text }: { text: string }) => `Question: ${text}`,
   "page.planner.assumes": ({ text }: { text: string }) => `Assumption: ${text}`,
   "page.you-answered": ({ text }: { text: string }) => `You answered: ${text}`,
+  "page.you-rejected": ({ text }: { text: string }) => `You rejected it: ${text}`,
   "page.plan.added": ({ task }: { task: string }) => `Added: ${task}`,
   "page.plan.removed": ({ task }: { task: string }) => `Removed: ${task}`,
   "page.role.worker": () => "worker",
@@ -124,12 +126,13 @@ export const page = {
   "page.do.approve-plan": () => "Approve the plan",
   "page.do.edit-plan": () => "Save the plan",
   "page.do.approve": () => "Approve the work",
-  "page.do.reject": () => "Reject and redo",
+  "page.do.reject": () => "Reject this task",
   "page.do.apply": () => "Apply to my folder",
   "page.edit-plan": () => "Edit the plan",
   "page.see-work": () => "See the work",
   "page.hint.answer": () => "Your answer",
   "page.hint.steer": () => "Tell the agents something",
+  "page.hint.follow-up": () => "Ask for more work",
   "page.hint.now": () => "Restart the attempt that is running, so that it hears this too",
   "page.hint.plan": () => "The open tasks, as YAML",
   "page.hint.reject": () => "What is wrong with this work?",
@@ -146,13 +149,12 @@ export const page = {
   "page.did.resume": () => "The run goes on.",
   "page.did.edit-plan": () => "The plan is saved.",
   "page.did.approve": () => "The work is approved.",
-  "page.did.reject": () => "The task is open again.",
-  "page.did.apply": ({ files, notes }: { files: string[]; notes: (Words | string)[] }, say) =>
-    [
-      files.length > 0 ? `Applied: ${say.list(files, 10)}.` : "Your folder had all the work already.",
-      ...notes.map((note) => say.text(note)),
-    ].join(" "),
-  "page.did.both": ({ done, next }: { done: Words; next: Words }, say) => `${say.text(done)} ${say.text(next)}`,
+  "page.did.reject": () => "The task is open again. It is redone when the run goes on.",
+  "page.did.apply": ({ files }: { files: string[] }, say) =>
+    files.length > 0 ? `Applied: ${say.list(files, 10)}.` : "Your folder had all the work already.",
+  "page.did.all": ({ parts }: { parts: (Words | string)[] }, say) => parts.map((part) => say.text(part)).join(" "),
+  "page.more-to-decide": () => "The run goes on when you have dealt with its other blocked tasks too.",
+  "page.not-accepted": ({ failure }: { failure: Words }, say) => `The work was not accepted: ${say.text(failure)}`,
   "page.apply-conflicts": ({ conflicts }: { conflicts: string[] }, say) =>
     `Nothing was changed, because the run's work conflicts with yours in ${say.list(conflicts, 10)}. Set your edits to those files aside, and apply again.`,
   "page.stale": () =>
@@ -186,6 +188,8 @@ export const page = {
     `Tree: ${same ? "the one named" : "not the one named"} (${id})`,
   "receipt.guard": ({ restored }: { restored: string[] }) =>
     `Test guard: ${restored.length > 0 ? `repeated with the original ${restored.join(", ")}` : "no original to put back"}`,
+  "receipt.shows-tested": ({ tested }: { tested: string[] }, say) =>
+    `New tests that fail without the work and pass with it: ${say.list(tested)}`,
   "receipt.shows-note": ({ note }: { note: string }) => `Note: ${note}`,
   "receipt.install-first": () => "If the checks need dependencies, install them here first: the copies borrow them.",
 } satisfies Lines;

@@ -28,6 +28,7 @@ export const page: Translation<typeof english> = {
   // What the run needs
   "page.need.your-answer": () => "你的答复",
   "page.need.then-resume": () => "然后让运行继续。",
+  "page.need.try-again": () => "或者让运行按现状再试一次。",
   "page.need.plan": () => "计划已拟好。你批准之后才会开始工作。",
   "page.need.apply": () => "成果还在本次运行自己的工作树中。应用之后，它才会进入你的文件夹。",
 
@@ -72,6 +73,7 @@ export const page: Translation<typeof english> = {
   "page.planner.asks": ({ text }) => `问题：${text}`,
   "page.planner.assumes": ({ text }) => `假设：${text}`,
   "page.you-answered": ({ text }) => `你的答复：${text}`,
+  "page.you-rejected": ({ text }) => `你驳回了它：${text}`,
   "page.plan.added": ({ task }) => `新增：${task}`,
   "page.plan.removed": ({ task }) => `移除：${task}`,
   "page.role.worker": () => "执行者",
@@ -122,12 +124,13 @@ export const page: Translation<typeof english> = {
   "page.do.approve-plan": () => "批准计划",
   "page.do.edit-plan": () => "保存计划",
   "page.do.approve": () => "批准这项工作",
-  "page.do.reject": () => "驳回并重做",
+  "page.do.reject": () => "驳回该任务",
   "page.do.apply": () => "应用到我的文件夹",
   "page.edit-plan": () => "编辑计划",
   "page.see-work": () => "查看这项工作",
   "page.hint.answer": () => "你的答复",
   "page.hint.steer": () => "给智能体下达指示",
+  "page.hint.follow-up": () => "提出后续工作",
   "page.hint.now": () => "重新开始正在进行的尝试，让它也收到这条指示",
   "page.hint.plan": () => "未完成的任务（YAML 格式）",
   "page.hint.reject": () => "这项工作有什么问题？",
@@ -144,13 +147,12 @@ export const page: Translation<typeof english> = {
   "page.did.resume": () => "运行已继续。",
   "page.did.edit-plan": () => "计划已保存。",
   "page.did.approve": () => "这项工作已批准。",
-  "page.did.reject": () => "该任务已重新打开。",
-  "page.did.apply": ({ files, notes }, say) =>
-    [
-      files.length > 0 ? `已应用：${say.list(files, 10)}。` : "你的文件夹中已有全部成果。",
-      ...notes.map((note) => say.text(note)),
-    ].join(""),
-  "page.did.both": ({ done, next }, say) => `${say.text(done)}${say.text(next)}`,
+  "page.did.reject": () => "该任务已重新打开，将在运行继续时重做。",
+  "page.did.apply": ({ files }, say) =>
+    files.length > 0 ? `已应用：${say.list(files, 10)}。` : "你的文件夹中已有全部成果。",
+  "page.did.all": ({ parts }, say) => parts.map((part) => say.text(part)).join(""),
+  "page.more-to-decide": () => "处理完其他受阻的任务后，运行就会继续。",
+  "page.not-accepted": ({ failure }, say) => `这项工作未被验收：${say.text(failure)}`,
   "page.apply-conflicts": ({ conflicts }, say) =>
     `没有改动任何文件，因为本次运行的成果与你在 ${say.list(conflicts, 10)} 中的修改冲突。请先移开你对这些文件的修改，再重新应用。`,
   "page.stale": () => "未执行任何操作：此操作已经完成，或运行在你查看之后已有变化。请重新查看。",
@@ -179,6 +181,7 @@ export const page: Translation<typeof english> = {
   "receipt.tree": ({ same, id }) => `代码树：${same ? "与回执一致" : "与回执不一致"}（${id}）`,
   "receipt.guard": ({ restored }) =>
     `测试保护：${restored.length > 0 ? `已用原始的 ${restored.join("、")} 重新检查` : "没有需要还原的文件"}`,
+  "receipt.shows-tested": ({ tested }, say) => `改动前失败、改动后通过的新测试：${say.list(tested)}`,
   "receipt.shows-note": ({ note }) => `注意：${note}`,
   "receipt.install-first": () => "如果检查需要依赖项，请先在这里安装：副本会借用它们。",
 };
