@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { namesIn, readIfThere } from "../files.js";
+import { attempt } from "./folder.js";
 import { hostOf } from "./network.js";
 import type { Sandbox } from "./sandbox.js";
 
@@ -118,7 +119,7 @@ export function agentNeeds(
   if (!name) return undefined;
   const needs = AGENTS[name]!;
   const folder = folderOf(needs, home, env);
-  if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
   const inFolder = (names: string[]) => names.map((each) => join(folder, each));
   const isScratch = picomatch(needs.scratch, { dot: true });
   const scratch = process.platform === "linux" ? [] : inFolder(needs.scratch.flatMap((each) => [each, `${each}/**`]));

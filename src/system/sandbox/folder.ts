@@ -47,8 +47,8 @@ function isAlive(pid: number): boolean {
   }
 }
 
-/** Whether it worked. A folder with something in it stays, and the library guards a path that we cannot make. */
-function attempt(change: () => void): boolean {
+/** For a change that the sandbox is safe without. Says whether it worked. */
+export function attempt(change: () => void): boolean {
   try {
     change();
     return true;

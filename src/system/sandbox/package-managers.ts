@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { ensureFolder } from "../files.js";
+import { mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { attempt } from "./folder.js";
 import type { Sandbox } from "./sandbox.js";
 
 const REGISTRIES = `
@@ -31,7 +31,7 @@ export function packageManagerNeeds(
     ...under("XDG_DATA_HOME", ".local/share", "pnpm/store"),
   ];
   // Only what exists can be made writable, and a tool that has downloaded nothing yet has not made these.
-  for (const path of inToolFolders) if (existsSync(dirname(path))) ensureFolder(path);
+  for (const path of inToolFolders) attempt(() => mkdirSync(path));
   const downloads = [
     ...inToolFolders,
     ...under("XDG_CACHE_HOME", ".cache", "pnpm", "pypoetry/cache", "pypoetry/artifacts"),
