@@ -61,7 +61,7 @@ test("status names each denial with a command that allows it", async () => {
         .join("\n"),
     ).toContain(`longrun resume ${flags}`);
   }
-  expect(stdout).toContain(`--allow-host ${host}`);
+  expect(stdout).toContain("--allow-env MY_TOKEN");
 });
 
 test("worktrees and their setup are held too", async () => {
@@ -165,9 +165,9 @@ test("a receipt's checks are held when it is repeated", async () => {
 
 test.skipIf(!hasGh("a review in the sandbox"))("a review's fix is made inside, and pushed from outside", async () => {
   const { pull, project, review } = await setUp({ reviews: [{ comments: [{ path: "a.txt", body: "A slip" }] }, {}] });
-  const findings = [fix("A slip", 'echo "token: $GH_TOKEN" > a.txt; echo x > "$HOME/escaped"; true')];
-  const { code, stdout, stderr } = await review({ findings }, "--sandbox");
+  const findings = [fix("A slip", 'echo "token: $GH_TOKEN" > a.txt; echo x > "$LONGRUN_WORKSPACE/.git/escaped"; true')];
+  const { code, stdout, stderr } = await review({ findings }, "--sandbox", "--allow-write", project.outside);
   expect(code, stdout + stderr).toBe(0);
   expect(pull.git("show", `${pull.branch}:a.txt`)).toBe("token:");
-  expect(existsSync(join(project.env.HOME, "escaped"))).toBe(false);
+  expect(project.has(".git/escaped")).toBe(false);
 });
