@@ -85,7 +85,13 @@ describe("runProcess", () => {
 
 describe("a supervisor that is killed", () => {
   const bundle = join(folder, "process.cjs");
-  buildSync({ entryPoints: ["src/system/process.ts"], bundle: true, platform: "node", outfile: bundle, external: ["./sandbox/*"] });
+  buildSync({
+    entryPoints: ["src/system/process.ts"],
+    bundle: true,
+    platform: "node",
+    outfile: bundle,
+    external: ["./sandbox/*"],
+  });
   const program = (body) =>
     `const { runProcess, reapOnDeath, endProcessesOf } = require(${JSON.stringify(bundle)}); ${body}`;
   const running = (script, owner) =>
