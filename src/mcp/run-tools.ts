@@ -23,6 +23,9 @@ import { taskLines } from "../views/task-list.js";
 import { byArguments, filled, type Target, type Tool, text, texts, tool } from "./tool.js";
 
 const MOST_TASKS = 60;
+const PLAN_NOT_APPROVED = {
+  refused: ["The plan waits for approval, which only the user can give. Ask them to look at it."],
+};
 
 export const RUN_TOOLS: Record<string, Tool> = {
   begin: tool({
@@ -100,6 +103,7 @@ export const RUN_TOOLS: Record<string, Tool> = {
     input: { task: filled.describe("Its id"), summary: text },
     slow: ({ task }) => task,
     async call(target, { task: name, summary }) {
+      if (await awaitsApproval(target)) return PLAN_NOT_APPROVED;
       const { task, failure, notices = [] } = await finishTask(target.workspace, target.run, name, summary);
       const next = await nextOf(target);
       if (!failure) return [`Accepted ${taskName(task)} (${task.evidence})`, ...notices, next];
@@ -175,8 +179,9 @@ export const RUN_TOOLS: Record<string, Tool> = {
     description: "End the run: complete only if every task is done and every check passes, or blocked with a reason.",
     input: { status: z.enum(["complete", "blocked"]).optional(), reason: text },
     slow: ({ status = "complete" }) => status,
-    async call({ workspace, run }, how) {
-      const { state, failures } = await finalize(workspace, run, how);
+    async call(target, how) {
+      if (await awaitsApproval(target)) return PLAN_NOT_APPROVED;
+      const { state, failures } = await finalize(target.workspace, target.run, how);
       if (failures.length === 0) return statusLines({ ...state, supervisorAlive: false }, Date.now());
       const blocked = openTasks(state).filter((task) => task.state === "blocked");
       const reasons = [...failures, ...blocked.map(onlyTheUser)].slice(0, MOST_TASKS);
@@ -201,6 +206,11 @@ function tasksOf(state: RunState): string[] {
 
 function folderOf({ workspace, run }: Target): ReturnType<typeof findRun> {
   return findRun(workspace, run ?? workspace.env.LONGRUN_RUN_ID);
+}
+
+/** To work on such a plan would be to approve it. */
+async function awaitsApproval(target: Target): Promise<boolean> {
+  return (await readStatus(folderOf(target))).reason?.code === "plan-approval";
 }
 
 async function nextOf(target: Target): Promise<string> {

@@ -20,6 +20,7 @@ test("after a reset, context and status say that the work is gone, until it is b
   expect(stdout).toMatch(/Done: 0\/2\nCurrent step: one[^]*work of one is gone.*longrun reconcile/);
   expect((await project.longrun("status")).stdout).toContain("work of one is gone");
   expect(await project.status()).toMatchObject({ completedWorkstreams: [], workGone: ["one"] });
+  expect((await project.longrun("heartbeat", "--advance-after", "0s")).stdout).toContain("left alone: The work of one");
 
   project.git("reset", "--hard", "ORIG_HEAD");
   expect(await project.status()).toMatchObject({ completedWorkstreams: ["one"], remarks: [] });

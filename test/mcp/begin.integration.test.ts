@@ -31,6 +31,15 @@ test("task_done and finalize say that only the user can unblock a task", async (
   expect(await refused("finalize")).toContain("Only the user can unblock it");
 });
 
+test("no tool works on a plan that waits for the user's approval", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a") });
+  await project.run("--tasks", "tasks.json", "--approve-plan", "--agent", "cmd:true");
+  project.write({ "a.txt": "a" });
+  const { refused } = await connect(project);
+  expect(await refused("task_done", { task: "a" })).toContain("only the user");
+  expect(await refused("finalize")).toContain("only the user");
+});
+
 test("task_done does not take a task for done once its work is gone", async () => {
   const project = testProject({ "tasks.json": fileTasks("a") });
   const { ok, refused } = await connect(project);

@@ -48,6 +48,7 @@ export async function heartbeat(workspace: Workspace, wanted?: string, advanceAf
   if (waitUntil && !reason) return { ...leave(), ...words("heartbeat.waits", { runId, until: localTime(waitUntil) }) };
   if (folder.archived || !(reason?.code === "supervisor-died" || wasShutDown || byHand))
     return leave(reason ?? undefined);
+  if (byHand && status.workGone) return leave(words("context.work-gone", { tasks: status.workGone }));
   const run = await openRun(workspace, runId);
   const objection = byHand ? await whyNotAdvance(run, idleMs) : undefined;
   if (objection) return leave(objection);

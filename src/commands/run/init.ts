@@ -52,7 +52,8 @@ async function draftIn(dir: string, request: InitRequest): Promise<Draft> {
       ? undefined
       : (await import("../../task-files/import/index.js")).importProject(resolve(cwd, from));
   const mission = request.mission?.trim() || imported?.goal;
-  if (!mission && !request.settings?.tasks) throw new LongRunError("bad-input", words("init.no-goal"));
+  const { tasks, issue, issues } = request.settings ?? {};
+  if (!mission && !tasks && !issue && !issues) throw new LongRunError("bad-input", words("init.no-goal"));
   const isNew = request.dir !== undefined && namesIn(dir).length === 0;
   const draft = await draftRun({
     ...request,

@@ -36,7 +36,7 @@ async function eventsOf(run: RunState, { id }: HostSession, { verb }: Claim): Pr
   const isHosted = isByHand(run);
   // Anyone may add a task to a run; only working on one takes the run from its session or its supervisor.
   const mayTake = verb === "work" || (isHosted && (verb === "begin" || !host));
-  if (state !== "paused" || !mayTake) return [];
+  if (state !== "paused" || !mayTake || run.reason?.code === "plan-approval") return [];
   return [
     ...(isHosted ? [] : [{ type: "run.paused", reason: (await import("../../engine/by-hand.js")).HOSTED } as const]),
     ...(host?.session === id ? [] : [{ type: "host.bound", session: id } as const]),
