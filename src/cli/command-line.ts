@@ -2,6 +2,7 @@ import { type Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { EXIT, isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
 import { oneLine } from "../core/text.js";
+import { type Words, words } from "../core/words/index.js";
 import { leaveSoon } from "../system/signals.js";
 import { terminalSpeaker, warn } from "./command.js";
 import { makeProgram } from "./program.js";
@@ -9,14 +10,15 @@ import { makeProgram } from "./program.js";
 /** Runs one command line. Errors go to standard error and, under `--json`, to standard output as JSON too. */
 export async function runCommandLine(args: string[]): Promise<void> {
   const json = args.includes("--json");
-  const words = args[0] === "help" ? args.filter((word) => word !== "--json") : args;
+  const typed = args[0] === "help" ? args.filter((word) => word !== "--json") : args;
   try {
     const program = prepare(await makeProgram(args[0]), "longrun", json);
-    await program.parseAsync(words.length > 0 ? words : ["--help"], { from: "user" });
+    await program.parseAsync(typed.length > 0 ? typed : ["--help"], { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) return;
-    const { code, message, exit } = describe(error);
-    if (message) warn(`longrun: ${error instanceof LongRunError ? terminalSpeaker().text(error.words) : message}`);
+    const { code, said, exit } = describe(error);
+    const { message } = said;
+    if (message) warn(`longrun: ${terminalSpeaker().text(said)}`);
     if (json) process.stdout.write(`${JSON.stringify({ error: { code, message } })}\n`);
     process.exitCode = exit;
   }
@@ -37,22 +39,24 @@ function prepare(command: Command, path: string, json: boolean): Command {
   });
 }
 
-function usageProblem({ code, message }: CommanderError, path: string): string {
-  if (code === "commander.help") return "Name a command.";
-  if (path === "longrun run" && /unknown option '[^=]*\s.*'/s.test(message))
-    return 'A mission that starts with "-" needs two dashes before it: longrun run -- "- the mission"';
-  return `${oneLine(message, 300).replace(/^error: |\.$/g, "")}. See: ${path} --help`;
+function usageProblem({ code, message }: CommanderError, path: string): Words {
+  if (code === "commander.help") return words("usage.no-command");
+  if (path === "longrun run" && /unknown option '[^=]*\s.*'/s.test(message)) return words("usage.mission-with-dash");
+  const problem = oneLine(message, 300).replace(/^error: |\.$/g, "");
+  const names = problem.match(/(?<=')[^' ][^']*(?=')/g) ?? [];
+  return words("usage.problem", {
+    code,
+    problem,
+    names,
+    nearest: /Did you mean (?:one of )?(.*)\?/.exec(problem)?.[1],
+    path,
+  });
 }
 
-function describe(error: unknown): { code: string; message: string; exit: number } {
-  if (error instanceof LongRunError) return { code: error.code, message: error.message, exit: EXIT.usage };
-  if (isDiskTrouble(error)) {
-    const message = `The disk is full or cannot be written (${messageOf(error)}). Make room or give access, and try again.`;
-    return { code: "disk", message, exit: EXIT.usage };
-  }
-  return {
-    code: "fault",
-    message: error instanceof Error ? (error.stack ?? error.message) : String(error),
-    exit: EXIT.failed,
-  };
+function describe(error: unknown): { code: string; said: Words; exit: number } {
+  if (error instanceof LongRunError) return { code: error.code, said: error.words, exit: EXIT.usage };
+  if (isDiskTrouble(error))
+    return { code: "disk", said: words("reply.disk", { cause: messageOf(error) }), exit: EXIT.usage };
+  const message = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  return { code: "fault", said: { message }, exit: EXIT.failed };
 }

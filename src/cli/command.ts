@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import { LongRunError } from "../core/errors.js";
-import { languageOfLocale, type Say, speaker } from "../core/words/index.js";
+import { languageOfLocale, type Say, speaker, words } from "../core/words/index.js";
+import { findRun, type RunFolder } from "../store/run-folder.js";
 import { findWorkspace, type Workspace } from "../store/workspace.js";
 import { plain } from "../views/plain.js";
+import type { Reader } from "../views/status.js";
 
 export { untilInterrupted } from "../system/signals.js";
 
@@ -18,8 +20,8 @@ export interface RunFlag {
   json?: boolean;
 }
 
-/** The workspace of the run that the command line names, which may be a project in a subfolder. */
-let ofNamedRun: Workspace | undefined;
+/** The run that the command line names, and its workspace, which may be a project in a subfolder. */
+let named: { wanted: string; workspace: Workspace } | undefined;
 
 /** A subcommand with the flag that all of them have. */
 export function command(parent: Command, usage: string, description: string): Command {
@@ -33,9 +35,12 @@ export function commandOnRun(parent: Command, usage: string, description: string
     .hook("preAction", async (self) => {
       const [argument, flag] = [usage.endsWith("[run]") ? self.args[0] : undefined, self.opts().run];
       const wanted = argument ?? flag;
-      if (wanted) ofNamedRun = (await import("../store/known-workspaces.js")).workspaceOfRun(here(), wanted);
+      if (wanted) {
+        const { workspaceOfRun } = await import("../store/known-workspaces.js");
+        named = { wanted, workspace: workspaceOfRun(here(), wanted) };
+      }
       if (argument === undefined || flag === undefined || argument === flag) return;
-      throw new LongRunError("bad-input", `Two runs are named, "${argument}" and --run "${flag}". Leave one out.`);
+      throw new LongRunError("bad-input", words("usage.two-runs", { argument, flag }));
     });
 }
 
@@ -61,13 +66,31 @@ export function warn(line: string): void {
   process.stderr.write(`${plain(line)}\n`);
 }
 
-/** Speaks the language of the user's locale. With `run`, the commands in its messages name that run. */
-export function terminalSpeaker(run?: string): Say {
+/** Speaks the language of the user's locale. The commands in its messages name `run`. */
+export function terminalSpeaker(run = runToName()): Say {
   return speaker(languageOfLocale(process.env), run);
 }
 
+export function terminalReader(): Reader {
+  return { language: languageOfLocale(process.env), run: runToName() };
+}
+
+/** The run that this command acts on, unless a command that names none would find it too. */
+function runToName(): string | undefined {
+  if (!named) return undefined;
+  const found = (workspace: Workspace, wanted?: string): RunFolder | undefined => {
+    try {
+      return findRun(workspace, wanted);
+    } catch {
+      return undefined;
+    }
+  };
+  const [meant, latest] = [found(named.workspace, named.wanted), found(findWorkspace(process.cwd(), process.env))];
+  return meant?.dir === latest?.dir ? undefined : meant?.id;
+}
+
 export function here(): Workspace {
-  return ofNamedRun ?? findWorkspace(process.cwd(), process.env);
+  return named?.workspace ?? findWorkspace(process.cwd(), process.env);
 }
 
 /** For a flag that may be given several times. */

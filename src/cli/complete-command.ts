@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 
 // The library's own scripts switch file names off, and its bash script needs a package and evaluates what was typed.
 // An offer is a line with a tab in it. Where there is none, the shell offers files.
@@ -28,12 +29,11 @@ export function addCompleteCommand(program: Command): void {
   program
     .command("complete [shell...]")
     .description("print the completion script for bash, zsh or fish")
-    .action(async (words: string[]) => {
-      if (program.args[1] === "--") return printOffers(program, words);
-      const shell = words.join(" ");
+    .action(async (typed: string[]) => {
+      if (program.args[1] === "--") return printOffers(program, typed);
+      const shell = typed.join(" ");
       if (Object.hasOwn(SCRIPTS, shell)) return void process.stdout.write(`${SCRIPTS[shell]}\n`);
-      const shells = Object.keys(SCRIPTS).join(", ");
-      throw new LongRunError("bad-input", `Name a shell (${shells}). For a mission, put it in quotes.`);
+      throw new LongRunError("bad-input", words("usage.no-shell", { shells: Object.keys(SCRIPTS) }));
     });
 }
 
@@ -42,7 +42,7 @@ async function printOffers(program: Command, typed: string[]): Promise<void> {
   // The library adds a command of this name itself, so it is shown the program without ours.
   const others = program.commands.filter((one) => one.name() !== "complete");
   // Bash makes three words of `--status=b`.
-  const words = typed.flatMap((word, index) => (word !== "=" ? word : index === typed.length - 1 ? "" : []));
-  const isBareRun = words.length > 1 && !program.commands.some((one) => one.name() === words[0]);
-  tab(Object.assign(Object.create(program), { commands: others })).parse(isBareRun ? ["run", ...words] : words);
+  const line = typed.flatMap((word, index) => (word !== "=" ? word : index === typed.length - 1 ? "" : []));
+  const isBareRun = line.length > 1 && !program.commands.some((one) => one.name() === line[0]);
+  tab(Object.assign(Object.create(program), { commands: others })).parse(isBareRun ? ["run", ...line] : line);
 }

@@ -3,7 +3,18 @@ import type { Run } from "../store/run.js";
 import { readStatus } from "../commands/inspect/status.js";
 import { findRun, type RunFolder } from "../store/run-folder.js";
 import { statusLines } from "../views/status.js";
-import { commandOnRun, here, type Reply, type RunFlag, replying, say, untilInterrupted, warn } from "./command.js";
+import {
+  commandOnRun,
+  here,
+  type Reply,
+  type RunFlag,
+  replying,
+  say,
+  terminalReader,
+  terminalSpeaker,
+  untilInterrupted,
+  warn,
+} from "./command.js";
 
 export function addLookCommands(program: Command): void {
   commandOnRun(program, "status [run]", "where a run stands, and what to do next")
@@ -12,12 +23,12 @@ export function addLookCommands(program: Command): void {
       replying(async (wanted: string | undefined, flags: RunFlag & { watch?: boolean }) => {
         const folder = findRun(here(), wanted ?? flags.run);
         if (flags.watch) await watch(await open(folder), flags.json);
-        const status = await readStatus(folder, () =>
-          warn("status.json had been changed or removed. LongRun's last good copy is back."),
-        );
-        const lines = statusLines(status, Date.now());
-        const archived = [...lines.filter((line) => !line.startsWith("Next:")), `Archived:  ${folder.dir}`];
-        return { json: status, lines: folder.archived ? archived : lines };
+        const speaker = terminalSpeaker();
+        const status = await readStatus(folder, () => warn(speaker("status.restored")));
+        const isToApprove = status.reason?.code === "plan-approval";
+        const plan = isToApprove ? (await import("../views/task-list.js")).planToApprove(status, speaker) : [];
+        const reader = { ...terminalReader(), archivedIn: folder.archived ? folder.dir : undefined };
+        return { json: status, lines: [...plan, ...statusLines(status, Date.now(), reader)] };
       }),
     );
 
@@ -47,10 +58,11 @@ async function logs(run: Run, { follow, json }: RunFlag & { follow?: boolean }):
     import("../commands/inspect/follow.js"),
     import("../views/event-line.js"),
   ]);
+  const speaker = terminalSpeaker();
   let separator = "[";
   for await (const entry of follow ? followRun(run, 0, untilInterrupted()) : run.journal()) {
     if (json) process.stdout.write(`${separator}${JSON.stringify(entry)}\n`);
-    else say(...[logLine(entry, run.state) ?? []].flat());
+    else say(...[logLine(entry, run.state, speaker) ?? []].flat());
     separator = ",";
   }
   if (json) process.stdout.write(separator === "[" ? "[]\n" : "]\n");

@@ -1,13 +1,15 @@
 import { settingsOf, withSettings } from "./run-options.js";
 import { SANDBOX_FLAGS } from "./setting-flags.js";
 import { type Command, Option } from "commander";
-import { describeFailure } from "../core/acceptance.js";
+import { failureOf } from "../core/acceptance.js";
 import { EXIT, LongRunError } from "../core/errors.js";
 import { exitCodeOf } from "../core/queries.js";
+import { type Say, words } from "../core/words/index.js";
 import type { Findings } from "../commands/run/verify.js";
 import { plainLine } from "../views/plain.js";
-import { nextStep, statusLines } from "../views/status.js";
-import { commandOnRun, here, type Reply, type RunFlag, replying } from "./command.js";
+import { nextStep } from "../views/facts.js";
+import { statusLines } from "../views/status.js";
+import { commandOnRun, here, type Reply, type RunFlag, replying, terminalReader, terminalSpeaker } from "./command.js";
 import { verifyReceiptCommand } from "./report-commands.js";
 
 interface FinalizeFlags extends RunFlag {
@@ -28,14 +30,14 @@ export function addProveCommands(program: Command): void {
     replying(
       async (wanted: string | undefined, flags: RunFlag & { receipt?: string; yes?: boolean }, self: Command) => {
         if (flags.receipt !== undefined && (wanted ?? flags.run) !== undefined)
-          throw new LongRunError("bad-input", "--receipt needs no run, and a run is named. Leave one out.");
+          throw new LongRunError("bad-input", words("usage.receipt-and-run"));
         if (flags.receipt !== undefined)
           return verifyReceiptCommand(flags.receipt, { ...flags, settings: settingsOf(self) } as typeof flags);
         const [stray] = flags.yes ? ["yes"] : Object.keys(settingsOf(self));
         if (stray)
           throw new LongRunError(
             "bad-input",
-            `--${stray.replace(/[A-Z]/, "-$&").toLowerCase()} belongs to --receipt FILE. Leave it out.`,
+            words("usage.needs-receipt", { flag: `--${stray.replace(/[A-Z]/, "-$&").toLowerCase()}` }),
           );
         return findingsReply(await (await import("../commands/run/verify.js")).verify(here(), wanted ?? flags.run));
       },
@@ -49,12 +51,14 @@ export function addProveCommands(program: Command): void {
   ).action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
       const { reconcileByHand } = await import("../commands/run/reconcile-by-hand.js");
-      const { state, reopened, repaired } = await reconcileByHand(here(), wanted ?? flags.run);
+      const { state, reopened, repaired, repairs } = await reconcileByHand(here(), wanted ?? flags.run);
+      const say = terminalSpeaker();
       const found = [
-        ...reopened.map(({ task, why }) => plainLine(`Reopened ${task}: ${why}`)),
-        ...repaired.map((drift) => `Repaired: ${drift}`),
+        ...reopened.map(({ task, said }) => plainLine(say("task.reopened", { task, why: said }))),
+        ...repairs.map((drift) => say("reply.repaired", { drift })),
       ];
-      const lines = found.length > 0 ? [...atMost(15, found), `Next: ${nextStep(state)}`] : ["Code and state agree."];
+      const next = say("next.is", { step: nextStep(state, say) });
+      const lines = found.length > 0 ? [...atMost(15, found, say), next] : [say("reply.agree")];
       return { json: { runId: state.runId, state: state.state, reopened, repaired }, lines };
     }),
   );
@@ -66,62 +70,52 @@ export function addProveCommands(program: Command): void {
     .action(
       replying(async (wanted: string | undefined, flags: FinalizeFlags) => {
         const { finalize } = await import("../commands/run/finalize.js");
-        const { state, failures } = await finalize(here(), wanted ?? flags.run, {
+        const { state, failures, said } = await finalize(here(), wanted ?? flags.run, {
           ...flags,
           force: flags.forceComplete,
         });
         const status = { ...state, supervisorAlive: false };
         if (failures.length === 0 || flags.forceComplete) {
-          return { json: { ...status, failures }, lines: statusLines(status, Date.now()), exit: exitCodeOf(state) };
+          return {
+            json: { ...status, failures },
+            lines: statusLines(status, Date.now(), terminalReader()),
+            exit: exitCodeOf(state),
+          };
         }
-        const advice =
-          "Next: put that right, or `longrun resume`. `--force-complete` goes through, and leaves the failure on record.";
-        const lines = [
-          "Not finalized: verification failed.",
-          ...atMost(
-            15,
-            failures.map((failure) => `✗ ${plainLine(failure)}`),
-          ),
-          advice,
-        ];
+        const say = terminalSpeaker();
+        const red = said.map((failure) => `✗ ${plainLine(say.text(failure))}`);
+        const advice = say("next.is", { step: say("reply.finalize-advice") });
+        const lines = [say("reply.not-finalized"), ...atMost(15, red, say), advice];
         return { json: { ...status, failures }, lines, exit: EXIT.failed };
       }),
     );
 }
 
-function findingsReply({ verification, drift, isLive }: Findings): Reply {
+function findingsReply({ verification, drift, said, isLive }: Findings): Reply {
+  const say = terminalSpeaker();
   const { state, checks } = verification;
   const red = checks.filter((check) => !check.passed);
   const passed = state !== "failed" && drift.length === 0;
-  const count = `${checks.length - red.length} of ${checks.length} checks pass`;
+  const count = say("event.checks-pass", { passed: checks.length - red.length, total: checks.length });
   const verdict =
     state === "unverified"
-      ? "Unverified: there is no check to run."
-      : `${passed ? "Verified" : "Verification failed"}: ${count}${drift.length > 0 ? ", and plan.md has drifted" : ""}.`;
+      ? say("reply.unverified", { why: red.length > 0 ? count : undefined })
+      : say("reply.verified", { passed, count, hasDrift: drift.length > 0 });
   const failures = red.map((check) =>
-    check.tolerated ? `! ${describeFailure(check)}, as before the run` : `✗ ${describeFailure(check)}`,
+    check.tolerated ? `! ${say("status.as-before", { failure: failureOf(check) })}` : `✗ ${say.text(failureOf(check))}`,
   );
   const first = red.find((check) => !check.tolerated && check.kind === "command");
-  const output = first ? atMost(8, first.output.split("\n")).map((line) => `    ${line}`) : [];
-  const repair =
-    state === "failed"
-      ? "put that right, or hand it to an agent: longrun reconcile, then longrun resume"
-      : "longrun reconcile";
-  const advice = `Next: ${isLive ? "the run is still at work; watch it with `longrun status --watch`" : repair}`;
+  const output = first ? atMost(8, first.output.split("\n"), say).map((line) => `    ${line}`) : [];
+  const repair = state === "failed" ? say("reply.repair") : say.command("reconcile");
   const lines = [
     verdict,
-    ...atMost(6, failures).toSpliced(first ? red.indexOf(first) + 1 : 0, 0, ...output),
-    ...drift.map((finding) => `✗ Drift: ${finding}`),
+    ...atMost(6, failures, say).toSpliced(first ? red.indexOf(first) + 1 : 0, 0, ...output),
+    ...said.map((finding) => `✗ ${say("event.drift", { findings: say.text(finding) })}`),
+    ...(passed ? [] : [say("next.is", { step: isLive ? say("reply.still-at-work") : repair })]),
   ];
-  return {
-    json: { passed, ...verification, drift },
-    lines: passed ? lines : [...lines, advice],
-    exit: passed ? EXIT.ok : EXIT.failed,
-  };
+  return { json: { passed, ...verification, drift }, lines, exit: passed ? EXIT.ok : EXIT.failed };
 }
 
-function atMost(most: number, lines: string[]): string[] {
-  return lines.length <= most
-    ? lines
-    : [...lines.slice(0, most), `… and ${lines.length - most} more (--json has them all)`];
+function atMost(most: number, lines: string[], say: Say): string[] {
+  return lines.length <= most ? lines : [...lines.slice(0, most), say("reply.more", { count: lines.length - most })];
 }

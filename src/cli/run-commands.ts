@@ -1,18 +1,18 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { statusLines } from "../views/status.js";
-import { commandOnRun, here, type RunFlag, replying, terminalSpeaker } from "./command.js";
+import { commandOnRun, here, type RunFlag, replying, terminalReader, terminalSpeaker } from "./command.js";
 import { settingsOf, type WhereFlags, withForegroundOption, withReviewOptions, withRunOptions } from "./run-options.js";
-import { PR_FLAG } from "./setting-flags.js";
+import { PR_FLAG, USUAL_GROUP } from "./setting-flags.js";
 import type { StartFlags } from "./start.js";
 
 export function addRunCommands(program: Command): void {
   const run = program
     .command("run [mission...]", { isDefault: true })
     .description("hand over a mission; the word `run` may be left out")
+    .addOption(new Option("-f, --file <file>", "the mission from a file; - is standard input").helpGroup(USUAL_GROUP))
+    .addOption(new Option("--dry-run", "show what would run; start nothing and write nothing").helpGroup(USUAL_GROUP))
     .option("--json", "print one JSON value")
-    .option("-f, --file <file>", "the mission from a file; - is standard input")
-    .option("--name <name>", "a name to call the run by")
-    .option("--dry-run", "show what would run; start nothing and write nothing");
+    .option("--name <name>", "a name to call the run by");
   withReviewOptions(withRunOptions(withForegroundOption(run)), PR_FLAG).action(
     replying(async (words: string[], flags: StartFlags, self: Command) =>
       (await import("./start.js")).runCommand(words, flags, self),
@@ -35,7 +35,7 @@ export function addRunCommands(program: Command): void {
   commandOnRun(program, "stop [run]", "pause a run, and end its processes").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
       const status = await (await import("../commands/run/fleet.js")).stopEverywhere(here(), wanted ?? flags.run);
-      return { json: status, lines: statusLines(status, Date.now()) };
+      return { json: status, lines: statusLines(status, Date.now(), terminalReader()) };
     }),
   );
 

@@ -12,14 +12,24 @@ export const SANDBOX_FLAGS = {
   "--allow-env <name>": "also pass this variable into the sandbox; repeatable",
 };
 
+export const USUAL_GROUP = "Most runs need only these:";
+
 export const GROUPS = {
-  "The work:": {
+  [USUAL_GROUP]: {
+    "--check <cmd>": "a command that must pass; repeatable (default: the repository's test command)",
+    "--agent <spec>": "the worker; repeat it for fallbacks (default: copilot, codex or claude)",
     "--tasks <file>": "use this task file, and skip planning",
-    "--no-plan": "the mission is one task",
     "--approve-plan": "pause after planning, so that you can read and change the plan",
+    "--commit": "make a commit for each accepted task",
+    "--jobs <n>": "tasks at a time, each in a worktree of its own (1)",
+    "--max-sessions <n>": "budget in agent sessions",
+    "--max-time <duration>": "budget in running time",
+    "--max-cost <dollars>": "budget in dollars",
+  },
+  "The work:": {
+    "--no-plan": "the mission is one task",
     "--issue <number>": "take the mission from this GitHub issue (a number or a URL)",
     "--issues <label>": "make a task of each open GitHub issue with this label",
-    "--check <cmd>": "a run-wide check; repeatable (default: the repository's test command)",
     "--deliverable <path>": "must exist and not be empty at the end; repeatable",
     "--may-edit <glob>": "tests or check definitions that the work may change; repeatable",
     "--protect <glob>": "more files that count as tests, so the work may not change them; repeatable",
@@ -28,12 +38,10 @@ export const GROUPS = {
     "--profile <name>": "coding, research or office (default: the planner chooses)",
     "--language <code>": "en or zh (default: the mission's)",
     "--check-links": "request each URL that a research document cites",
-    "--commit": "make a commit for each accepted task",
     "--check-timeout <duration>": "the longest that a check may take (30m)",
     "--max-retries <n>": "redos of a refused task (3)",
   },
   "Agents:": {
-    "--agent <spec>": "the worker; repeat it for fallbacks (default: copilot, codex or claude)",
     "--planner <spec>": "who plans (default: the worker's agent)",
     "--judge <spec>": "who scores each task and reviews the whole; none turns the default judge off",
     "--assistant <spec>": "who summarises, gives second opinions and looks at images",
@@ -51,16 +59,12 @@ export const GROUPS = {
     "--backoff <durations>": "waits on a limit with no stated reset (2m,5m,10m)",
     "--max-wait <duration>": "the longest wait on a limit (7d)",
     "--max-credits <n>": "budget in Copilot's AI credits",
-    "--max-cost <dollars>": "budget in dollars",
     "--max-tokens <n>": "budget in tokens",
-    "--max-sessions <n>": "budget in agent sessions",
-    "--max-time <duration>": "budget in running time",
   },
   "How it runs:": {
     "--mode <mode>": "complete-and-exit, checkpoint-and-stop or watch-until-deadline",
     "--until <time>": "a watch's deadline: 8h, 07:30 or a date and time",
     "--every <duration>": "how often a watch runs its checks (5m)",
-    "--jobs <n>": "tasks at a time, each in a worktree of its own (1)",
     "--setup <cmd>": "installs dependencies in a new worktree",
     "--worktree": "keep the whole run out of your tree; `longrun apply` brings it in",
     "--single-session": "one agent session for the whole run",

@@ -5,6 +5,7 @@ import { distance } from "fastest-levenshtein";
 import { LongRunError } from "../core/errors.js";
 import { exitCodeOf } from "../core/queries.js";
 import type { Settings } from "../core/settings.js";
+import { words } from "../core/words/index.js";
 import { openRun } from "../engine/open.js";
 import { prefersForeground } from "../commands/run/options.js";
 import { draftRun, previewOf, requireMissionSize } from "../commands/run/start.js";
@@ -16,7 +17,7 @@ import { readSource } from "../task-files/source.js";
 import { plainLine } from "../views/plain.js";
 import { statusLines } from "../views/status.js";
 import { planToApprove, taskLines } from "../views/task-list.js";
-import { here, type Reply, say, terminalSpeaker, untilInterrupted } from "./command.js";
+import { here, type Reply, say as print, terminalReader, terminalSpeaker, untilInterrupted } from "./command.js";
 import { termsLines } from "./terms.js";
 import { settingsOf, type WhereFlags } from "./run-options.js";
 
@@ -26,12 +27,12 @@ export interface StartFlags extends WhereFlags {
   dryRun?: boolean;
 }
 
-export async function runCommand(words: string[], flags: StartFlags, self: Command): Promise<Reply> {
-  refuseMistypedCommand(words, self.parent!);
+export async function runCommand(typed: string[], flags: StartFlags, self: Command): Promise<Reply> {
+  refuseMistypedCommand(typed, self.parent!);
   const draft = await draftRun({
     cwd: process.cwd(),
     env: process.env,
-    mission: await missionFrom(words, flags.file),
+    mission: await missionFrom(typed, flags.file),
     name: flags.name,
     settings: settingsOf(self),
     purpose: flags.dryRun ? "dry-run" : "supervised",
@@ -39,19 +40,14 @@ export async function runCommand(words: string[], flags: StartFlags, self: Comma
   const where = withConfig(flags, draft.workspace);
   if (!flags.dryRun) return seeOff(await launchNew(draft), where);
   const state = previewOf(draft);
-  const tasks =
-    state.tasks.length > 0 ? taskLines(state.tasks, terminalSpeaker()) : ["The planner would make the tasks."];
+  const say = terminalSpeaker();
+  const tasks = state.tasks.length > 0 ? taskLines(state.tasks, say) : [say("reply.would-plan")];
   const { notTaken = [] } = draft;
-  const left = notTaken.map((each) => `  ${plainLine(terminalSpeaker().text(each), 400)}`);
-  if (left.length > 0) tasks.push(terminalSpeaker()("task-file.not-taken-heading"), ...left);
+  const left = notTaken.map((each) => `  ${plainLine(say.text(each), 400)}`);
+  if (left.length > 0) tasks.push(say("task-file.not-taken-heading"), ...left);
   return {
     json: { ...state, supervisorAlive: false, dryRun: true, notTaken },
-    lines: [
-      "Dry run: nothing was started or written.",
-      ...termsLines(state, draft.mission),
-      ...tasks,
-      ...state.remarks.map(terminalSpeaker().text),
-    ],
+    lines: [say("reply.dry-run"), ...termsLines(state, draft.mission), ...tasks, ...state.remarks.map(say.text)],
   };
 }
 
@@ -85,14 +81,15 @@ function withConfig(flags: WhereFlags, workspace: Workspace): WhereFlags {
 /** Detaches the run or, in the foreground, supervises and shows it. */
 export async function seeOff(launch: Launch, { foreground, json }: WhereFlags, isNew = true): Promise<Reply> {
   const { run, lock, from } = launch;
-  const opening = [`Run ${run.state.runId}`, ...termsLines(run.state, run.mission)];
+  const say = terminalSpeaker();
+  const opening = [say("reply.run", { run: run.state.runId }), ...termsLines(run.state, run.mission)];
   if (!foreground) {
     const pid = await detach(launch);
-    const advice = "It runs in the background. Watch it with `longrun status --watch`; stop it with `longrun stop`.";
+    const advice = say("reply.detached");
     return { json: { ...run.state, supervisorAlive: true, pid, runDir: run.folder.dir }, lines: [...opening, advice] };
   }
   const stop = untilInterrupted();
-  if (!json && isNew) say(...opening);
+  if (!json && isNew) print(...opening);
   const over = new AbortController();
   const show = async (): Promise<void> =>
     (await import("./live.js")).watchRun(await Run.open(run.folder), { from, signal: over.signal, quiet: true });
@@ -108,10 +105,9 @@ export async function seeOff(launch: Launch, { foreground, json }: WhereFlags, i
   return seeOff(await launchAgain(run, process.cwd()), { foreground }, false);
 }
 
-export async function missionFrom(words: string[], file: string | undefined): Promise<string> {
-  if (file === undefined) return words.join(" ");
-  if (words.length > 0)
-    throw new LongRunError("bad-input", "The text is given twice, as an argument and with --file. Leave one out.");
+export async function missionFrom(typed: string[], file: string | undefined): Promise<string> {
+  if (file === undefined) return typed.join(" ");
+  if (typed.length > 0) throw new LongRunError("bad-input", words("usage.text-twice"));
   if (file !== "-") {
     if (existsSync(file)) requireMissionSize(statSync(file).size);
     return readSource(file).text;
@@ -125,25 +121,24 @@ async function outcomeOf(run: Run, isPlanShown = false): Promise<Reply> {
   const status = await readStatus(run.folder);
   return {
     json: status,
-    lines: [...(isPlanShown ? [] : planToApprove(status, terminalSpeaker())), ...statusLines(status, Date.now())],
+    lines: [
+      ...(isPlanShown ? [] : planToApprove(status, terminalSpeaker())),
+      ...statusLines(status, Date.now(), terminalReader()),
+    ],
     exit: exitCodeOf(status),
   };
 }
 
 /** `longrun statsu` must not start a paid run. */
-function refuseMistypedCommand(words: string[], program: Command): void {
-  const [word = ""] = words;
-  const isAlone = words.length === 1 || (words.length === 2 && /^(latest$|\d{8}-)/.test(words[1]!));
+function refuseMistypedCommand(typed: string[], program: Command): void {
+  const [word = ""] = typed;
+  const isAlone = typed.length === 1 || (typed.length === 2 && /^(latest$|\d{8}-)/.test(typed[1]!));
   if (!isAlone || !/^[\w-]+$/.test(word) || program.args[0] === "run") return;
   const names = program.commands.map((one) => one.name()).concat("help");
   const [nearest] = names
     .filter((name) => distance(name, word.toLowerCase()) <= 2)
     .sort((a, b) => distance(a, word) - distance(b, word));
   if (!nearest) return;
-  if (nearest === word)
-    throw new LongRunError("bad-input", `A command comes before its options: longrun ${word} [options]`);
-  throw new LongRunError(
-    "bad-input",
-    `"${word}" is no command. Did you mean \`longrun ${nearest}\`? If it is the mission: longrun run ${words.join(" ")}`,
-  );
+  if (nearest === word) throw new LongRunError("bad-input", words("usage.command-first", { command: word }));
+  throw new LongRunError("bad-input", words("usage.mistyped", { typed, nearest }));
 }

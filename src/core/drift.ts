@@ -1,6 +1,7 @@
 import { liveNotes } from "./queries.js";
 import type { Note, RunState } from "./state.js";
 import { oneLine } from "./text.js";
+import { type Words, words } from "./words/index.js";
 
 const HAZY = [
   /\bI (?:think|believe|guess|seem to recall)(?: that)? (?:we|I|you) (?:had |have )?(?:earlier|previously|already|once|decided|agreed)\b/i,
@@ -18,17 +19,20 @@ const FILLER = new Set(
 );
 
 /** Signs in an agent's reply that it has lost the thread. They warn; they never refuse. */
-export function driftInReply(state: RunState, reply: string): string[] {
+export function signsOfDrift(state: RunState, reply: string): Words[] {
   const sentences = reply.slice(-50_000).split(/(?<=[.!?]\s|[。！？\n])/);
   return sentences
     .flatMap((sentence) => {
-      const quote = `"${oneLine(sentence, 120)}"`;
-      if (HAZY.some((pattern) => pattern.test(sentence)))
-        return `Unsure of the past: ${quote} Read the decisions instead.`;
+      const quote = oneLine(sentence, 120);
+      if (HAZY.some((pattern) => pattern.test(sentence))) return words("drift.unsure", { quote });
       const decision = /[?？][\s*_`"”)]*$/.test(sentence) ? decisionAnswering(state, sentence) : undefined;
-      return decision ? `${quote} is already decided: ${oneLine(decision.text, 200)} (${decision.id})` : [];
+      return decision ? words("drift.decided", { quote, id: decision.id, text: oneLine(decision.text, 200) }) : [];
     })
     .slice(0, 5);
+}
+
+export function driftInReply(state: RunState, reply: string): string[] {
+  return signsOfDrift(state, reply).map(({ message }) => message);
 }
 
 /** The decision that shares most of its words with the question, if it shares enough. */
@@ -37,9 +41,9 @@ export function decisionAnswering(state: RunState, question: string): Note | und
   // One word in common is chance, unless the question is about what to pick.
   const least = ASKS_FOR_A_CHOICE.test(question) ? 1 : 2;
   const fit = (note: Note): number => {
-    const words = wordsOf(note.text);
-    const shared = [...words].filter((word) => asked.has(word)).length;
-    return shared >= 3 || shared * 3 >= Math.max(1, Math.min(words.size, asked.size)) ? shared : 0;
+    const noted = wordsOf(note.text);
+    const shared = [...noted].filter((word) => asked.has(word)).length;
+    return shared >= 3 || shared * 3 >= Math.max(1, Math.min(noted.size, asked.size)) ? shared : 0;
   };
   const fits = liveNotes(state, "decision", "contract").map((note) => ({ note, shared: fit(note) }));
   return fits.filter(({ shared }) => shared >= least).sort((a, b) => b.shared - a.shared)[0]?.note;
@@ -48,8 +52,8 @@ export function decisionAnswering(state: RunState, question: string): Note | und
 /** Chinese has no spaces, so each pair of characters stands for a word. */
 function wordsOf(text: string): Set<string> {
   const pairs = [...text.matchAll(/(?=(\p{Script=Han}{2}))/gu)].map((match) => match[1]!);
-  const words = [...(text.toLowerCase().match(/[a-z][a-z\d]{2,}/g) ?? []), ...pairs].filter(
+  const found = [...(text.toLowerCase().match(/[a-z][a-z\d]{2,}/g) ?? []), ...pairs].filter(
     (word) => !FILLER.has(word),
   );
-  return new Set(words.map((word) => word.replace(/(?<=...)(?:ing|ed|er|es|s|e)$/, "").replace(/(.)\1$/, "$1")));
+  return new Set(found.map((word) => word.replace(/(?<=...)(?:ing|ed|er|es|s|e)$/, "").replace(/(.)\1$/, "$1")));
 }

@@ -24,14 +24,15 @@ export const DESKTOP_NOTIFIER = process.platform === "darwin" ? "osascript" : "n
 const PATIENCE_MS = 10_000;
 const APPLE_SCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
 
-/** Sends by the desktop's own means and by the user's command. It never throws, and never waits for long. */
+/** Sends `shown` to the desktop, and the notice to the user's command. It never throws, and never waits for long. */
 export async function sendNotice(
   notice: Notice,
   { root, env }: Workspace,
   command?: string,
+  shown = notice.message,
 ): Promise<{ sent: string[]; problems: string[] }> {
   const channels = [
-    ...desktop(notice, env),
+    ...desktop(notice.name, shown, env),
     ...(command ? [{ name: "--notify", command: "/bin/sh", args: ["-c", command] }] : []),
   ];
   const [sent, problems]: [string[], string[]] = [[], []];
@@ -49,7 +50,7 @@ export async function sendNotice(
   return { sent, problems };
 }
 
-function desktop({ name, message }: Notice, env: NodeJS.ProcessEnv): Channel[] {
+function desktop(name: string, message: string, env: NodeJS.ProcessEnv): Channel[] {
   const [title, body] = [`LongRun: ${plainLine(name, 60)}`, plainLine(message, 300)];
   // Linux desktops read the body as markup.
   const escaped = body.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("\\", "\\\\");

@@ -1,5 +1,6 @@
 import type { RunState } from "../core/state.js";
 import { localTime } from "../core/time.js";
+import { english, languageOfLocale, type Say, speaker } from "../core/words/index.js";
 import { type Notice, sendNotice } from "./notice.js";
 import type { Run } from "../store/run.js";
 import { headline } from "../views/status.js";
@@ -22,7 +23,12 @@ export class Notifier {
     const news = leftMs <= Math.max(...options.backoff) ? (failingSince ?? waitUntil) : waitUntil;
     if (leftMs < LONG_WAIT_MS - 5_000 || this.#announced.has(waitUntil) || this.#announced.has(news)) return;
     this.#announced.add(waitUntil).add(news);
-    this.#send("run.waiting", `Waiting until ${localTime(waitUntil)}: ${waitingFor}`);
+    this.#send("run.waiting", (say) =>
+      say("event.waiting", {
+        until: localTime(waitUntil),
+        why: say.text(recoveryState.waitingSaid ?? waitingFor ?? ""),
+      }),
+    );
   }
 
   async ended(): Promise<void> {
@@ -33,17 +39,21 @@ export class Notifier {
       paused: "run.paused",
       running: "run.paused",
     } as const;
-    this.#send(types[state.state], state.reason?.message ?? state.pullRequest?.outcome?.message ?? headline(state));
+    const said = state.reason ?? state.pullRequest?.outcome;
+    this.#send(types[state.state], (say) => (said ? say.text(said) : headline(state, say)));
     await Promise.all(this.#sending);
   }
 
-  #send(type: Notice["type"], message: string): void {
+  #send(type: Notice["type"], tell: (say: Say) => string): void {
     const { run } = this;
-    const notice = noticeOf(run.state, type, message, run.folder.workspace.root);
+    const { workspace, id } = run.folder;
+    const notice = noticeOf(run.state, type, tell(english), workspace.root);
+    // A notice is read later, when another run may be the latest.
+    const shown = tell(speaker(languageOfLocale(workspace.env), id));
     const logged = (problems: string[]): void =>
       problems.forEach((problem) => run.logActivity({ type: "notify-failed", problem }));
     this.#sending.push(
-      sendNotice(notice, run.folder.workspace, run.state.options.notify).then(({ problems }) => logged(problems)),
+      sendNotice(notice, workspace, run.state.options.notify, shown).then(({ problems }) => logged(problems)),
     );
   }
 }

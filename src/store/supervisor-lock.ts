@@ -1,5 +1,6 @@
 import { closeSync, rmSync } from "node:fs";
 import { LongRunError } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 import { systemClock } from "../system/clock.js";
 import { replaceFile } from "../system/files.js";
 import { tryLock } from "../system/lock.js";
@@ -47,6 +48,6 @@ export async function requireNoSupervisor(workspace: Workspace): Promise<void> {
 }
 
 function busyError(supervisor: Supervisor | undefined): LongRunError {
-  const who = supervisor ? `run ${supervisor.runId} is running (process ${supervisor.pid})` : "another run is starting";
-  return new LongRunError("busy", `This workspace is busy: ${who}. Wait for it, or end it with: longrun stop`);
+  if (!supervisor) return new LongRunError("busy", words("reply.starting"));
+  return new LongRunError("busy", words("reply.busy", { run: supervisor.runId, pid: supervisor.pid }));
 }

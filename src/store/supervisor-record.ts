@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { RunState, RunStatus } from "../core/state.js";
+import { words } from "../core/words/index.js";
 import { readIfThere } from "../system/files.js";
 import type { RunFolder } from "./run-folder.js";
 import type { Workspace } from "./workspace.js";
@@ -31,10 +32,7 @@ export async function statusOf(folder: RunFolder, read: () => RunState | Promise
   // It may have finished between the two looks.
   const last = await read();
   if (last.state !== "running") return { ...last, supervisorAlive };
-  const reason = {
-    code: "supervisor-died" as const,
-    message: "The supervisor died. Nothing is lost; continue with: longrun resume",
-  };
+  const reason = { code: "supervisor-died" as const, ...words("status.died") };
   return { ...last, state: "paused", reason, supervisorAlive };
 }
 

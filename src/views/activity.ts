@@ -6,7 +6,7 @@ import { plainLine } from "./plain.js";
 const TAIL_BYTES = 64 * 1024;
 
 /** For each task with a session in flight, the last tool call of that session, as one safe line. */
-export function currentActions(run: Run): Map<string, string> {
+export function currentActions(run: Pick<Run, "state" | "folder">): Map<string, string> {
   const starts = new Map(run.state.tasks.flatMap(({ id, session }) => (session ? [[id, session.startedAt]] : [])));
   const actions = new Map<string, string>();
   if (starts.size === 0) return actions;

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import type { RunState } from "../core/state.js";
 import type { Run } from "../store/run.js";
 import { readIfThere } from "../system/files.js";
-import { standing, taskBox } from "./documents/parts.js";
+import { standing, taskWithTerms } from "./documents/parts.js";
 import { blocks, inline, list } from "./markdown.js";
-import type { Say } from "./words.js";
+import { type Say, type Words, words } from "../core/words/index.js";
 
 const START = "<!-- LONGRUN:STATUS:START -->";
 export const BOARD_END = "<!-- LONGRUN:STATUS:END -->";
@@ -17,19 +17,22 @@ const STATE = /^[\s*_>-]*(?:state|status|状态)\W*(running|paused|complete|bloc
 
 /** The managed top of `plan.md`, up to `BOARD_END`. */
 export function board(state: RunState, say: Say): string {
-  const deliverables = state.deliverables.map(inline).join(say("comma"));
+  const deliverables = state.deliverables.map(inline).join(say("text.comma"));
   const facts = [
-    say("labelled", say("goal"), inline(state.goal)),
-    say("labelled", say("state"), state.state),
+    say("text.labelled", [say("label.goal"), inline(state.goal)]),
+    say("text.labelled", [
+      say("label.state"),
+      say("doc.state-with-code", { state: say(`state.${state.state}`), code: state.state }),
+    ]),
     ...standing(state, say),
-    ...(deliverables ? [say("labelled", say("deliverables"), deliverables)] : []),
+    ...(deliverables ? [say("text.labelled", [say("label.deliverables"), deliverables])] : []),
   ];
-  const tasks = list(state.tasks.map((task) => taskBox(task, say)));
-  return blocks(`${START}\n## LongRun Status Board`, list(facts), tasks && `### ${say("tasks")}`, tasks);
+  const tasks = list(state.tasks.map((task) => taskWithTerms(task, say)));
+  return blocks(`${START}\n## LongRun Status Board`, list(facts), tasks && `### ${say("label.tasks")}`, tasks);
 }
 
 /** What is wrong with the board in `plan.md`. Rebuilding the views repairs all of it. */
-export function boardDrift(run: Run): string[] {
+export function boardDrift(run: Pick<Run, "state" | "folder">): Words[] {
   const lines = (readIfThere(join(run.folder.dir, "plan.md")) ?? "").split(/\r\n?|\n/);
   const count = (wanted: RegExp): number => lines.filter((line) => wanted.test(line)).length;
   const [headings, markers] = [count(HEADING), count(MARKER)];
@@ -37,9 +40,11 @@ export function boardDrift(run: Run): string[] {
   const saysRunning = lines.slice(0, end).some((line) => STATE.exec(line)?.[1]?.toLowerCase() === "running");
   const { state } = run.state;
   return [
-    (headings === 0 || markers < 2) && "plan.md has no LongRun Status Board",
-    (headings > 1 || markers > 2) && "plan.md has a second LongRun Status Board",
-    saysRunning && ["complete", "blocked"].includes(state) && `plan.md still says running, but the run is ${state}`,
+    (headings === 0 || markers < 2) && words("board.missing"),
+    (headings > 1 || markers > 2) && words("board.twice"),
+    saysRunning &&
+      ["complete", "blocked"].includes(state) &&
+      words("board.stale", { hasCompleted: state === "complete" }),
   ].filter((finding) => finding !== false);
 }
 

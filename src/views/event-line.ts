@@ -1,145 +1,161 @@
-import { english } from "../core/words/index.js";
-import { planChangeLines } from "./task-list.js";
-import { describeFailure } from "../core/acceptance.js";
+import { failureOf } from "../core/acceptance.js";
 import type { CheckResult } from "../core/check.js";
-import type { Continuation, JournalEntry } from "../core/events.js";
+import type { JournalEntry } from "../core/events.js";
 import { nameOf } from "../core/limits.js";
 import { FLEET_QUEUE, taskOf } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import { formatDuration, localTime } from "../core/time.js";
-import { firstOf, placeOf, spendOf, taskName } from "./facts.js";
+import { localTime } from "../core/time.js";
+import { english, type Say } from "../core/words/index.js";
+import { aboutTask, capitalized, firstOf, placeOf, taskName } from "./facts.js";
 import { plainLine } from "./plain.js";
-import { english as say } from "./words.js";
+import { spendOf } from "./spending.js";
+import { planChangeLines } from "./task-list.js";
 
 type Of<Type> = Extract<JournalEntry, { type: Type }>;
 
-const CONTINUES: Record<Continuation, string> = {
-  partial: "it is partly done",
-  interrupted: "its session was cut short",
-  limited: "its session met a limit",
-  recheck: "its checks do not pass yet",
-  conflict: "its work conflicts with another task's, and is redone on the new base",
-  progress: "fewer tests fail",
-};
-
-/** One line for an event worth a person's eye. `quiet` leaves out routine, and what a closing summary says anyway. */
-export function eventLine(entry: JournalEntry, state: RunState, { quiet = false } = {}): string | undefined {
-  const line = news(entry, state) ?? (quiet ? undefined : routine(entry, state));
+/**
+ * One line for an event worth a person's eye, or several for a change of plan. `quiet` leaves out routine, and what a
+ * closing summary says anyway.
+ */
+export function eventLine(
+  entry: JournalEntry,
+  state: RunState,
+  { quiet = false, say = english } = {},
+): string | undefined {
+  if (entry.type === "plan.revised") {
+    const change = state.planChanges?.find(({ at }) => at === entry.at);
+    return change && planChangeLines(change, say).join("\n");
+  }
+  const line = news(entry, state, say) ?? (quiet ? undefined : routine(entry, state, say));
   return line && plainLine(line, 600);
 }
 
 /** The same for `logs`, after its date and time. */
-export function logLine(entry: JournalEntry, state: RunState): string | undefined {
-  const line = eventLine(entry, state);
+export function logLine(entry: JournalEntry, state: RunState, say: Say = english): string | undefined {
+  const line = eventLine(entry, state, { say });
   return line && `${localTime(entry.at).slice(5)}${entry.at.slice(16, 19)} ${line}`;
 }
 
-function news(entry: JournalEntry, state: RunState): string | undefined {
+function news(entry: JournalEntry, state: RunState, say: Say): string | undefined {
   switch (entry.type) {
-    case "run.explored":
-      return failures(entry.checks) && `Red from the start: ${failures(entry.checks)}`;
-    case "plan.accepted":
-      return `Planned ${tasksIn(entry.tasks)}`;
-    case "plan.revised": {
-      const change = state.planChanges?.find(({ at }) => at === entry.at);
-      return change && planChangeLines(change, english).join(" ");
+    case "run.explored": {
+      const failures = failuresIn(entry.checks, say);
+      return failures && say("event.red-at-start", { failures });
     }
+    case "plan.accepted":
+      return say("event.planned", { tasks: entry.tasks.map(({ id }) => id) });
     case "task.rejected":
-      return `! ${entry.task} rejected: ${entry.why}`;
+      return `! ${say("event.rejected", entry)}`;
     case "plan.rejected":
-      return `✗ Plan refused: ${entry.problem}`;
+      return `✗ ${say("event.plan-refused", { why: say.text(entry.said ?? entry.problem) })}`;
     case "task.accepted": {
-      const score = entry.verdict ? `, judge ${entry.verdict.score}/10` : "";
-      return `✓ ${named(state, entry.task)} (${entry.evidence}${score})`;
+      const score = entry.verdict ? say("text.comma") + say("event.score", entry.verdict) : "";
+      return `✓ ${say("text.aside", [named(state, entry.task), say(`evidence.${entry.evidence}`) + score])}`;
     }
     case "task.refused":
-      return `✗ ${entry.task} refused: ${entry.refusal.message}`;
+      return `✗ ${say("event.refused", { task: entry.task, why: say.text(entry.refusal) })}`;
     case "task.blocked":
-      return `! ${entry.task} blocked: ${entry.question}`;
+      return `! ${say("event.blocked", { task: entry.task, why: entry.question })}`;
     case "task.reopened":
-      return `! ${entry.task} reopened: ${entry.why}`;
+      return `! ${say("event.reopened", { task: entry.task, why: say.text(entry.said ?? entry.why) })}`;
     case "task.continued":
-      return ["partial", "progress", "conflict"].includes(entry.why) ? routine(entry, state) : undefined;
-    case "run.verified":
-      return finalFailures(entry, state) && `✗ Verification: ${finalFailures(entry, state)}`;
+      return ["partial", "progress", "conflict"].includes(entry.why) ? routine(entry, state, say) : undefined;
+    case "run.verified": {
+      const tolerated = state.verification.checks.flatMap((check) => (check.tolerated ? check.name : []));
+      const result = failuresIn(
+        entry.checks.filter(({ name }) => !tolerated.includes(name)),
+        say,
+      );
+      return result && `✗ ${say("event.verification", { result })}`;
+    }
     case "run.reviewed":
-      if (entry.approved) return "✓ The final judge approved";
-      return `✗ The final judge did not approve: ${firstOf(entry.issues, 2, say)}`;
+      if (entry.approved) return `✓ ${say("event.approved")}`;
+      return `✗ ${say("event.not-approved", { issues: firstOf(entry.issues, 2, say) })}`;
     case "run.waiting":
-      return isBeat(entry, state) ? undefined : routine(entry, state);
+      return isBeat(entry, state) ? undefined : routine(entry, state, say);
     case "session.placed":
-      return entry.where === FLEET_QUEUE && entry.doing ? `! ${routine(entry, state)}` : undefined;
+      return entry.where === FLEET_QUEUE && entry.doing ? `! ${routine(entry, state, say)}` : undefined;
     case "model.switched":
-      return `Switched to ${nameOf(entry)}: ${entry.why}`;
+      return say("event.switched", { agent: nameOf(entry), why: entry.why });
     case "remark.made":
-      return `! ${entry.remark.task ? `${entry.remark.task}: ` : ""}${entry.remark.message}`;
-    case "drift.checked":
-      return entry.findings.length > 0 ? `! Drift: ${firstOf(entry.findings, 2, say)}` : undefined;
+      return `! ${aboutTask(entry.remark.task, say.text(entry.remark), say)}`;
+    case "drift.checked": {
+      const findings = firstOf(findingsOf(entry, say), 2, say);
+      return findings ? `! ${say("event.drift", { findings })}` : undefined;
+    }
     case "pr.advanced":
-      return entry.message || undefined;
+      return say.text(entry) || undefined;
     default:
       return undefined;
   }
 }
 
-function routine(entry: JournalEntry, state: RunState): string | undefined {
+function routine(entry: JournalEntry, state: RunState, say: Say): string | undefined {
   switch (entry.type) {
     case "run.created":
-      return `Started: ${plainLine(entry.goal, 160)}`;
+      return say("text.labelled", [say("label.started"), plainLine(entry.goal, 160)]);
     case "run.resumed":
-      return "Resumed";
+      return say("event.resumed");
     case "run.steered":
-      return `Steered${entry.task ? ` ${entry.task}` : ""}: ${entry.text}`;
+      return say("event.steered", entry);
     case "run.rewound":
-      return `Rewound to ${entry.checkpoint}`;
+      return say("doc.rewound", entry.checkpoint);
     case "run.waiting":
-      return `Waiting until ${localTime(entry.until)}: ${entry.why}`;
-    case "run.verified":
-      return `Verification: ${entry.checks.filter((check) => check.passed).length} of ${entry.checks.length} checks pass`;
+      return say("event.waiting", { until: localTime(entry.until), why: say.text(entry.said ?? entry.why) });
+    case "run.verified": {
+      const [passed, total] = [entry.checks.filter((check) => check.passed).length, entry.checks.length];
+      return say("event.verification", { result: say("event.checks-pass", { passed, total }) });
+    }
     case "run.paused":
-      return `Paused: ${entry.reason.message}`;
-    case "run.blocked":
-      return `Blocked: ${entry.reason.message}`;
+    case "run.blocked": {
+      const verdict = say(entry.type === "run.paused" ? "state.paused" : "state.blocked");
+      return say("text.labelled", [capitalized(verdict), say.text(entry.reason)]);
+    }
     case "run.completed":
-      if (entry.forced) return "Complete, but forced";
-      return state.verification.state === "unverified" ? "Complete, but unverified" : "Complete";
+      if (entry.forced) return capitalized(say("state.forced"));
+      return capitalized(say(state.verification.state === "unverified" ? "state.unverified" : "state.complete"));
     case "tasks.added":
-      return `Added ${tasksIn(entry.tasks)}`;
+      return say("event.added", { tasks: entry.tasks.map(({ id }) => id) });
     case "task.started":
-      return `Took up ${named(state, entry.task)}`;
+      return say("event.took-up", { name: named(state, entry.task) });
     case "task.edited":
-      return `Edited ${entry.task}: ${Object.keys(entry.changes).join(", ")}`;
+      return say("text.labelled", [say("task.edited", { name: entry.task }), Object.keys(entry.changes).join(", ")]);
     case "task.dropped":
-      return `Dropped ${entry.task}`;
+      return say("task.dropped", { name: entry.task });
     case "task.continued":
-      return `${entry.task} goes on: ${CONTINUES[entry.why] ?? entry.why}`;
-    case "session.started":
-      return `The ${entry.role} (${nameOf(entry)}) started${entry.task ? ` on ${named(state, entry.task)}` : ""}`;
+      return say("event.goes-on", { task: entry.task, why: say(`event.goes-on.${entry.why}`) });
+    case "session.started": {
+      const task = entry.task && named(state, entry.task);
+      return say("event.session-started", { role: say(`role.${entry.role}`), agent: nameOf(entry), task });
+    }
     case "session.placed":
-      return `${entry.task} is ${placeOf(entry, say)}`;
+      return say("event.placed", { task: entry.task, place: placeOf(entry, say) });
     case "session.ended":
-      return state.options.temporal && entry.task ? costOf(entry) : endingOf(entry);
+      if (state.options.temporal && entry.task) return say("text.aside", [endingOf(entry, say), costOf(entry, say)]);
+      return entry.ending.kind === "finished" ? undefined : endingOf(entry, say);
     case "note.added":
-      return `Noted (${entry.note.kind}): ${entry.note.text}`;
+      return say("event.noted", { ...entry.note, label: say(`label.${entry.note.kind}`) });
     case "checkpoint.saved":
-      return entry.checkpoint.kind === "manual"
-        ? `Saved ${entry.checkpoint.id}: ${entry.checkpoint.message}`
-        : undefined;
+      return entry.checkpoint.kind === "manual" ? say("event.saved", entry.checkpoint) : undefined;
     default:
       return undefined;
   }
+}
+
+/** `said` holds those findings that are lines of the catalogue. */
+export function findingsOf({ findings, said = [] }: Of<"drift.checked">, say: Say): string[] {
+  return findings.map((finding) => say.text(said.find(({ message }) => message === finding) ?? finding));
 }
 
 /** Many sessions of a fleet end at once, so each is named. */
-function costOf(entry: Of<"session.ended">): string {
-  const spent = [formatDuration(entry.timeMs), ...spendOf(entry.spend, say)].join(", ");
-  return `${endingOf(entry) ?? `The ${entry.role} finished`} (${entry.task}: ${spent})`;
+function costOf({ task, timeMs, spend }: Of<"session.ended">, say: Say): string {
+  return aboutTask(task, [say("spent.span", { ms: timeMs }), ...spendOf(spend, say)].join(say("text.comma")), say);
 }
 
-function endingOf({ role, ending }: Of<"session.ended">): string | undefined {
-  if (ending.kind === "failed") return `The ${role} failed (${ending.failure.class}): ${ending.failure.message}`;
-  const endings = { finished: "", stopped: "was stopped", idle: "went silent for too long", "timed-out": "timed out" };
-  return endings[ending.kind] ? `The ${role} ${endings[ending.kind]}` : undefined;
+function endingOf({ role: id, ending }: Of<"session.ended">, say: Say): string {
+  const role = say(`role.${id}`);
+  if (ending.kind !== "failed") return say(`event.session.${ending.kind}`, { role });
+  return say("event.session.failed", { role, kind: ending.failure.class, why: ending.failure.message });
 }
 
 /** A watch waits between all of its beats, which is no news. */
@@ -147,20 +163,9 @@ function isBeat({ at, until }: Of<"run.waiting">, { mode, options }: RunState): 
   return mode === "watch-until-deadline" && Date.parse(until) - Date.parse(at) <= options.every;
 }
 
-function finalFailures({ checks }: Of<"run.verified">, { verification }: RunState): string | undefined {
-  const tolerated = verification.checks.filter((check) => check.tolerated).map((check) => check.name);
-  return failures(checks.filter((check) => !tolerated.includes(check.name)));
-}
-
-function failures(checks: CheckResult[]): string | undefined {
-  const red = checks.filter((check) => !check.passed).map((check) => describeFailure(check));
+function failuresIn(checks: CheckResult[], say: Say): string | undefined {
+  const red = checks.flatMap((check) => (check.passed ? [] : say.text(failureOf(check))));
   return firstOf(red, 2, say) || undefined;
-}
-
-function tasksIn(tasks: { id: string }[]): string {
-  const more = tasks.length > 8 ? ", …" : "";
-  const ids = tasks.slice(0, 8).map((task) => task.id);
-  return `${tasks.length} task${tasks.length === 1 ? "" : "s"}: ${ids.join(", ")}${more}`;
 }
 
 function named(state: RunState, id: string): string {

@@ -1,63 +1,64 @@
-import { describeFailure } from "../core/acceptance.js";
 import { suiteThatNeverRan } from "../core/completion.js";
-import { someOf } from "../core/text.js";
-import { BUDGETS, runningSince } from "../core/budget.js";
-import { isByHand, openTasks, progressOf, readyTasks } from "../core/queries.js";
-import type { Spend } from "../core/session.js";
+import { FLEET_QUEUE, isByHand, openTasks, progressOf, readyTasks } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import type { Evidence, Session, Task, Usage } from "../core/task.js";
-import { formatDuration } from "../core/time.js";
+import type { Evidence, Session, Task } from "../core/task.js";
 import { plainLine } from "./plain.js";
-import { english, type Say } from "./words.js";
+import { english, type Say } from "../core/words/index.js";
 
 export const EVIDENCE: Evidence[] = ["verified", "tested", "judged", "unverified", "imported"];
 
 /** The state, with whatever qualifies it: `complete, but forced`. */
 export function verdictOf(run: RunState, say: Say): string {
   const { state, reason, verification, recoveryState } = run;
-  if (reason?.code === "supervisor-died") return say("died");
-  if (isByHand(run)) return say("byHand");
-  if (state === "running" && recoveryState.waitUntil) return say("waiting");
-  if (state !== "complete") return say(state);
-  const unread = run.tasks.flatMap(({ id, evidence }) => (evidence === "unverified" ? plainLine(id, 30) : []));
-  const suite = suiteThatNeverRan(run);
-  if (suite && !verification.forced) return say("completeNoSuite", plainLine(describeFailure(suite), 200));
-  if (unread.length > 0 && !verification.forced)
-    return say("completeUnread", `${someOf(unread)} ${unread.length > 1 ? "are" : "is"}`);
-  if (verification.state === "unverified") return say(verification.forced ? "completeUnproven" : "completeUnverified");
-  return say(verification.forced ? "completeForced" : "complete");
+  if (reason?.code === "supervisor-died") return say("state.died");
+  if (isByHand(run)) return say("state.by-hand");
+  if (state === "running" && recoveryState.waitUntil) return say("state.waiting");
+  if (state !== "complete") return say(`state.${state}`);
+  if (verification.state === "unverified")
+    return say(verification.forced ? "state.forced-unverified" : "state.unverified");
+  return say(verification.forced ? "state.forced" : "state.complete");
+}
+
+/** What a reader must know before trusting the verdict. */
+export function warningsOf(state: RunState, say: Say): string[] {
+  const tasks = unverifiedTasks(state).map((id) => plainLine(id, 30));
+  return [whyNoTestRan(state, say) ?? [], tasks.length > 0 ? say("status.unread", { tasks }) : []].flat();
+}
+
+export function unverifiedTasks({ tasks }: RunState): string[] {
+  return tasks.flatMap(({ id, evidence }) => (evidence === "unverified" ? id : []));
+}
+
+/** If the test command never reached a test: the line of its output that most likely says why. */
+function whyNoTestRan(state: RunState, say: Say): string | undefined {
+  const suite = suiteThatNeverRan(state);
+  if (!suite) return undefined;
+  const output = suite.output.trim().split("\n");
+  const why = output.find((line) => /\w*error:|not found|cannot find|no module/i.test(line)) ?? output.at(-1)!;
+  return say("status.no-test-reached", {
+    name: plainLine(suite.name, 80),
+    why: plainLine(why || (suite.cause ?? ""), 160),
+  });
 }
 
 /** `5/12, 42%`. */
 export function progressText(state: RunState, say: Say): string {
   const { done, total, percent } = progressOf(state);
-  return `${done}/${total}${say("comma")}${percent}%`;
+  return `${done}/${total}${say("text.comma")}${percent}%`;
 }
 
 /** `4 verified, 1 judged`. */
 export function evidenceCounts({ tasks }: RunState, say: Say): string {
   const counts = EVIDENCE.map((kind) => [kind, tasks.filter((task) => task.evidence === kind).length] as const);
-  return counts.flatMap(([kind, count]) => (count > 0 ? `${count} ${say(kind)}` : [])).join(say("comma"));
-}
-
-/** What was spent, against each budget. With `now`, time runs on since the last event. */
-export function spendingOf(state: RunState, say: Say, now?: number): string {
-  const usage = { ...state.usage, timeMs: state.usage.timeMs + (now === undefined ? 0 : runningSince(state, now)) };
-  const isSilent = usage.sessions > 0 && (usage.credits ?? usage.costUsd) === null;
-  const parts = BUDGETS.flatMap(({ option, figure }) => {
-    const [spent, budget] = [usage[figure], state.options[option]];
-    const shown = spent === null ? say("unknown") : amount(figure, spent);
-    if (budget !== undefined) return say(figure, say("of", shown, amount(figure, budget)));
-    const isWorthSaying = spent === null ? isSilent && figure === "costUsd" : usage.sessions > 0;
-    return isWorthSaying ? say(figure, shown) : [];
-  });
-  return parts.join(say("comma"));
+  return counts
+    .flatMap(([kind, count]) => (count > 0 ? say("status.count-of", { count, what: say(`evidence.${kind}`) }) : []))
+    .join(say("text.comma"));
 }
 
 /** Empty until an agent has worked. */
 export function modelOf({ selectedModel, modelControlMode, usage }: RunState, say: Say): string {
   if (modelControlMode === "launcher-enforced") return plainLine(selectedModel, 60);
-  return usage.sessions > 0 ? say("agentsChoice") : "";
+  return usage.sessions > 0 ? say("doc.agents-choice") : "";
 }
 
 /** The task that is being worked on, or the one to take up next. */
@@ -67,13 +68,13 @@ export function currentTask(state: RunState): Task | undefined {
 
 /** The next piece of work, in a few words. */
 export function nextStep(state: RunState, say: Say = english): string {
-  if (state.state === "complete") return say("stepNone");
+  if (state.state === "complete") return say("step.none");
   const task = currentTask(state);
   if (task) return taskName(task, 100);
   const blocked = openTasks(state).find((open) => open.state === "blocked");
-  if (blocked) return say("stepAnswer", taskName(blocked, 100));
-  if (state.tasks.length > 0) return say("stepFinalize");
-  return say(isByHand(state) ? "stepAdd" : "stepPlan");
+  if (blocked) return say("step.answer", taskName(blocked, 100));
+  if (state.tasks.length > 0) return say("step.finalize");
+  return say(isByHand(state) ? "step.add" : "step.plan");
 }
 
 /** `api: Add the articles API`. Only the title is ever cut. */
@@ -84,25 +85,23 @@ export function taskName({ id, title }: Pick<Task, "id" | "title">, most = 80): 
 /** Where an attempt on a fleet is, and what goes on there: `on 412@build-2: working`. */
 export function placeOf({ where, doing }: Pick<Session, "where" | "doing">, say: Say): string {
   if (["workspace", "worktree"].includes(where)) return "";
-  return plainLine(say("on", where) + (doing ? `: ${doing}` : ""), 300);
+  const place = where === FLEET_QUEUE ? say("status.in-queue") : say("doc.on", where);
+  return plainLine(doing ? say("text.labelled", [place, doing]) : place, 300);
 }
 
 /** The first few, and how many more there are. */
 export function firstOf(items: string[], most: number, say: Say): string {
-  const more = items.length > most ? [say("more", items.length - most)] : [];
-  return [...items.slice(0, most), ...more].join(say("semicolon"));
+  const more = items.length > most ? [say("text.more", items.length - most)] : [];
+  return [...items.slice(0, most), ...more].join(say("text.semicolon"));
 }
 
-/** What one session spent, as far as its agent said. */
-export function spendOf(spend: Spend, say: Say): string[] {
-  const figures = ["credits", "costUsd", "tokens"] as const;
-  return figures.flatMap((figure) => (spend[figure] === null ? [] : say(figure, amount(figure, spend[figure]))));
+/** A text, after the task that it is about. */
+export function aboutTask(task: string | undefined, text: string, say: Say): string {
+  return task ? say("text.labelled", [task, text]) : text;
 }
 
-export function amount(figure: keyof Usage, value: number): string {
-  if (figure === "timeMs") return formatDuration(value);
-  // A small cost must not be rounded to nothing.
-  const rounded = value > 0 && value < 0.01 ? value.toPrecision(1) : value.toFixed(2);
-  if (figure === "costUsd") return `$${rounded}`;
-  return figure === "credits" ? String(Number(rounded)) : String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+export function capitalized(text: string): string {
+  return text[0]!.toUpperCase() + text.slice(1);
 }
+
+export { amount, spendingOf } from "./spending.js";

@@ -12,7 +12,7 @@ import { completion } from "./documents/completion.js";
 import { changelog, decisions, diary, project } from "./documents/memory.js";
 import { finalSummary, overview, sourceAppendix, workPlan } from "./documents/reader.js";
 import { isTheirs, recordsDir, withdrawView, writeView } from "./view-file.js";
-import { type Say, wordsIn } from "./words.js";
+import { type Say, speaker } from "../core/words/index.js";
 
 const LOCK_TRIES = 1_000;
 const LOCK_PAUSE_MS = 3;
@@ -33,7 +33,8 @@ export function refreshViews(run: Run, only?: string[]): void {
 
 function rebuild(run: Run, state: RunState, only?: string[]): void {
   const { naming } = state;
-  const say = wordsIn(naming.language);
+  // These files are still read when the run is no longer the latest, so their commands name it.
+  const say = speaker(naming.language, state.runId);
   const hasEnded = state.state === "complete" || state.state === "blocked";
   const forReaders = state.profile !== "coding" && {
     [naming.overview]: () => overview(state, say),
@@ -54,7 +55,9 @@ function rebuild(run: Run, state: RunState, only?: string[]): void {
   for (const [name, make] of Object.entries(views)) {
     if (only && !only.includes(name)) continue;
     const text = make();
-    unlessFileTrouble(() => (text ? writeView(run, name, text) : withdrawView(run, name, `# ${say("outOfDate")}`)));
+    unlessFileTrouble(() =>
+      text ? writeView(run, name, text) : withdrawView(run, name, `# ${say("doc.out-of-date")}`),
+    );
   }
   unlessFileTrouble(() => writeSources(run, state));
   writeDiary(run, state, say);

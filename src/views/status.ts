@@ -1,189 +1,221 @@
-import { commandsIn } from "../core/words/index.js";
-import { describeFailure } from "../core/acceptance.js";
+import { failureOf } from "../core/acceptance.js";
+import { decisionAnswering } from "../core/drift.js";
+import type { Language } from "../core/options.js";
 import { isByHand, openTasks, progressOf } from "../core/queries.js";
 import type { Remark, RunState, RunStatus } from "../core/state.js";
 import type { Task } from "../core/task.js";
-import { someOf } from "../core/text.js";
-import { formatDuration, localTime } from "../core/time.js";
-import { currentTask, evidenceCounts, firstOf, modelOf, placeOf, spendingOf, taskName, verdictOf } from "./facts.js";
+import { localTime } from "../core/time.js";
+import { commandsIn, type Say, speaker } from "../core/words/index.js";
+import {
+  aboutTask,
+  capitalized,
+  currentTask,
+  evidenceCounts,
+  firstOf,
+  modelOf,
+  placeOf,
+  taskName,
+  unverifiedTasks,
+  verdictOf,
+  warningsOf,
+} from "./facts.js";
 import { plainLine } from "./plain.js";
-import { english as say } from "./words.js";
+import { spendingOf } from "./spending.js";
 
-export { nextStep } from "./facts.js";
-
-/** At most ten lines: the verdict first, and last what to do next. */
-export function statusLines(status: RunStatus, now: number): string[] {
-  const isLive = isAtWork(status);
-  const rows = [
-    ["Evidence", evidenceOf(status)],
-    ["Active", activeOf(status, now)],
-    ["Fleet", fleetOf(status)],
-    isLive ? ["Waiting", waitOf(status, now)] : ["Reason", reasonOf(status)],
-    ["Blocked", questionsOf(status)],
-    ["Spent", spentOf(status, isLive ? now : undefined)],
-    ["Set aside", setAsideOf(status)],
-    ["Note", doubtsOf(status)],
-    ["PR", pullRequestOf(status)],
-    ["Next", adviceOf(status, isLive)],
-  ];
-  const lines = rows.flatMap(([label, text]) => (text ? `${`${label}:`.padEnd(11)}${plainLine(text)}` : []));
-  return [headline(status), ...lines];
+export interface Reader {
+  language?: Language;
+  /** The run that commands have to name. */
+  run?: string;
+  /** The folder of a run that is archived. */
+  archivedIn?: string;
 }
 
-export function headline(state: RunState): string {
+const MOST_ROWS = 9;
+const FIRST_TO_GO = ["related", "spent", "fleet"];
+
+/** At most ten lines: the verdict first, and last what to do next. */
+export function statusLines(
+  status: RunStatus,
+  now: number,
+  { language = "en", run, archivedIn }: Reader = {},
+): string[] {
+  const say = speaker(language, run);
+  const isLive = isAtWork(status);
+  const all = [
+    ["evidence", evidenceOf(status, say)],
+    ["active", activeOf(status, now, say)],
+    ["fleet", fleetOf(status, say)],
+    isLive ? (["waiting", waitOf(status, now, say)] as const) : (["reason", reasonOf(status, say)] as const),
+    ["blocked", questionsOf(status, say)],
+    ["related", relatedNoteOf(status, say)],
+    ["spent", spentOf(status, isLive ? now : undefined, say)],
+    ["aside", setAsideOf(status, say)],
+    ["note", doubtsOf(status, say)],
+    ["pr", pullRequestOf(status, say)],
+    archivedIn ? (["archived", archivedIn] as const) : (["next", adviceOf(status, say, run)] as const),
+  ] as const;
+  const rows = FIRST_TO_GO.reduce(
+    (kept, spare) => (kept.length > MOST_ROWS ? kept.filter(([name]) => name !== spare) : kept),
+    all.filter(([, text]) => text),
+  );
+  const lines = rows.map(([name, text]) =>
+    say("status.row", { label: say(`status.row.${name}`), text: plainLine(text) }),
+  );
+  return [headline(status, say), ...lines];
+}
+
+export function headline(state: RunState, say: Say): string {
   const { done, total } = progressOf(state);
-  const verdict = verdictOf(state, say);
-  const phase = isAtWork(state) && !state.recoveryState.waitUntil ? ` (${state.phase})` : "";
-  const progress = total > 0 ? say("tasksDone", done, total) : "no tasks";
+  const verdict = capitalized(verdictOf(state, say));
+  const hasPhase = isAtWork(state) && !state.recoveryState.waitUntil;
+  const opening = hasPhase ? say("text.aside", [verdict, say(`phase.${state.phase}`)]) : verdict;
+  const progress = total > 0 ? say("doc.tasks-done", [done, total]) : say("status.no-tasks");
+  const facts = [progress, ...warningsOf(state, say)].join(say("text.semicolon"));
   const named = state.runId.endsWith(state.name) ? state.runId : `${plainLine(state.name, 40)} (${state.runId})`;
-  return `${verdict[0]!.toUpperCase()}${verdict.slice(1)}${phase}: ${progress} · ${named}`;
+  return `${say("text.labelled", [opening, facts])} · ${named}`;
 }
 
 function isAtWork({ state, reason }: RunState): boolean {
   return state === "running" && reason?.code !== "supervisor-died";
 }
 
-function evidenceOf(state: RunState): string {
-  const { verification } = state;
-  const red = verification.checks.filter((check) => !check.passed && !check.tolerated);
-  const passed = verification.checks.filter((check) => check.passed).length;
+function evidenceOf(state: RunState, say: Say): string {
+  const { checks, forced, state: result } = state.verification;
+  const red = checks.flatMap((check) => (check.passed || check.tolerated ? [] : say.text(failureOf(check))));
+  const count = say("status.final", { passed: checks.filter((check) => check.passed).length, total: checks.length });
   const final = {
-    pending: verification.forced ? "the final checks were not run" : "",
-    passed: `final checks: ${passed} of ${verification.checks.length} pass`,
-    failed: firstOf(
-      red.map((check) => describeFailure(check)),
-      1,
-      say,
-    ),
-    unverified: "there was no check to run",
+    pending: forced ? say("status.final-not-run") : "",
+    passed: count,
+    failed: firstOf(red, 1, say),
+    unverified: checks.some(({ kind }) => kind !== "checklist") ? count : say("status.no-check"),
   };
-  return [evidenceCounts(state, say), final[verification.state]].filter(Boolean).join("; ");
+  return joined([evidenceCounts(state, say), final[result]], say);
 }
 
-function activeOf(state: RunState, now: number): string {
+function activeOf(state: RunState, now: number, say: Say): string {
   if (state.reason?.code === "supervisor-died") return "";
   const describe = (task: Task): string => {
-    if (task.submission && !task.session) return `${taskName(task, 50)} (being checked)`;
-    if (!task.session) return taskName(task, 50);
-    const elapsedMs = Math.max(1_000, now - Date.parse(task.session.startedAt));
-    return `${taskName(task, 50)} (attempt ${task.attempts}, ${formatDuration(elapsedMs)})`;
+    const { session, submission, attempts: attempt } = task;
+    const name = taskName(task, 50);
+    if (!session) return submission ? say("text.aside", [name, say("status.being-checked")]) : name;
+    const ms = Math.max(1_000, now - Date.parse(session.startedAt));
+    return say("text.aside", [
+      name,
+      say("status.attempt", { attempt }) + say("text.comma") + say("spent.span", { ms }),
+    ]);
   };
   return firstOf(state.tasks.filter((task) => task.state === "active").map(describe), 2, say);
 }
 
 /** `a, b on 412@build-2: working; c on the queue: no worker is polling`. */
-function fleetOf({ tasks }: RunState): string {
+function fleetOf({ tasks }: RunState, say: Say): string {
   const places = new Map<string, string[]>();
   for (const { id, session } of tasks) {
     const place = session && placeOf(session, say);
     if (place) places.set(place, [...(places.get(place) ?? []), id]);
   }
-  const groups = [...places].map(([place, ids]) => `${someOf(ids, 8)} ${place}`);
+  const groups = [...places].map(([place, ids]) => `${say.list(ids, 8)} ${place}`);
   return firstOf(groups, 8, say);
 }
 
-function waitOf({ recoveryState: { waitUntil, waitingFor } }: RunState, now: number): string {
+function waitOf({ recoveryState: { waitUntil, waitingFor, waitingSaid } }: RunState, now: number, say: Say): string {
   if (!waitUntil) return "";
-  const leftMs = Date.parse(waitUntil) - now;
-  const left = leftMs >= 1_000 ? ` (in ${formatDuration(leftMs)})` : "";
-  return `until ${localTime(waitUntil)}${left}${waitingFor ? `: ${plainLine(waitingFor, 200)}` : ""}`;
+  const ms = Date.parse(waitUntil) - now;
+  const until = say("status.until", { time: localTime(waitUntil), left: ms >= 1_000 ? say("spent.span", { ms }) : "" });
+  return waitingFor ? say("text.labelled", [until, plainLine(say.text(waitingSaid ?? waitingFor), 200)]) : until;
 }
 
-function reasonOf({ reason }: RunState): string {
-  return reason && reason.code !== "hosted" ? plainLine(reason.message, 700) : "";
+/** For a blocked task it leaves the commands to the last line. */
+function reasonOf(state: RunState, say: Say): string {
+  const { reason } = state;
+  if (!reason || reason.code === "hosted") return "";
+  const [task] = blockedTasks(state);
+  if (reason.code !== "task-blocked" || !task) return plainLine(say.text(reason), 700);
+  return say("status.task-blocked", { task: task.id, question: questionOf(task, say) });
 }
 
-function questionsOf(state: RunState): string {
-  const told = plainLine(state.reason?.message ?? "", 700);
-  const questions = blockedTasks(state).map(({ id, question = "" }) => ({ id, question: plainLine(question, 500) }));
-  const untold = questions.filter(({ question }) => !question || !told.includes(question));
-  return firstOf(
-    untold.map(({ id, question }) => `${id}: ${question}`),
-    1,
-    say,
+function questionsOf(state: RunState, say: Say): string {
+  const untold = blockedTasks(state).slice(state.reason?.code === "task-blocked" ? 1 : 0);
+  const questions = untold.map((task) => aboutTask(task.id, questionOf(task, say), say));
+  return firstOf(questions, 1, say);
+}
+
+function questionOf({ blockedBy, question = "" }: Task, say: Say): string {
+  return plainLine(say.text(blockedBy ?? question), 700);
+}
+
+/** A note on the subject of a worker's question. It is shown, and never taken for the answer. */
+function relatedNoteOf(state: RunState, say: Say): string {
+  const [task] = blockedTasks(state);
+  const note = task?.question && !task.blockedBy ? decisionAnswering(state, task.question) : undefined;
+  return note ? say("status.related", { id: note.id, text: plainLine(note.text, 300) }) : "";
+}
+
+function spentOf(state: RunState, now: number | undefined, say: Say): string {
+  const model =
+    state.modelControlMode === "launcher-enforced" ? say("spent.model", { model: modelOf(state, say) }) : "";
+  return joined([spendingOf(state, say, now), model], say);
+}
+
+function setAsideOf(state: RunState, say: Say): string {
+  const count = state.tasks.filter((task) => task.optional && task.state !== "done").length;
+  const edits = state.remarks.flatMap((remark) =>
+    remark.kind === "set-aside" ? plainLine(aboutTask(remark.task, say.text(remark), say), 700) : [],
   );
+  return joined([firstOf(edits.reverse(), 1, say), count > 0 ? say("status.optional", { count }) : ""], say);
 }
 
-function spentOf(state: RunState, now: number | undefined): string {
-  const model = modelOf(state, say);
-  return [spendingOf(state, say, now), model && `model: ${model}`].filter(Boolean).join("; ");
-}
-
-function setAsideOf(state: RunState): string {
-  const optional = state.tasks.filter((task) => task.optional && task.state !== "done").length;
-  const tasks = optional > 0 ? `${optional} optional task${optional === 1 ? "" : "s"} (longrun task list)` : "";
-  const edits = state.remarks.flatMap(({ kind, task, message }) =>
-    kind === "set-aside" ? plainLine(task ? `${task}: ${message}` : message, 300) : [],
+function doubtsOf({ verification: { checks }, remarks }: RunState, say: Say): string {
+  const latestFirst = (kind: Remark["kind"]): string[] =>
+    remarks.flatMap((remark) => (remark.kind === kind ? plainLine(say.text(remark), 500) : [])).reverse();
+  const old = checks.flatMap((check) =>
+    check.tolerated ? say("status.as-before", { failure: failureOf(check) }) : [],
   );
-  return [firstOf(edits.reverse(), 1, say), tasks].filter(Boolean).join("; ");
-}
-
-function doubtsOf(state: RunState): string {
-  const { checks } = state.verification;
-  const old = checks.filter((check) => check.tolerated).map((check) => `${describeFailure(check)}, as before the run`);
-  const flaky = checks.filter((check) => check.flaky).map((check) => `\`${plainLine(check.name, 80)}\` is flaky`);
-  const remarked = remarksOf(state, "flaky");
+  const flaky = checks.flatMap(({ flaky: is, name }) => (is ? say("status.flaky", { name: plainLine(name, 80) }) : []));
+  const remarked = latestFirst("flaky");
   const kinds = [
     old,
     remarked.length > 0 ? remarked : flaky,
-    remarksOf(state, "assistant"),
-    remarksOf(state, "sandbox"),
-    remarksOf(state, "notice"),
+    ...(["assistant", "sandbox", "notice"] as const).map(latestFirst),
   ];
-  return kinds.flatMap((doubts) => firstOf(doubts, 1, say) || []).join("; ");
+  const firsts = kinds.map((doubts) => firstOf(doubts, 1, say));
+  return joined(firsts, say);
 }
 
-const REVIEW_STEPS = {
-  begin: "asking for a review",
-  request: "asking for a review",
-  wait: "waiting for Copilot",
-  triage: "triage",
-  push: "fixing",
-  reply: "replying",
-  settle: "looking at what is left",
-  recap: "recap",
-};
-
-function pullRequestOf({ pullRequest, reason }: RunState): string {
+function pullRequestOf({ pullRequest, reason }: RunState, say: Say): string {
   if (!pullRequest) return "";
   const { url, outcome, rounds, step } = pullRequest;
-  if (!outcome) return `${url}: in review, round ${rounds.length + 1} (${REVIEW_STEPS[step]})`;
-  return outcome.message === reason?.message ? url : `${url}: ${plainLine(outcome.message, 700)}`;
+  if (!outcome) return `${url}: ${say("status.in-review", { round: rounds.length + 1, step: say(`pr.step.${step}`) })}`;
+  return outcome.code === reason?.code ? url : `${url}: ${plainLine(say.text(outcome), 700)}`;
 }
 
-function adviceOf(state: RunState, isLive: boolean): string {
-  if (isLive) return "watch with `longrun status --watch`, or stop with `longrun stop`";
-  if (state.state === "complete") {
-    const isAway = state.options.worktree && state.applied !== state.verification.tree;
-    const take = isAway ? "bring the work in with `longrun apply`" : (readingOf(state) ?? "review with `longrun diff`");
-    return `${take}; \`longrun report\` has the evidence`;
-  }
+function adviceOf(state: RunState, say: Say, run: string | undefined): string {
+  if (isAtWork(state)) return say("advice.watch");
+  if (state.state === "complete") return joined([reviewOf(state, say), say("advice.report")], say);
   const [task, blocked] = [currentTask(state), blockedTasks(state)[0]];
-  if (blocked?.approvable && !task)
-    return `longrun diff ${blocked.id}, then longrun task approve ${blocked.id} or longrun steer --task ${blocked.id} "YOUR ANSWER", then longrun resume`;
-  if (blocked && !task) return `longrun steer --task ${blocked.id} "YOUR ANSWER", then longrun resume`;
+  if (blocked && !task) return say(blocked.approvable ? "advice.approve" : "advice.answer", { task: blocked.id });
   if (isByHand(state)) {
-    if (task) return `${taskName(task)}, then longrun task done ${task.id}`;
-    return state.tasks.length > 0
-      ? "longrun finalize --status complete"
-      : 'longrun task add "TITLE", or longrun resume';
+    if (task) return say("next.task", { name: taskName(task), task: task.id });
+    return state.tasks.length > 0 ? say.command("finalize", "--status", "complete") : say("advice.add-task");
   }
   // A reason may ask for more than a bare resume, such as a higher budget.
-  return (state.reason && commandsIn(state.reason).at(-1)) ?? "longrun resume";
+  return (state.reason && commandsIn(state.reason, run).at(-1)) ?? say.command("resume");
+}
+
+/** Research and office work ends in documents, and other work in a diff. */
+function reviewOf(state: RunState, say: Say): string {
+  const { options, applied, verification, profile, deliverables: files, sources, naming, runId: run } = state;
+  if (options.worktree && applied !== verification.tree) return say("advice.apply");
+  const unread = unverifiedTasks(state);
+  if (profile === "coding" || files.length === 0)
+    return say("advice.diff", { task: unread.length === 1 ? unread[0] : undefined });
+  return say("advice.read", { files, sources: sources.length > 0 ? naming.sources : undefined, run });
 }
 
 function blockedTasks(state: RunState): Task[] {
   return openTasks(state).filter((task) => task.state === "blocked");
 }
 
-/** The latest first. */
-function remarksOf({ remarks }: RunState, kind: Remark["kind"]): string[] {
-  return remarks.flatMap((remark) => (remark.kind === kind ? plainLine(remark.message, 300) : [])).reverse();
-}
-
-/** Research and office work ends in documents. */
-function readingOf({ profile, deliverables, sources, naming, runId }: RunState): string | undefined {
-  if (profile === "coding" || deliverables.length === 0) return undefined;
-  const appendix = sources.length > 0 ? `, and its sources in ${naming.sources} (in the folder of run ${runId})` : "";
-  return `read ${firstOf(deliverables, 3, say)}${appendix}`;
+function joined(parts: string[], say: Say): string {
+  return parts.filter(Boolean).join(say("text.semicolon"));
 }

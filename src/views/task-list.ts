@@ -55,7 +55,7 @@ export function wholeTask(task: Task, { steering }: RunState, say: Say): string[
 
 export function planChangeLines({ why, added, removed, changed }: PlanChange, say: Say): string[] {
   return [
-    `${say.text(why)}:`,
+    say("text.labelled", [plainLine(say.text(why)), ""]).trimEnd(),
     ...added.map((id) => `  + ${plainLine(id)}`),
     ...removed.map((id) => `  - ${plainLine(id)}`),
     ...changedFieldLines(changed, say),

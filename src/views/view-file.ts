@@ -5,7 +5,9 @@ import type { Run } from "../store/run.js";
 import { readIfThere, replaceFile } from "../system/files.js";
 import { BOARD_END, opensBoard, unframed } from "./board.js";
 import { blocks, code } from "./markdown.js";
-import { wordsIn } from "./words.js";
+import { speaker } from "../core/words/index.js";
+
+type Viewed = Pick<Run, "state" | "folder" | "redact">;
 
 const YOURS = "<!-- LONGRUN:YOURS (what stands below this line is kept; what stands above it is rebuilt) -->";
 
@@ -13,7 +15,7 @@ const YOURS = "<!-- LONGRUN:YOURS (what stands below this line is kept; what sta
  * Puts our text at the top of a view, and keeps the user's below it. Every line that we ever wrote there is
  * remembered, so any other is theirs, even in a file saved from an editor that was opened many rebuilds ago.
  */
-export function writeView(run: Run, name: string, text: string): void {
+export function writeView(run: Viewed, name: string, text: string): void {
   const { path, linesPath, keptPath } = pathsOf(run, name);
   const top = run.redact(`${text}\n\n${dividerOf(name)}\n`);
   const found = readIfThere(path);
@@ -33,7 +35,7 @@ export function writeView(run: Run, name: string, text: string): void {
 }
 
 /** Takes a view away. If the user typed into it, `notice` stands in place of our text. */
-export function withdrawView(run: Run, name: string, notice: string): void {
+export function withdrawView(run: Viewed, name: string, notice: string): void {
   const { path, linesPath, keptPath } = pathsOf(run, name);
   if (!existsSync(path) || !existsSync(linesPath)) return;
   writeView(run, name, notice);
@@ -41,16 +43,16 @@ export function withdrawView(run: Run, name: string, notice: string): void {
 }
 
 /** Someone else's file stands under this name: it lacks our divider. */
-export function isTheirs(run: Run, name: string): boolean {
+export function isTheirs(run: Viewed, name: string): boolean {
   const found = readIfThere(pathsOf(run, name).path);
   return found !== undefined && found.trim() !== "" && !found.includes(YOURS);
 }
 
-export function recordsDir(run: Run): string {
+export function recordsDir(run: Viewed): string {
   return join(run.folder.copyDir, "views");
 }
 
-function theirText(run: Run, name: string, found: string, ours: Set<string>): string {
+function theirText(run: Viewed, name: string, found: string, ours: Set<string>): string {
   const lines = found.replace(/^\ufeff/, "").split(/\r\n?|\n/);
   const isPlan = name === "plan.md";
   const divider = lines.findIndex((line) => line.trim() === dividerOf(name));
@@ -64,16 +66,16 @@ function theirText(run: Run, name: string, found: string, ours: Set<string>): st
   const secondBoard = isPlan ? below.findIndex(opensBoard) : -1;
   const untouched = secondBoard < 0 ? below : below.slice(0, secondBoard);
   const [kept, moved] = [trimmed(untouched.join("\n")), blocks(strays(below.slice(untouched.length)), strays(above))];
-  const heading = `## ${wordsIn(run.state.naming.language)("yours")}`;
+  const heading = `## ${speaker(run.state.naming.language)("label.yours")}`;
   return blocks(kept, moved && !isPlan && !kept.includes(heading) ? heading : "", moved);
 }
 
 /** Rewriting a file in another encoding would spoil it. Returns a line that says where it went. */
-function setAside(run: Run, path: string): string {
+function setAside(run: Viewed, path: string): string {
   let number = 1;
   while (existsSync(`${path}.saved-${number}`)) number += 1;
   renameSync(path, `${path}.saved-${number}`);
-  return wordsIn(run.state.naming.language)("notUtf8", code(`${basename(path)}.saved-${number}`));
+  return speaker(run.state.naming.language)("doc.not-utf8", code(`${basename(path)}.saved-${number}`));
 }
 
 function trimmed(text: string): string {
@@ -84,7 +86,7 @@ function dividerOf(name: string): string {
   return name === "plan.md" ? BOARD_END : YOURS;
 }
 
-function pathsOf(run: Run, name: string): Record<"path" | "linesPath" | "keptPath", string> {
+function pathsOf(run: Viewed, name: string): Record<"path" | "linesPath" | "keptPath", string> {
   const record = join(recordsDir(run), name);
   return { path: join(run.folder.dir, name), linesPath: `${record}.lines`, keptPath: `${record}.kept` };
 }

@@ -1,4 +1,5 @@
 import type { Language } from "../core/options.js";
+import { type Say as SayLine, speaker } from "../core/words/index.js";
 
 /** English, then Chinese. `{0}` stands for the first value. */
 const WORDS = {
@@ -203,17 +204,17 @@ const WORDS = {
   interruptions: ["What held it up", "中断与阻碍"],
 } as const;
 
-export type Word = keyof typeof WORDS;
-export type Say = (word: Word, ...values: (string | number)[]) => string;
+type Word = keyof typeof WORDS;
+export type Say = SayLine & ((word: Word, ...values: (string | number)[]) => string);
 
 export function wordsIn(language: Language): Say {
   const column = language === "zh" ? 1 : 0;
-  // A long run's views say the same few things thousands of times, so each is taken apart once.
-  const parts: Partial<Record<Word, string[]>> = {};
-  return (word, ...values) =>
-    (parts[word] ??= WORDS[word][column].split(/\{(\d)\}/)).reduce(
-      (text, part, index) => text + (index % 2 === 0 ? part : values[Number(part)]),
-    );
+  const say = speaker(language);
+  const either = (id: string, ...values: never[]): string =>
+    Object.hasOwn(WORDS, id)
+      ? WORDS[id as Word][column].replace(/\{(\d)\}/g, (_, index) => values[index]!)
+      : (say as (id: string, fields: unknown) => string)(id, values[0]);
+  return Object.assign(either, say) as Say;
 }
 
 /** The language of the terminal. */

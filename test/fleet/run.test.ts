@@ -85,7 +85,7 @@ test("an agent that only the worker has shows what it does and spends, and the b
   open("one");
   expect((await running).code).toBe(4);
   expect(project.state()).toMatchObject({ reason: { code: "budget" }, usage: { sessions: 1, tokens: 240 } });
-  expect((await project.longrun("logs")).stdout).toMatch(/a is on \d+@.*: working[^]*finished \(a: .*tokens 240\)/);
+  expect((await project.longrun("logs")).stdout).toMatch(/a is on \d+@.*: working[^]*finished \(a: .*240 tokens\)/);
 });
 
 test("the packed package serves as a worker, and refuses another version's attempts by name", async () => {

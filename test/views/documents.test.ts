@@ -1,3 +1,4 @@
+import { board } from "../../src/views/board.js";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
 import type { RunEvent } from "../../src/core/events.js";
@@ -6,7 +7,7 @@ import { completion } from "../../src/views/documents/completion.js";
 import { changelog, decisions, project } from "../../src/views/documents/memory.js";
 import { finalSummary, overview, workPlan } from "../../src/views/documents/reader.js";
 import { retrospective } from "../../src/views/retrospective.js";
-import { english } from "../../src/views/words.js";
+import { english, speaker, words } from "../../src/core/words/index.js";
 import * as the from "./runs.js";
 
 const { accepted, check, finished, noted, planned, refused, started, stateAfter } = the;
@@ -188,3 +189,34 @@ test.each([the.UNRULY, "```\n~~~", "> ---\n===", "[x]: javascript:alert(1)", "`<
     expect(shapeWith(text)).toEqual(shapeWith("plain"));
   },
 );
+
+test("COMPLETION.md opens with changed tests, and tells the proof and what shaped the run", () => {
+  const changedTests = [{ file: "test/a.js", tests: ["rounds down"] }];
+  const hidden = check("hidden", false, { kind: "hidden", failed: ["empty file"] });
+  const state = stateAfter([
+    ...planned("Parse", "Write", "Round", "Log"),
+    { type: "run.steered", text: "Keep the old API", now: false },
+    ...the.blocked("t1", "Commas or tabs?"),
+    { type: "run.steered", task: "t1", text: "Tabs", now: false },
+    noted("decision", "Use a stream", { why: "large files" }),
+    accepted("t1", { evidence: "tested", proof: { checks: ["npm test"], tests: ["reads tabs"] } }),
+    accepted("t2", { evidence: "unverified" }),
+    accepted("t3", { evidence: "judged", changedTests, editedTests: ["test/a.js", "test/b.js"] }),
+    accepted("t4"),
+    { type: "task.dropped", task: "t4" },
+    ...finished([hidden], true),
+  ]);
+  const changed = [{ task: "t2", field: "checks", before: ["a"], after: ["b"] }];
+  state.planChanges = [{ at: the.at(), why: words("plan.why.edited"), added: ["t3"], removed: [], changed }];
+  expect(completion(state, "Add CSV export", english)).toMatchInlineSnapshot();
+  expect(completion(state, "导出", speaker("zh")).split("\n")[0]).toBe(
+    "# export：已完成（强制）（3/3 个任务完成）；t2 未经验证，需要你亲自阅读",
+  );
+});
+
+test("plan.md shows what each task has to meet, and no criterion passes for a task's box", () => {
+  const tasks = [taskSpec("a", "Parse", { criteria: ["[x] Quotes work"], checks: ["npm test"] })];
+  expect(board(stateAfter([{ type: "tasks.added", origin: "file", tasks }]), english)).toContain(
+    "- [ ] a: Parse\n  - \\[x] Quotes work\n  - Check: `npm test`",
+  );
+});

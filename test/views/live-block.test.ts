@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import type { RunEvent } from "../../src/core/events.js";
+import { english } from "../../src/core/words/index.js";
 import { currentActions } from "../../src/views/activity.js";
 import { liveBlock, type Recent, withEntry } from "../../src/views/live-block.js";
 import { inColour, noColour } from "../../src/views/paint.js";
@@ -11,8 +12,8 @@ const { accepted, planned, started } = the;
 
 function blockAfter(events: RunEvent[], screen = {}, action = "bash npm test") {
   const state = the.stateAfter(events, { options: { maxCost: 5, jobs: 3 } });
-  const recent = the.journalOf(events).reduce<Recent>((known, entry) => withEntry(known, entry, state), {});
-  const scene = { state, recent, actions: new Map([["t2", action]]), now: the.START + 65_000 };
+  const recent = the.journalOf(events).reduce<Recent>((known, entry) => withEntry(known, entry, state, english), {});
+  const scene = { state, recent, actions: new Map([["t2", action]]), now: the.START + 65_000, say: english };
   return liveBlock(scene, { columns: 80, rows: 24, paint: noColour, ...screen });
 }
 

@@ -91,7 +91,7 @@ test.each<[string, (plan: string) => string, string]>([
   const { run, read, write, record } = await withViews();
   await record(...END);
   write("plan.md", edit(read("plan.md")));
-  expect(boardDrift(run)).toEqual([expect.stringContaining(finding)]);
+  expect(boardDrift(run)).toMatchObject([{ message: expect.stringContaining(finding) }]);
   await record();
   expect(boardDrift(run)).toEqual([]);
   expect(read("plan.md").split("\n").at(-2)).toContain(last);

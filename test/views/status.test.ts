@@ -2,6 +2,7 @@ import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import type { RunEvent } from "../../src/core/events.js";
 import { taskSpec } from "../../src/core/new-run.js";
+import { speaker, words } from "../../src/core/words/index.js";
 import { eventLine, logLine } from "../../src/views/event-line.js";
 import { listLines, runSummary } from "../../src/views/list.js";
 import { statusLines } from "../../src/views/status.js";
@@ -39,6 +40,37 @@ test("a blocked run shows the question, and how to answer it", () => {
       "Next:      longrun steer --task t1 "YOUR ANSWER", then longrun resume",
     ]
   `);
+});
+
+test("in Chinese it is Chinese throughout, names its run, and shows a note beside the question", () => {
+  const status = statusAfter([...planned("解析"), the.noted("decision", "分隔符用制表符"), started("t1"), ...the.blocked("t1", "用什么分隔符？")]);
+  expect(statusLines(status, the.START, { language: "zh", run: "R" })).toMatchInlineSnapshot();
+});
+
+test("the next step is the reason's own command, and a reason that is only text is shown as it is", () => {
+  const linesFor = (said) => {
+    const status = statusAfter([...planned("Parse"), { type: "run.paused", reason: { code: "budget", ...said } }]);
+    return statusLines(status, the.START, { language: "zh", run: "R" }).join("\n");
+  };
+  expect(linesFor(words("agents.raise-budget", { flag: "--max-cost" }))).toMatch(/下一步：longrun resume --max-cost MORE --run R$/);
+  expect(linesFor({ message: "Out of money." })).toMatch(/Out of money\.\n下一步：longrun resume --run R$/);
+});
+
+test("the first line names work that needs reading, and why no test was reached", () => {
+  const unread = [...planned("Parse"), accepted("t1", { evidence: "unverified" })];
+  expect(linesAfter([...unread, ...the.finished([check("npm test", true)])])[0]).toMatch(
+    /^Complete: 1\/1 tasks done; t1 is unverified and needs reading/,
+  );
+  const status = statusAfter([...planned("Parse"), accepted("t1"), ...the.finished([])]);
+  const output = "> jest\nsh: 1: jest: not found\nexit 127";
+  status.verification.checks = [check("npm test", false, { output, tolerated: true })];
+  expect(statusLines(status, the.START)[0]).toContain("`npm test` fails before it reaches a test (sh: 1: jest: not found)");
+});
+
+test("a change of plan is logged as a difference", () => {
+  const why = words("plan.why.edited");
+  const events: RunEvent[] = [...planned("Parse"), { type: "plan.revised", why, tasks: [taskSpec("t2", "Write")] }];
+  expect(logLine(the.journalOf(events).at(-1)!, stateAfter(events))).toMatch(/You edited the plan:\n {2}\+ t2\n {2}- t1$/);
 });
 
 test("an unverified run says so first, and a dead supervisor is never shown at work", () => {

@@ -12,14 +12,15 @@ export interface Reconciled {
   reopened: { task: string; why: string; said: Words }[];
   /** What was wrong with the views, which have been rebuilt. */
   repaired: string[];
+  repairs: Words[];
 }
 
 export async function reconcileByHand(workspace: Workspace, wanted?: string): Promise<Reconciled> {
-  const repaired = boardDrift(await openRun(workspace, wanted));
+  const repairs = boardDrift(await openRun(workspace, wanted));
   return byHand(workspace, wanted, async (run) => {
     resultCacheOf(run).forgetAll();
     const reopened = (await reconcile(run, "always")).map(({ task, why, said }) => ({ task, why, said }));
-    return { state: run.state, reopened, repaired };
+    return { state: run.state, reopened, repaired: repairs.map(({ message }) => message), repairs };
   });
 }
 

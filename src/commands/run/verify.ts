@@ -3,6 +3,7 @@ import { verificationOf, withWatchOver } from "../../core/completion.js";
 import { isByHand, openTasks } from "../../core/queries.js";
 import type { RunState, Verification } from "../../core/state.js";
 import { someOf } from "../../core/text.js";
+import type { Words } from "../../core/words/index.js";
 import { atWork } from "../../engine/by-hand.js";
 import { openRun } from "../../engine/open.js";
 import { makeOwnWorktree } from "../../engine/places/in-worktrees.js";
@@ -17,6 +18,7 @@ export interface Findings {
   verification: Verification;
   /** What is wrong with the board in `plan.md`. */
   drift: string[];
+  said: Words[];
   /** A supervisor is at work on the run. */
   isLive: boolean;
 }
@@ -25,7 +27,8 @@ export interface Findings {
 export async function verify(workspace: Workspace, wanted?: string): Promise<Findings> {
   const run = await openRun(workspace, wanted);
   if (run.restored) refreshViews(run);
-  const drift = boardDrift(run);
+  const said = boardDrift(run);
+  const drift = said.map(({ message }) => message);
   const isLive = (await liveSupervisor(workspace))?.runId === run.folder.id;
   return atWork(run, async () => {
     if (!isLive) await makeOwnWorktree(run);
@@ -33,7 +36,7 @@ export async function verify(workspace: Workspace, wanted?: string): Promise<Fin
     // A live run verifies itself, and a finished one keeps the verdict that it ended with.
     const isRecorded = !isLive && run.state.state !== "complete" && !run.folder.archived;
     if (isRecorded) await run.record({ type: "run.verified", tree, checks, act: false });
-    return { verification: verificationOf(run.state, tree, checks), drift, isLive };
+    return { verification: verificationOf(run.state, tree, checks), drift, said, isLive };
   });
 }
 

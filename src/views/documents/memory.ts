@@ -2,9 +2,10 @@ import { binds, liveNotes, requiredTasks, runWideChecks } from "../../core/queri
 import type { Checkpoint, Note, RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { localTime } from "../../core/time.js";
-import { currentTask, spendingOf, verdictOf } from "../facts.js";
+import { currentTask, verdictOf } from "../facts.js";
+import { spendingOf } from "../spending.js";
 import { blocks, code, inline, list, section } from "../markdown.js";
-import type { Say } from "../words.js";
+import type { Say } from "../../core/words/index.js";
 import { labelled, noteText, standing, taskTitle, titleOf, withAsides } from "./parts.js";
 
 const LOG_LINES = 100;
@@ -17,16 +18,19 @@ interface Moment {
 
 /** `PROJECT.md`: what a new session needs to know before it starts. */
 export function project(state: RunState, say: Say): string {
-  const checks = runWideChecks(state).map((check) => say("passes", code(check.name)));
+  const checks = runWideChecks(state).map((check) => say("doc.passes", code(check.name)));
   const criteria = requiredTasks(state).flatMap((task) => task.criteria.map((text) => inline(`${task.id}: ${text}`)));
   const binding = liveNotes(state, "decision", "contract").filter(binds);
   return blocks(
     titleOf("project", state, say),
-    section(say("goal"), inline(state.goal), state.goal.endsWith("…") ? say("wholeMission") : ""),
-    section(say("deliverables"), list(state.deliverables.map(inline)) || say("theTasks")),
-    section(say("criteria"), list([say("allTasksDone"), ...checks, ...criteria])),
-    section(say("orientation"), say("orientationSteps")),
-    section(say("donts"), [say("dontList"), ...binding.map((note) => `- ${noteLine(note, say)}`)].join("\n")),
+    section(say("label.goal"), inline(state.goal), state.goal.endsWith("…") ? say("doc.whole-mission") : ""),
+    section(say("label.deliverables"), list(state.deliverables.map(inline)) || say("doc.the-tasks")),
+    section(say("label.criteria"), list([say("doc.all-tasks-done"), ...checks, ...criteria])),
+    section(say("label.orientation"), say("doc.orientation-steps")),
+    section(
+      say("label.donts"),
+      [say("doc.dont-list"), ...binding.map((note) => `- ${noteLine(note, say)}`)].join("\n"),
+    ),
   );
 }
 
@@ -42,17 +46,19 @@ export function changelog(state: RunState, say: Say): string {
     }),
   ];
   const notes = (kind: Note["kind"]): string[] => liveNotes(state, kind).map((note) => noteLine(note, say));
-  const questions = state.tasks.flatMap(({ id, question }) => (question ? inline(`${id}: ${question}`) : []));
+  const questions = state.tasks.flatMap(({ id, question, blockedBy }) =>
+    question ? inline(`${id}: ${say.text(blockedBy ?? question)}`) : [],
+  );
   const moments = timeline(state, liveNotes(state, "progress"), say);
   const log = moments.slice(-LOG_LINES).map(({ at, text }) => `${localTime(at)} ${text()}`);
-  const earlier = moments.length > LOG_LINES ? say("earlier", moments.length - LOG_LINES) : "";
+  const earlier = moments.length > LOG_LINES ? say("doc.earlier", moments.length - LOG_LINES) : "";
   return blocks(
     titleOf("changelog", state, say),
-    section(say("whereWeAre"), list(where)),
-    section(say("blockers"), list([...questions, ...notes("blocker")])),
-    section(say("failedApproaches"), list(notes("failed")) || say("noneYet")),
-    section(say("finishedTasks"), list(finishedTasks(state, say)) || say("noneYet")),
-    section(say("sessionLog"), earlier, list(log)),
+    section(say("label.whereWeAre"), list(where)),
+    section(say("label.blockers"), list([...questions, ...notes("blocker")])),
+    section(say("label.failedApproaches"), list(notes("failed")) || say("doc.none-yet")),
+    section(say("label.finishedTasks"), list(finishedTasks(state, say)) || say("doc.none-yet")),
+    section(say("label.sessionLog"), earlier, list(log)),
   );
 }
 
@@ -62,9 +68,9 @@ export function decisions(state: RunState, say: Say): string {
   const superseded = state.notes.filter((note) => note.supersededBy && ["decision", "contract"].includes(note.kind));
   return blocks(
     titleOf("decisions", state, say),
-    lines(liveNotes(state, "decision")) || say("noneYet"),
-    section(say("contracts"), lines(liveNotes(state, "contract"))),
-    section(say("noLonger"), lines(superseded)),
+    lines(liveNotes(state, "decision")) || say("doc.none-yet"),
+    section(say("label.contracts"), lines(liveNotes(state, "contract"))),
+    section(say("label.noLonger"), lines(superseded)),
   );
 }
 
@@ -82,9 +88,9 @@ export function diary(state: RunState, since: string, say: Say): Map<string, str
   return days;
 }
 
-function noteLine(note: Note, say: Say): string {
+export function noteLine(note: Note, say: Say): string {
   const line = `${note.id} · ${noteText(note, say)}`;
-  return note.supersededBy ? say("aside", line, say("superseded", note.supersededBy)) : line;
+  return note.supersededBy ? say("text.aside", [line, say("doc.superseded", note.supersededBy)]) : line;
 }
 
 function finishedTasks({ tasks, checkpoints }: RunState, say: Say): string[] {
@@ -92,10 +98,10 @@ function finishedTasks({ tasks, checkpoints }: RunState, say: Say): string[] {
   const line = (task: Task): string => {
     const point = saved.get(task.id);
     return withAsides(say, taskTitle(task), [
-      task.evidence && say(task.evidence),
-      task.attempts > 1 && say("attempts", task.attempts),
-      task.commit && say("commit", task.commit.slice(0, 7)),
-      point && `${say("checkpoint", point.id)} ${point.commit.slice(0, 7)}`,
+      task.evidence && say(`evidence.${task.evidence}`),
+      task.attempts > 1 && say("doc.attempts", task.attempts),
+      task.commit && say("doc.commit", task.commit.slice(0, 7)),
+      point && `${say("doc.checkpoint", point.id)} ${point.commit.slice(0, 7)}`,
     ]);
   };
   return tasks.filter((task) => task.state === "done").map(line);
@@ -104,10 +110,16 @@ function finishedTasks({ tasks, checkpoints }: RunState, say: Say): string[] {
 /** The start, these notes and the checkpoints, in order. */
 function timeline(state: RunState, notes: Note[], say: Say): Moment[] {
   const saved = ({ id, kind, message }: Checkpoint): string =>
-    say("aside", say("labelled", say(kind === "task" ? "accepted" : "saved"), inline(message)), say("checkpoint", id));
+    say("text.aside", [
+      say("text.labelled", [say(kind === "task" ? "label.accepted" : "label.saved"), inline(message)]),
+      say("doc.checkpoint", id),
+    ]);
   const moments = [
-    { at: state.createdAt, text: () => say("labelled", say("started"), inline(state.goal)) },
-    ...notes.map((note) => ({ at: note.at, text: () => say("labelled", say(note.kind), noteText(note, say)) })),
+    { at: state.createdAt, text: () => say("text.labelled", [say("label.started"), inline(state.goal)]) },
+    ...notes.map((note) => ({
+      at: note.at,
+      text: () => say("text.labelled", [say(`label.${note.kind}`), noteText(note, say)]),
+    })),
     ...state.checkpoints
       .filter(({ kind }) => kind !== "start")
       .map((point) => ({ at: point.at, text: () => saved(point) })),

@@ -1,42 +1,38 @@
 import type { RunState } from "../../core/state.js";
-import type { Task } from "../../core/task.js";
 import { blocks, inline, list, section } from "../markdown.js";
-import type { Say } from "../words.js";
+import type { Say } from "../../core/words/index.js";
 import { account, caveats, outcome } from "./completion.js";
-import { nested, sourceBlocks, taskBox, titleOf } from "./parts.js";
+import { sourceBlocks, taskWithTerms, titleOf } from "./parts.js";
 
 // A research or office run ends in documents, and these four go with them, for a reader who does not know LongRun.
 
 export function overview(state: RunState, say: Say): string {
   return blocks(
     titleOf("overview", state, say),
-    section(say("goal"), inline(state.goal)),
-    section(say("whereWeAre"), outcome(state, say)),
-    section(say("deliverables"), list(state.deliverables.map(inline))),
-    section(say("workingNotes"), list(state.artifacts.map(inline))),
+    section(say("label.goal"), inline(state.goal)),
+    section(say("label.whereWeAre"), outcome(state, say)),
+    section(say("label.deliverables"), list(state.deliverables.map(inline))),
+    section(say("label.workingNotes"), list(state.artifacts.map(inline))),
   );
 }
 
 export function workPlan(state: RunState, say: Say): string {
-  const step = (task: Task): string => {
-    const order = task.dependsOn.length > 0 ? [say("after", task.dependsOn.join(", "))] : [];
-    return nested(taskBox(task, say), [...task.criteria, ...order].map(inline));
-  };
-  return blocks(titleOf("workPlan", state, say), list(state.tasks.map(step)) || say("noneYet"));
+  const steps = state.tasks.map((task) => taskWithTerms(task, say));
+  return blocks(titleOf("workPlan", state, say), list(steps) || say("doc.none-yet"));
 }
 
 export function sourceAppendix(state: RunState, say: Say): string {
-  return blocks(titleOf("sourceAppendix", state, say), blocks(...sourceBlocks(state, say)) || say("noneYet"));
+  return blocks(titleOf("sourceAppendix", state, say), blocks(...sourceBlocks(state, say)) || say("doc.none-yet"));
 }
 
 export function finalSummary(state: RunState, say: Say): string {
   return blocks(
     titleOf("finalSummary", state, say),
-    say("labelled", say("state"), outcome(state, say)),
+    say("text.labelled", [say("label.state"), outcome(state, say)]),
     ...caveats(state, say),
-    section(say("goal"), inline(state.goal)),
-    section(say("deliverables"), list(state.deliverables.map(inline))),
+    section(say("label.goal"), inline(state.goal)),
+    section(say("label.deliverables"), list(state.deliverables.map(inline))),
     ...account(state, say),
-    section(say("sources"), ...sourceBlocks(state, say)),
+    section(say("label.sources"), ...sourceBlocks(state, say)),
   );
 }

@@ -9,6 +9,11 @@ import { plans } from "./plans.js";
 import { pullRequests } from "./pull-requests.js";
 import { receipts } from "./receipts.js";
 import { terminal } from "./terminal.js";
+import { labels } from "./labels.js";
+import { documents } from "./documents.js";
+import { status } from "./status.js";
+import { events } from "./events.js";
+import { replies } from "./replies.js";
 import { runs } from "./runs.js";
 import { sandbox } from "./sandbox.js";
 import { tasks } from "./tasks.js";
@@ -23,6 +28,11 @@ export const zh: Translation<typeof en> = {
   ...pullRequests,
   ...receipts,
   ...terminal,
+  ...labels,
+  ...documents,
+  ...status,
+  ...events,
+  ...replies,
   ...runs,
   ...sandbox,
   ...tasks,
