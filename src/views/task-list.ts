@@ -4,7 +4,7 @@ import { english, type Say } from "../core/words/index.js";
 import { columns } from "./columns.js";
 import { plain, plainLine } from "./plain.js";
 
-/** A line a task, with its state, id and title. Its criteria and checks stand below it while it is open. */
+/** A line a task, with its state, id and title. Its criteria and checks stand below it. */
 export function taskLines(tasks: Task[], say: Say = english): string[] {
   const heads = columns(tasks.map((task) => [say(`state.${task.state}`), plainLine(task.id), described(task, say)]));
   return tasks.flatMap((task, index) => [

@@ -15,8 +15,8 @@ function sourcesOf(language: string): string[] {
 async function objectionTo(words: string[]): Promise<string | undefined> {
   const disarm = (command: Command): void => {
     command.exitOverride().configureOutput({ writeOut() {}, writeErr() {} });
-    if (command.commands.length > 0) command.commands.forEach(disarm);
-    else command.action(() => {});
+    command.commands.forEach(disarm);
+    if (command.parent) command.action(() => {});
   };
   const program = await makeProgram(undefined);
   // A word that is no command would be taken for a mission.
@@ -26,7 +26,8 @@ async function objectionTo(words: string[]): Promise<string | undefined> {
     await program.parseAsync(words, { from: "user" });
     return undefined;
   } catch (error) {
-    return error.exitCode === 0 ? undefined : `${words.join(" ")}: ${error.message}`;
+    // A text may name `pr reply` without all that it takes.
+    return error.exitCode === 0 || error.code === "commander.missingMandatoryOptionValue" ? undefined : `${words.join(" ")}: ${error.message}`;
   }
 }
 
@@ -48,8 +49,8 @@ test.each(["en", "zh"])("every command in the %s catalogue parses", async (langu
     "--run",
     "latest",
   ]);
-  const written = [...source.matchAll(/(?<=[:：`]\s?)longrun ([a-z](?:[\w:=|/-]|\.\w|\$\{[^{}]*\}| "[^"\n]*"| (?=[\w$-]))*)/g)].map(([, line]) =>
-    line!.replace(/\$\{[^{}]*\}/g, "progress").match(/"[^"]*"|\S+/g)!,
+  const written = [...source.matchAll(/(?<=[:：`]\s?)longrun ([a-z](?:[\w:=|/-]|\.\w|\$\{[^{}]*\}| "[^"\n]*"| (?=[\w$-])| \p{Script=Han}+)*)/gu)].map(([, line]) =>
+    line!.replace(/\$\{[^{}]*\}/g, line!.startsWith("note") ? "progress" : "claude").match(/"[^"]*"|\S+/g)!,
   );
   expect(Math.min(built.length, written.length)).toBeGreaterThan(20);
   const distinct = new Map([...built, ...written].map((words) => [words.join(" "), words]));

@@ -28,6 +28,10 @@ test("COMPLETION.md says what was asked, done and left, and how to check it agai
 
     A task needs a decision.
 
+    ## Edits to tests and checks
+
+    - t1 changed, as it was allowed to: test/a.js
+
     ## What was asked
 
     > Add CSV export
@@ -49,10 +53,6 @@ test("COMPLETION.md says what was asked, done and left, and how to check it agai
       - Last refusal: \`test t2\` fails
     - docs: Document it (optional, set aside)
       - Reason: under Later
-
-    ## Edits to tests and checks
-
-    - t1 changed, as it was allowed to: test/a.js
 
     ## Worth knowing
 
@@ -143,7 +143,7 @@ test("a retrospective remembers what acceptance has cleared", () => {
 
     - Goal: Add CSV export
     - State: running (0/2 tasks done)
-    - Spending: cost unknown, sessions 3, time 0ms
+    - Spending: 3 sessions in 0 ms; no cost reported so far
 
     ## Where it drifted
 
@@ -152,7 +152,7 @@ test("a retrospective remembers what acceptance has cleared", () => {
 
     ## What was retried
 
-    - t1: Parse (attempts 3)
+    - t1: Parse (3 attempts)
       - refused: package.json adds lodash, which n1 forbids
       - refused: \`test t1\` fails
 
@@ -208,7 +208,86 @@ test("COMPLETION.md opens with changed tests, and tells the proof and what shape
   ]);
   const changed = [{ task: "t2", field: "checks", before: ["a"], after: ["b"] }];
   state.planChanges = [{ at: the.at(), why: words("plan.why.edited"), added: ["t3"], removed: [], changed }];
-  expect(completion(state, "Add CSV export", english)).toMatchInlineSnapshot();
+  expect(completion(state, "Add CSV export", english)).toMatchInlineSnapshot(`
+    "# export: complete, but forced (3/3 tasks done); t2 is unverified and needs reading
+
+    **Completion was forced with --force-complete. The final verification: failed.**
+
+    ## Edits to tests and checks
+
+    - t3 changed what the tests expect: test/a.js
+      - Old tests that fail with the work: rounds down
+    - t3 changed: test/b.js
+
+    ## What was asked
+
+    > Add CSV export
+
+    ## What was done
+
+    - t1: Parse (**tested**)
+      - Tests that fail without the work and pass with it: reads tabs
+      - Files: src/t1.js
+    - t2: Write (**unverified**)
+      - Files: src/t2.js
+    - t3: Round (**judged**)
+      - Files: src/t3.js
+
+    *tested*: tests that it added fail without the work and pass with it; *judged*: no check proves it, and a judge or you approved it; *unverified*: no check proves it and no judge approved it, so read it yourself
+
+    ## What was not done
+
+    No task is left open.
+
+    ## Final checks
+
+    - the hidden tests: failed
+      - empty file
+
+    ## What you said
+
+    - Keep the old API
+
+    ## Questions and answers
+
+    - t1: Commas or tabs?
+      - Answer: Tabs
+
+    ## Decisions
+
+    - n1 · Use a stream — why: large files
+
+    ## Changes of plan
+
+    You edited the plan:
+
+        + t3
+        t2, checks:
+          - a
+          + b
+
+    ## Dropped tasks whose code stays
+
+    - t4: Log
+      - Files: src/t4.js
+
+    ## Worth knowing
+
+    - t4: Dropped from the run, though its code stays in your files: Log
+
+    ## How to check it again
+
+    Run every check, with the test guard:
+
+        longrun verify 20260301-090000-export
+
+    Or run the commands yourself:
+
+        npm test
+        test t1
+        test t2
+        test t3"
+  `);
   expect(completion(state, "导出", speaker("zh")).split("\n")[0]).toBe(
     "# export：已完成（强制）（3/3 个任务完成）；t2 未经验证，需要你亲自阅读",
   );

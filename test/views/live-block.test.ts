@@ -37,7 +37,7 @@ test("the block shows progress, each active task, the last check and the spendin
     ⠴ t3: Write                                    attempt 1 · 1m 5s · on build-box
     ⠴ t4: Document                                          attempt 1 · judge 1m 5s
     Check  ✗ t2: \`test t2\` fails (quotes)
-    Spent  cost unknown of $5.00, sessions 5, time 1m 5s"
+    Spent  5 sessions in 1 min 5 s; no cost reported so far (limit $5.00)"
   `);
   expect(lines.filter((line) => line.includes("attempt")).map((line) => stringWidth(line))).toEqual([79, 79, 79]);
 });

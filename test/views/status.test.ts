@@ -22,10 +22,10 @@ test("a live run shows what is active and what is spent", () => {
   const events = [...planned("Parse", "Write"), accepted("t1"), started("t2")];
   expect(linesAfter(events, { options: { maxCost: 5 } })).toMatchInlineSnapshot(`
     [
-      "Running (execute): 1/2 tasks done · 20260301-090000-export",
+      "Running (working): 1/2 tasks done · 20260301-090000-export",
       "Evidence:  1 verified",
-      "Active:    t2: Write (attempt 1, 1m 30s)",
-      "Spent:     cost unknown of $5.00, sessions 1, time 1m 30s; model: the agent's own choice",
+      "Active:    t2: Write (attempt 1, 1 min 30 s)",
+      "Spent:     1 session in 1 min 30 s; no cost reported so far (limit $5.00)",
       "Next:      watch with \`longrun status --watch\`, or stop with \`longrun stop\`",
     ]
   `);
@@ -44,7 +44,16 @@ test("a blocked run shows the question, and how to answer it", () => {
 
 test("in Chinese it is Chinese throughout, names its run, and shows a note beside the question", () => {
   const status = statusAfter([...planned("解析"), the.noted("decision", "分隔符用制表符"), started("t1"), ...the.blocked("t1", "用什么分隔符？")]);
-  expect(statusLines(status, the.START, { language: "zh", run: "R" })).toMatchInlineSnapshot();
+  expect(statusLines(status, the.START, { language: "zh", run: "R" })).toMatchInlineSnapshot(`
+    [
+      "受阻：0/1 个任务完成 · 20260301-090000-export",
+      "原因：　A task needs a decision.",
+      "受阻：　t1：用什么分隔符？",
+      "相关：　记录 n1 也许能帮你回答：分隔符用制表符",
+      "花费：　1 次会话，用时 0 毫秒；该智能体不报告费用",
+      "下一步：longrun steer --task t1 你的回答 --run R，然后输入 longrun resume --run R",
+    ]
+  `);
 });
 
 test("the next step is the reason's own command, and a reason that is only text is shown as it is", () => {
@@ -143,6 +152,7 @@ test("the list of tasks shows evidence, dependencies and why a task is optional"
   const state = stateAfter([...planned("Parse"), accepted("t1"), { type: "tasks.added", origin: "file", tasks }]);
   expect(taskLines(state.tasks)).toEqual([
     "done     t1    Parse (verified)",
+    "    check: test t1",
     "pending  文档  Document it (after t1; optional: under Later)",
   ]);
 });
