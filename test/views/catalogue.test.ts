@@ -27,7 +27,9 @@ async function objectionTo(words: string[]): Promise<string | undefined> {
     return undefined;
   } catch (error) {
     // A text may name `pr reply` without all that it takes.
-    return error.exitCode === 0 || error.code === "commander.missingMandatoryOptionValue" ? undefined : `${words.join(" ")}: ${error.message}`;
+    return error.exitCode === 0 || error.code === "commander.missingMandatoryOptionValue"
+      ? undefined
+      : `${words.join(" ")}: ${error.message}`;
   }
 }
 
@@ -49,8 +51,13 @@ test.each(["en", "zh"])("every command in the %s catalogue parses", async (langu
     "--run",
     "latest",
   ]);
-  const written = [...source.matchAll(/(?<=[:：`]\s?)longrun ([a-z](?:[\w:=|/-]|\.\w|\$\{[^{}]*\}| "[^"\n]*"| (?=[\w$-])| \p{Script=Han}+)*)/gu)].map(([, line]) =>
-    line!.replace(/\$\{[^{}]*\}/g, line!.startsWith("note") ? "progress" : "claude").match(/"[^"]*"|\S+/g)!,
+  const written = [
+    ...source.matchAll(
+      /(?<=[:：`]\s?)longrun ([a-z](?:[\w:=|/-]|\.\w|\$\{[^{}]*\}| "[^"\n]*"| (?=[\w$-])| \p{Script=Han}+)*)/gu,
+    ),
+  ].map(
+    ([, line]) =>
+      line!.replace(/\$\{[^{}]*\}/g, line!.startsWith("note") ? "progress" : "claude").match(/"[^"]*"|\S+/g)!,
   );
   expect(Math.min(built.length, written.length)).toBeGreaterThan(20);
   const distinct = new Map([...built, ...written].map((words) => [words.join(" "), words]));

@@ -43,7 +43,12 @@ test("a blocked run shows the question, and how to answer it", () => {
 });
 
 test("in Chinese it is Chinese throughout, names its run, and shows a note beside the question", () => {
-  const status = statusAfter([...planned("解析"), the.noted("decision", "分隔符用制表符"), started("t1"), ...the.blocked("t1", "用什么分隔符？")]);
+  const status = statusAfter([
+    ...planned("解析"),
+    the.noted("decision", "分隔符用制表符"),
+    started("t1"),
+    ...the.blocked("t1", "用什么分隔符？"),
+  ]);
   expect(statusLines(status, the.START, { language: "zh", run: "R" })).toMatchInlineSnapshot(`
     [
       "受阻：0/1 个任务完成 · 20260301-090000-export",
@@ -61,7 +66,9 @@ test("the next step is the reason's own command, and a reason that is only text 
     const status = statusAfter([...planned("Parse"), { type: "run.paused", reason: { code: "budget", ...said } }]);
     return statusLines(status, the.START, { language: "zh", run: "R" }).join("\n");
   };
-  expect(linesFor(words("agents.raise-budget", { flag: "--max-cost" }))).toMatch(/下一步：longrun resume --max-cost MORE --run R$/);
+  expect(linesFor(words("agents.raise-budget", { flag: "--max-cost" }))).toMatch(
+    /下一步：longrun resume --max-cost MORE --run R$/,
+  );
   expect(linesFor({ message: "Out of money." })).toMatch(/Out of money\.\n下一步：longrun resume --run R$/);
 });
 
@@ -73,13 +80,17 @@ test("the first line names work that needs reading, and why no test was reached"
   const status = statusAfter([...planned("Parse"), accepted("t1"), ...the.finished([])]);
   const output = "> jest\nsh: 1: jest: not found\nexit 127";
   status.verification.checks = [check("npm test", false, { output, tolerated: true })];
-  expect(statusLines(status, the.START)[0]).toContain("`npm test` fails before it reaches a test (sh: 1: jest: not found)");
+  expect(statusLines(status, the.START)[0]).toContain(
+    "`npm test` fails before it reaches a test (sh: 1: jest: not found)",
+  );
 });
 
 test("a change of plan is logged as a difference", () => {
   const why = words("plan.why.edited");
   const events: RunEvent[] = [...planned("Parse"), { type: "plan.revised", why, tasks: [taskSpec("t2", "Write")] }];
-  expect(logLine(the.journalOf(events).at(-1)!, stateAfter(events))).toMatch(/You edited the plan:\n {2}\+ t2\n {2}- t1$/);
+  expect(logLine(the.journalOf(events).at(-1)!, stateAfter(events))).toMatch(
+    /You edited the plan:\n {2}\+ t2\n {2}- t1$/,
+  );
 });
 
 test("an unverified run says so first, and a dead supervisor is never shown at work", () => {
