@@ -59,9 +59,9 @@ const HANDLERS: Record<Action, (workspace: Workspace, request: ActionRequest) =>
   "approve-plan": (workspace, { run }) => resume(workspace, run),
   raise: (workspace, { run, budgets }) => resume(workspace, run, budgets),
   async apply(workspace, { run }) {
-    const { files, conflicts, refused, uncommitted } = await applyRun(workspace, run);
+    const { files, conflicts, refused, uncommitted, rescued } = await applyRun(workspace, run);
     if (conflicts.length > 0) throw new LongRunError("bad-input", words("page.apply-conflicts", { conflicts }));
-    return together(words("page.did.apply", { files }), ...uncommitted, refused ?? "");
+    return together(words("page.did.apply", { files }), ...uncommitted, ...rescued, refused ?? "");
   },
 };
 

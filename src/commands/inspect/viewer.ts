@@ -80,7 +80,9 @@ export class Viewer {
     if (status.state !== "running" && !isByHand(status)) return [];
     const sessions = status.supervisorAlive ? sessionsIn(this.#entries(run)).filter(({ isOpen }) => isOpen) : [];
     const agents = sessions.map((session) => {
-      const activity = recentActivity(run.folder, session, session.at);
+      const activity = recentActivity(run.folder, session, session.at).map((step) =>
+        "detail" in step ? { ...step, detail: step.detail.replaceAll(`${this.workspace.root}/`, "") } : step,
+      );
       return agentPane(session, status, activity, () => tailOf(this.#logPath(run, session.seq) ?? ""));
     });
     return [...agents, ...runningChecks(run.folder).map(checkPane)];

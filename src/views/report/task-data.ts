@@ -31,7 +31,7 @@ export interface TaskView extends Pick<Task, "id" | "title" | "criteria" | "depe
   question?: string;
   details?: string;
   checks: CheckView[];
-  /** The tests that failed before the work and pass after it, or the checks where no test is named. */
+  /** The tests that failed before the work and pass after it. */
   proof: string[];
   testChanges: TestChange[];
   files: string[];
@@ -86,7 +86,7 @@ export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: H
     evidence: evidence && word(`${evidence}Means`),
     asides: asides.flatMap((aside) => aside || []),
     details: [task.headings?.join(" › "), task.details].filter(Boolean).join("\n"),
-    proof: (task.proof?.tests.length ? task.proof.tests : task.proof?.checks) ?? [],
+    proof: proofOf(task),
     question: task.state === "blocked" ? say.text(task.blockedBy ?? task.question ?? "") : undefined,
     testChanges: testChangesOf(task, voice),
     files: task.work?.files ?? [],
@@ -117,6 +117,13 @@ function stageOf(task: Task, run: RunState): Task["state"] | "checking" | "pause
   if (task.state !== "active" || isByHand(run)) return task.state;
   if (run.state !== "running") return "paused";
   return task.submission ? "checking" : "active";
+}
+
+/** A check of the task's own is shown anyway, so only the tests that it named are added. */
+function proofOf({ proof, entry, changedTests = [] }: Task): string[] {
+  const named = (proof?.checks ?? []).flatMap((name) => entry?.find((result) => result.name === name)?.failed ?? name);
+  const unchanged = named.filter((test) => !changedTests.some(({ tests }) => tests.includes(test)));
+  return [...new Set([...(proof?.tests ?? []), ...unchanged])];
 }
 
 function testChangesOf(task: Task, { say }: Voice): TestChange[] {

@@ -196,6 +196,14 @@ test("both reports hold what a reviewer asks for, with changed tests first", asy
   }
 });
 
+test("a check that proves a task gives the names of the tests that it turned green", async () => {
+  const { run } = await night();
+  const [model] = run.state.tasks;
+  const entry = [{ ...model.entry[0], failed: ["saves", "loads"] }];
+  const tasks = [{ ...model, entry, proof: { checks: ["test model", "npm test"], tests: [] } }];
+  expect((await reportOf(run, { ...run.state, tasks })).tasks[0].proof).toEqual(["saves", "loads", "npm test"]);
+});
+
 test("a Chinese mission gets a Chinese report", async () => {
   const { run } = await sample({ mission: "为博客添加文章接口" });
   expect(await htmlReport(run)).toMatch(/<html lang="zh">.*可信吗/s);
