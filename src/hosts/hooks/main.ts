@@ -3,9 +3,9 @@ import { messageOf } from "../../core/errors.js";
 import * as hosted from "./hosted-session.js";
 import { type HookInput, readInput } from "./input.js";
 
-type Answer = object | undefined;
+type HookReply = object | undefined;
 
-const EVENTS: Record<string, (input: HookInput) => Promise<Answer>> = {
+const EVENTS: Record<string, (input: HookInput) => Promise<HookReply>> = {
   async "session-start"(input) {
     return withContext(input, "SessionStart", await hosted.sessionContext(input));
   },
@@ -50,11 +50,11 @@ export async function hook(event = ""): Promise<void> {
   }
 }
 
-function withContext(input: HookInput, hookEventName: string, additionalContext: string | undefined): Answer {
+function withContext(input: HookInput, hookEventName: string, additionalContext: string | undefined): HookReply {
   return additionalContext ? inFormOf(input, hookEventName, { additionalContext }) : undefined;
 }
 
 /** Codex refuses fields that it does not know, so no host gets a form that it is known not to read. */
-function inFormOf({ reads }: HookInput, hookEventName: string, fields: object): Answer {
+function inFormOf({ reads }: HookInput, hookEventName: string, fields: object): HookReply {
   return { ...(reads.top && fields), ...(reads.nested && { hookSpecificOutput: { hookEventName, ...fields } }) };
 }
