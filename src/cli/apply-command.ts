@@ -9,7 +9,7 @@ export function addApplyCommand(program: Command): void {
   commandOnRun(program, "apply [run]", "bring the work of a --worktree run into your folder").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
       const applied = await (await import("../commands/history/apply.js")).applyRun(here(), wanted ?? flags.run);
-      const say = terminalSpeaker(wanted ?? flags.run);
+      const say = terminalSpeaker();
       const rescued = applied.rescued.map((said) => say.text(said));
       const lines = [...linesOf(applied, say), ...rescued].map((line) => plainLine(line));
       return {

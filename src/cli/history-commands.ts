@@ -7,7 +7,6 @@ import { readStatus } from "../commands/inspect/status.js";
 import { findRun } from "../store/run-folder.js";
 import { nextStep, progressText } from "../views/facts.js";
 import { plainLine } from "../views/plain.js";
-import { english } from "../views/words.js";
 import { commandOnRun, here, type Reply, type RunFlag, replying, terminalSpeaker, warn } from "./command.js";
 
 export function addHistoryCommands(program: Command): void {
@@ -23,7 +22,7 @@ export function addHistoryCommands(program: Command): void {
         );
         return {
           json: saved,
-          lines: [terminalSpeaker(flags.run)("git.saved", saved)],
+          lines: [terminalSpeaker()("git.saved", saved)],
         };
       }),
     );
@@ -34,7 +33,7 @@ export function addHistoryCommands(program: Command): void {
     "take code and state back to a checkpoint, or to when a task was accepted",
   ).action(
     replying(async (target: string, flags: RunFlag) =>
-      rewoundReply(await (await import("../commands/history/rewind.js")).rewind(here(), flags.run, target), flags.run),
+      rewoundReply(await (await import("../commands/history/rewind.js")).rewind(here(), flags.run, target)),
     ),
   );
 
@@ -92,15 +91,15 @@ async function listCheckpoints(message: string[], { run }: RunFlag): Promise<Rep
   return { json: checkpoints, lines: (await import("../views/columns.js")).columns(rows) };
 }
 
-function rewoundReply({ state, ...rewound }: Rewound, run: string | undefined): Reply {
+function rewoundReply({ state, ...rewound }: Rewound): Reply {
   const { to, saved, files, commit, notCommitted } = rewound;
-  const say = terminalSpeaker(run);
+  const say = terminalSpeaker();
   const lines = [
-    say("git.rewound", { id: to.id, message: to.message, progress: progressText(state, english), files }),
+    say("git.rewound", { id: to.id, message: to.message, progress: progressText(state, say), files }),
     commit && say("git.committed", { commits: [commit] }),
     notCommitted && say("git.not-committed", { why: notCommitted }),
     say("git.undo-rewind", saved),
-    say("git.next", { step: nextStep(state) }),
+    say("git.next", { step: nextStep(state, say) }),
   ];
   return { json: { runId: state.runId, ...rewound }, lines: lines.filter((line): line is string => Boolean(line)) };
 }

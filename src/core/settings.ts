@@ -1,17 +1,27 @@
 import * as z from "zod";
 import { Language, Mode, Profile, RequiredEvidence } from "./options.js";
 import { parseDuration } from "./time.js";
+import { type Words, words } from "./words/index.js";
 
 // Beyond this a moment would not fit in a date.
 const LONGEST_MS = 3_650 * 86_400_000;
 
-const DURATION = "expected a duration such as 500ms, 90s or 2h";
-const text = z.string({ error: "expected some text" }).trim().min(1, "expected some text");
-const flag = z.boolean({ error: "expected true or false" });
+/** zod carries only text, so the line behind each complaint is kept here. */
+const complaints = new Map<string, Words>();
+
+const DURATION = complaint(words("expected.duration"));
+const TEXT = complaint(words("expected.text"));
+const text = z.string({ error: TEXT }).trim().min(1, TEXT);
+const flag = z.boolean({ error: complaint(words("expected.flag")) });
 const duration = z
   .string({ error: DURATION })
   .transform((written) => parseDuration(written) ?? -1)
-  .pipe(z.number().positive(DURATION).max(LONGEST_MS, `${DURATION}, and at most ten years`));
+  .pipe(
+    z
+      .number()
+      .positive(DURATION)
+      .max(LONGEST_MS, complaint(words("expected.shorter"))),
+  );
 const texts = listOf(text, (one) => [one]);
 
 /** Options as people write them: in `longrun.config.json`, as flags, or for the library. */
@@ -40,20 +50,20 @@ export const Settings = z
     require: oneOf(RequiredEvidence),
     hiddenTests: text,
     checkLinks: flag,
-    passScore: number("a score from 0 to 10, such as 7", (score) => score >= 0 && score <= 10),
+    passScore: number(words("expected.score"), (score) => score >= 0 && score <= 10),
     profile: oneOf(Profile),
     language: z.preprocess(languageCode, oneOf(Language)),
 
     maxRetries: count(0, 3),
     maxIterations: count(1, 20),
-    backoff: listOf(duration, commas).refine((steps) => steps.length > 0, "expected durations such as 2m,5m,10m"),
+    backoff: listOf(duration, commas).refine((steps) => steps.length > 0, complaint(words("expected.durations"))),
     maxWait: duration,
     attemptTimeout: duration,
     idleTimeout: duration,
     checkTimeout: duration,
 
-    maxCredits: orNone(number("a number of credits, such as 500", (credits) => credits >= 0)),
-    maxCost: orNone(number("a number of dollars, such as 2.50", (dollars) => dollars >= 0)),
+    maxCredits: orNone(number(words("expected.credits"), (credits) => credits >= 0)),
+    maxCost: orNone(number(words("expected.dollars"), (dollars) => dollars >= 0)),
     maxTokens: orNone(count(0, 2_000_000)),
     maxSessions: orNone(count(0, 40)),
     maxTime: orNone(duration),
@@ -117,6 +127,16 @@ export function flagOf(setting: string): string {
   return `--${singular.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
+/** What a schema's complaint says, in the form that can be shown in another language. */
+export function complaintOf(message: string): Words {
+  return complaints.get(message) ?? { message };
+}
+
+function complaint(said: Words): string {
+  complaints.set(said.message, said);
+  return said.message;
+}
+
 /** `none` lifts a budget that the run or the configuration has. */
 function orNone<Written>(budget: z.ZodType<number, Written>): z.ZodType<number | undefined, Written> {
   return z.preprocess((written: Written) => (written === "none" ? undefined : written), budget.optional());
@@ -133,13 +153,13 @@ function languageCode(written: string): string {
 
 function listOf<T>(item: z.ZodType<T, string>, split: (one: string) => string[]): z.ZodType<T[], string | string[]> {
   return z
-    .union([z.string(), z.array(z.string())], { error: "expected text, or a list of texts" })
+    .union([z.string(), z.array(z.string())], { error: complaint(words("expected.texts")) })
     .transform((written) => (typeof written === "string" ? split(written) : written))
     .pipe(z.array(item));
 }
 
-function number(expected: string, fits: (value: number) => boolean): z.ZodType<number, number | string> {
-  const error = `expected ${expected}`;
+function number(expected: Words, fits: (value: number) => boolean): z.ZodType<number, number | string> {
+  const error = complaint(expected);
   return z
     .union([z.number(), z.string().regex(/\d/, error)], { error })
     .transform(Number)
@@ -147,9 +167,9 @@ function number(expected: string, fits: (value: number) => boolean): z.ZodType<n
 }
 
 function count(least: number, example: number): z.ZodType<number, number | string> {
-  return number(`a whole number from ${least}, such as ${example}`, (n) => Number.isInteger(n) && n >= least);
+  return number(words("expected.count", { least, example }), (n) => Number.isInteger(n) && n >= least);
 }
 
 function oneOf<T extends Record<string, string>>(choices: z.ZodEnum<T>): z.ZodEnum<T> {
-  return z.enum(choices.enum, { error: `expected one of ${choices.options.join(", ")}` });
+  return z.enum(choices.enum, { error: complaint(words("expected.choice", { choices: choices.options })) });
 }

@@ -1,16 +1,17 @@
 import { realpathSync } from "node:fs";
+import { words } from "../core/words/index.js";
 import { openRun } from "../engine/open.js";
 import type { Run } from "../store/run.js";
 import { findWorkspace } from "../store/workspace.js";
 
 /** A process's own folder follows a move, so the run can be told at its new place why it stopped. */
 export async function pauseAtNewPlace({ folder: { workspace, id }, state: { createdAt } }: Run): Promise<void> {
-  const message = `The workspace was moved from ${workspace.root} under the run. Continue with: longrun resume`;
+  const said = words("reply.moved", { from: workspace.root });
   try {
     const moved = await openRun(findWorkspace(realpathSync.native("."), workspace.env), id);
     await moved.update((state) =>
       state.state === "running" && state.createdAt === createdAt
-        ? [{ type: "run.paused", reason: { code: "moved", message } }]
+        ? [{ type: "run.paused", reason: { code: "moved", ...said } }]
         : [],
     );
   } catch {

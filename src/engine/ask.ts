@@ -1,5 +1,5 @@
 import type { Work } from "../core/task.js";
-import { type Words, words } from "../core/words/index.js";
+import { speaker, type Words, words } from "../core/words/index.js";
 import { changesOf } from "../git/trees.js";
 import { closeSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -88,7 +88,9 @@ async function tellOfEdits(run: Run, edits: Work, role: Role, task?: string): Pr
     base: edits.base.slice(0, 12),
     tree: edits.tree.slice(0, 12),
   });
-  const checkpoint = { kind: "reconcile", message: `Before the ${role} was asked`, tree: edits.base } as const;
+  const say = speaker(run.state.naming.language);
+  const message = say("checkpoint.before-role", { role: say(`role.${role}`) });
+  const checkpoint = { kind: "reconcile", message, tree: edits.base } as const;
   await saveCheckpoint(run, checkpoint, [{ type: "remark.made", remark: { kind: "notice", task, ...said } }]);
 }
 

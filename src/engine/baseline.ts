@@ -3,7 +3,7 @@ import { failureOf, vouchesForNothing } from "../core/acceptance.js";
 import type { RunEvent } from "../core/events.js";
 import { editsAreWork, isSupervised, openTasks, ownChecks, runWideChecks, taskInTree } from "../core/queries.js";
 import type { Task } from "../core/task.js";
-import { words } from "../core/words/index.js";
+import { speaker, words } from "../core/words/index.js";
 import { headOf } from "../git/git.js";
 import type { Run } from "../store/run.js";
 import { withChecker } from "./checking.js";
@@ -25,7 +25,7 @@ export async function recordBaseline(run: Run): Promise<void> {
       const said = words("remark.suite-unreadable", { failure: failureOf(result) });
       return { type: "remark.made", remark: { kind: "notice", ...said } };
     });
-  await saveCheckpoint(run, { kind: "start", message: "The start", tree }, [
+  await saveCheckpoint(run, { kind: "start", message: speaker(run.state.naming.language)("checkpoint.start"), tree }, [
     { type: "run.explored", tree, head, checks },
     ...warnings,
   ]);

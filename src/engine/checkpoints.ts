@@ -6,7 +6,7 @@ import type { Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
 import { iso } from "../core/time.js";
 import { upgraded } from "../core/upgrade.js";
-import { english, type Words, words } from "../core/words/index.js";
+import { speaker, english, type Words, words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { keepDocuments, serialize } from "../store/state-file.js";
 import { commonDirOf } from "../store/workspace.js";
@@ -86,7 +86,7 @@ export async function finishMove(run: Run, andThen?: () => Promise<void>): Promi
   if (now !== moving.base && now !== moving.tree) {
     await saveCheckpoint(run, {
       kind: "set-aside",
-      message: "The files as an interrupted change left them",
+      message: speaker(run.state.naming.language)("checkpoint.interrupted"),
       tree: now,
     });
   }

@@ -1,5 +1,5 @@
 import type { RunState } from "../core/state.js";
-import { type Words, words } from "../core/words/index.js";
+import { speaker, type Words, words } from "../core/words/index.js";
 import { trySummary } from "./assistant.js";
 import { documentSiteOf } from "./checking.js";
 import { checklistChecks, closedDuringRun } from "../checks/documents/checklist.js";
@@ -25,7 +25,9 @@ export async function conclude(run: Run, ending: Ending, unlessChanged = false):
     ...(await summaryOf(run, ending)),
     ending,
   ];
-  const message = ending.type === "run.completed" ? "Complete" : "Blocked";
+  const message = speaker(run.state.naming.language)("checkpoint.final", {
+    isComplete: ending.type === "run.completed",
+  });
   // An answer that comes while the run winds down keeps it going.
   await saveCheckpoint(
     run,

@@ -1,3 +1,4 @@
+import { words } from "../core/words/index.js";
 import { guardTermsOf } from "./checking.js";
 import { createHash } from "node:crypto";
 import { join } from "node:path";
@@ -74,21 +75,19 @@ export async function writeReceipt(run: Run): Promise<void> {
 }
 
 export function readReceipt(file: string): Receipt {
-  const refuse = (problem: string): LongRunError =>
-    new LongRunError("bad-input", `${file} ${problem}. Use the receipt.json in the run's folder, as LongRun wrote it.`);
   let written: { formatVersion?: number; digest?: string } | null;
   try {
     written = JSON.parse(readText(file));
   } catch (error) {
-    throw refuse(`cannot be read as a receipt (${messageOf(error)})`);
+    throw new LongRunError("bad-input", words("receipt.unreadable", { file, cause: messageOf(error) }));
   }
   if (Number(written?.formatVersion) > 1) {
-    const problem = `${file} has formatVersion ${written!.formatVersion}, so a newer LongRun wrote it`;
-    throw new LongRunError("too-new", `${problem}. Upgrade LongRun to repeat it.`);
+    throw new LongRunError("too-new", words("receipt.too-new", { file, version: written!.formatVersion! }));
   }
   const { data, error } = Receipt.safeParse(written);
-  if (!data) throw refuse(`is no receipt, or a changed one (at "${error.issues[0]!.path.join(".")}")`);
-  if (written?.digest !== digestOf(data)) throw refuse("has been changed since it was written: its digest is wrong");
+  if (!data)
+    throw new LongRunError("bad-input", words("receipt.malformed", { file, at: error.issues[0]!.path.join(".") }));
+  if (written?.digest !== digestOf(data)) throw new LongRunError("bad-input", words("receipt.changed", { file }));
   return data;
 }
 

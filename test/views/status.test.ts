@@ -2,7 +2,7 @@ import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import type { RunEvent } from "../../src/core/events.js";
 import { taskSpec } from "../../src/core/new-run.js";
-import { speaker, words } from "../../src/core/words/index.js";
+import { words } from "../../src/core/words/index.js";
 import { eventLine, logLine } from "../../src/views/event-line.js";
 import { listLines, runSummary } from "../../src/views/list.js";
 import { statusLines } from "../../src/views/status.js";

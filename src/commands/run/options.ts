@@ -5,7 +5,7 @@ import { reportedBudgets } from "../../core/budget.js";
 import { LongRunError } from "../../core/errors.js";
 import { Options } from "../../core/options.js";
 import type { Role } from "../../core/session.js";
-import { flagOf, Settings, withUsualNames } from "../../core/settings.js";
+import { complaintOf, flagOf, Settings, withUsualNames } from "../../core/settings.js";
 import { oneLine } from "../../core/text.js";
 import { iso, parseMoment } from "../../core/time.js";
 import { type Words, words } from "../../core/words/index.js";
@@ -152,7 +152,7 @@ function badSetting(issue: z.core.$ZodIssue, given: Record<string, unknown>): Wo
   if (issue.code === "unrecognized_keys") return words("options.unknown", { names: issue.keys });
   const name = String(issue.path[0]);
   const value = oneLine(JSON.stringify(given[name]) ?? "", 80);
-  return words("options.bad-value", { flag: flagOf(name), value, expected: issue.message });
+  return words("options.bad-value", { flag: flagOf(name), value, expected: complaintOf(issue.message) });
 }
 
 function refuse(said: Words): never {

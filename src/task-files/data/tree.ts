@@ -1,3 +1,4 @@
+import { complaintOf } from "../../core/settings.js";
 import type * as z from "zod";
 import { type Words, words } from "../../core/words/index.js";
 import { problemAt, quote, type Source, type Span } from "../source.js";
@@ -76,7 +77,7 @@ export function explain(error: z.ZodError): { path: DataPath; problem: Words } {
     return { path, problem: words("task-file.missing-key", { key: nameOf(path) }) };
   }
   const reason = issue.message.replace(/^Invalid (input|option): /, "").replace(/\.$/, "");
-  return { path, problem: words("task-file.bad-value", { key: nameOf(path), reason }) };
+  return { path, problem: words("task-file.bad-value", { key: nameOf(path), reason: complaintOf(reason) }) };
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -69,4 +69,12 @@ export const documents = {
   "board.twice": () => "plan.md has a second LongRun Status Board",
   "board.stale": ({ hasCompleted }: { hasCompleted: boolean }) =>
     `plan.md still says running, but the run is ${hasCompleted ? "complete" : "blocked"}`,
+  "checkpoint.start": () => "The start",
+  "checkpoint.before-role": ({ role }: { role: string }) => `Before the ${role} was asked`,
+  "checkpoint.interrupted": () => "The files as an interrupted change left them",
+  "checkpoint.found": () => "The files as they were found",
+  "checkpoint.cut-short": () => "The files after a session that was cut short",
+  "checkpoint.by-hand": () => "Saved by hand",
+  "checkpoint.before-rewind": ({ id }: { id: string }) => `Before the rewind to ${id}`,
+  "checkpoint.final": ({ isComplete }: { isComplete: boolean }) => (isComplete ? "Complete" : "Blocked"),
 } satisfies Lines;

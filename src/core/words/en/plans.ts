@@ -48,8 +48,8 @@ export const plans = {
   "task-file.misspelt-key": ({ key, meant }: Key & { meant: string }) =>
     `The key ${key} is unknown. Write "${meant}", or give it another name.`,
   "task-file.missing-key": ({ key }: Key) => `${key || "The content"} is missing. Add it.`,
-  "task-file.bad-value": ({ key, reason }: Key & { reason: string }) =>
-    `${key || "The content"} is not valid: ${reason}. Correct the value.`,
+  "task-file.bad-value": ({ key, reason }: Key & { reason: Words }, say) =>
+    `${key || "The content"} is not valid: ${say.text(reason)}. Correct the value.`,
   "task-file.needs-quotes": ({ problem }: { problem: Words }, say) =>
     `${say.text(problem)} Text that holds a colon needs quotes.`,
 

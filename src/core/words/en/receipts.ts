@@ -25,7 +25,7 @@ export const receipts = {
   "repeat.fails": ({ failure, isOld }: { failure: Words; isOld: boolean }, say) =>
     `${say.text(failure)}${isOld ? ", as it did before the run" : ""}.`,
   "repeat.differs-late": ({ name, passes }: { name: string; passes: boolean }) =>
-    `\`${name}\` ${passes ? "failed" : "passed"} when its task entered the run, and ${passes ? "passes" : "fails"} on the starting files.`,
+    `\`${name}\` ${passes ? "failed" : "passed"} when its task was added to the run, and ${passes ? "passes" : "fails"} on the starting files.`,
   "repeat.differs": ({ name, passes }: { name: string; passes: boolean }) =>
     `The receipt says that \`${name}\` ${passes ? "failed" : "passed"} before the run; here it ${passes ? "passes" : "fails"} on those files.`,
   "repeat.tested": ({ task, tests }: { task: string; tests: string[] }, say) =>

@@ -1,6 +1,8 @@
 import type { Words } from "../schema.js";
 import type { Lines } from "../speaker.js";
 
+const USE_THE_ORIGINAL = "Use the receipt.json in the run's folder, as LongRun wrote it.";
+
 export const replies = {
   "usage.problem": ({
     problem,
@@ -49,4 +51,26 @@ export const replies = {
     `the run is still at work; watch it with \`${say.command("status", "--watch")}\``,
   "reply.repair": (_: void, say) =>
     `put that right, or hand it to an agent: ${say.command("reconcile")}, then ${say.command("resume")}`,
+  "expected.duration": () => "expected a duration such as 500ms, 90s or 2h",
+  "expected.shorter": () => "expected a duration such as 500ms, 90s or 2h, and at most ten years",
+  "expected.durations": () => "expected durations such as 2m,5m,10m",
+  "expected.text": () => "expected some text",
+  "expected.texts": () => "expected text, or a list of texts",
+  "expected.flag": () => "expected true or false",
+  "expected.score": () => "expected a score from 0 to 10, such as 7",
+  "expected.credits": () => "expected a number of credits, such as 500",
+  "expected.dollars": () => "expected a number of dollars, such as 2.50",
+  "expected.count": ({ least, example }: { least: number; example: number }) =>
+    `expected a whole number from ${least}, such as ${example}`,
+  "expected.choice": ({ choices }: { choices: string[] }) => `expected one of ${choices.join(", ")}`,
+  "reply.moved": ({ from }: { from: string }, say) =>
+    `The workspace was moved from ${from} during the run. Continue with: ${say.command("resume")}`,
+  "receipt.unreadable": ({ file, cause }: { file: string; cause: string }) =>
+    `${file} cannot be read as a receipt (${cause}). ${USE_THE_ORIGINAL}`,
+  "receipt.malformed": ({ file, at }: { file: string; at: string }) =>
+    `${file} is not a receipt, or has been changed (at "${at}"). ${USE_THE_ORIGINAL}`,
+  "receipt.changed": ({ file }: { file: string }) =>
+    `${file} has been changed since it was written: its digest is wrong. ${USE_THE_ORIGINAL}`,
+  "receipt.too-new": ({ file, version }: { file: string; version: number }) =>
+    `${file} has formatVersion ${version}, so a newer LongRun wrote it. Upgrade LongRun to repeat it.`,
 } satisfies Lines;

@@ -40,8 +40,8 @@ export const sandbox = {
 
   "options.unknown": ({ names }: { names: string[] }) =>
     `The option ${names.join(", ")} is unknown. See: longrun run --help`,
-  "options.bad-value": ({ flag, value, expected }: { flag: string; value: string; expected: string }) =>
-    `${flag} ${value}: ${expected}.`,
+  "options.bad-value": ({ flag, value, expected }: { flag: string; value: string; expected: Words }, say) =>
+    `${flag} ${value}: ${say.text(expected)}.`,
   "options.bad-effort": ({ effort, levels }: { effort: string; levels: string[] }) =>
     `--effort ${effort} is not a known level. Give one of ${levels.join(", ")}, or pass your agent's own flag with --agent-arg.`,
   "options.no-agent": () =>
@@ -57,7 +57,7 @@ export const sandbox = {
     `${flag} belongs to a watch. Add --mode watch-until-deadline, or bound the run with --max-time 2h.`,
   "options.no-deadline": () => `A watch needs a deadline, such as ${DEADLINES}.`,
   "options.bad-deadline": ({ until, isPast }: { until: string; isPast: boolean }) =>
-    `--until ${JSON.stringify(until)} ${isPast ? "is in the past" : "is no duration or time"}. Give one such as ${DEADLINES}.`,
+    `--until ${JSON.stringify(until)} ${isPast ? "is in the past" : "is not a duration or a time"}. Give one such as ${DEADLINES}.`,
   "options.half-a-fleet": () =>
     "A fleet needs both a server and a git remote. Give --temporal HOST:PORT --remote GIT_URL.",
   "options.remote-password": () =>

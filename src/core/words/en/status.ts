@@ -5,7 +5,7 @@ import { counted, type Lines } from "../speaker.js";
 
 export const status = {
   "spent.span": ({ ms }: { ms: number }) =>
-    `${formatDuration(ms).replace(/[a-z]+/g, (unit) => ` ${unit === "m" ? "min" : unit}`)}`,
+    formatDuration(ms).replace(/[a-z]+/g, (unit) => ` ${unit === "m" ? "min" : unit}`),
   "spent.sessions": ({ amount }: { amount: string }) => `${amount} ${amount === "1" ? "session" : "sessions"}`,
   "spent.credits": ({ amount }: { amount: string }) => `${amount} ${amount === "1" ? "credit" : "credits"}`,
   "spent.tokens": ({ amount }: { amount: string }) => `${amount} tokens`,

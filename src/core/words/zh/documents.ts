@@ -66,4 +66,12 @@ export const documents: Translation<typeof english> = {
   "board.missing": () => "plan.md 中缺少 LongRun Status Board",
   "board.twice": () => "plan.md 中多了一个 LongRun Status Board",
   "board.stale": ({ hasCompleted }) => `plan.md 仍写着运行中，但运行${hasCompleted ? "已完成" : "已受阻"}`,
+  "checkpoint.start": () => "起点",
+  "checkpoint.before-role": ({ role }) => `询问${role}之前`,
+  "checkpoint.interrupted": () => "一次改动被中断后留下的文件",
+  "checkpoint.found": () => "发现改动时的文件",
+  "checkpoint.cut-short": () => "会话被中断后的文件",
+  "checkpoint.by-hand": () => "手动保存",
+  "checkpoint.before-rewind": ({ id }) => `回退到 ${id} 之前`,
+  "checkpoint.final": ({ isComplete }) => (isComplete ? "已完成" : "受阻"),
 };

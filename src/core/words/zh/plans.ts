@@ -42,7 +42,7 @@ export const plans: Translation<typeof english> = {
   "task-file.unknown-key": ({ key }) => `无法识别键 ${key}。请改正拼写，或者删除它。`,
   "task-file.misspelt-key": ({ key, meant }) => `无法识别键 ${key}。请写成 "${meant}"，或者换一个名字。`,
   "task-file.missing-key": ({ key }) => `缺少${key ? ` ${key}` : "内容"}。请补上。`,
-  "task-file.bad-value": ({ key, reason }) => `${key ? `${key} 的值` : "内容"}无效：${reason}。请改正。`,
+  "task-file.bad-value": ({ key, reason }, say) => `${key ? `${key} 的值` : "内容"}无效：${say.text(reason)}。请改正。`,
   "task-file.needs-quotes": ({ problem }, say) => `${say.text(problem)}含冒号的文本需要加引号。`,
 
   "task-file.no-tasks-in-data": () => '没有找到任务。请写成 {"tasks": [{"title": "…"}]}。',

@@ -1,6 +1,8 @@
 import type { replies as english } from "../en/replies.js";
 import type { Translation } from "../speaker.js";
 
+const USE_THE_ORIGINAL = "请使用运行目录中由 LongRun 写入的原始 receipt.json。";
+
 /** By the parser's code for the mistake. */
 const USAGE: Record<string, string> = {
   "commander.unknownOption": "没有这个选项",
@@ -46,4 +48,21 @@ export const replies: Translation<typeof english> = {
   "reply.still-at-work": (_, say) => `运行仍在进行；用 \`${say.command("status", "--watch")}\` 查看进展`,
   "reply.repair": (_, say) =>
     `自己解决，或交给智能体：先输入 ${say.command("reconcile")}，再输入 ${say.command("resume")}`,
+  "expected.duration": () => "应为一段时长，例如 500ms、90s 或 2h",
+  "expected.shorter": () => "应为一段时长，例如 500ms、90s 或 2h，最长十年",
+  "expected.durations": () => "应为几段时长，例如 2m,5m,10m",
+  "expected.text": () => "应为一段文本",
+  "expected.texts": () => "应为文本或文本列表",
+  "expected.flag": () => "应为 true 或 false",
+  "expected.score": () => "应为 0 到 10 的分数，例如 7",
+  "expected.credits": () => "应为点数，例如 500",
+  "expected.dollars": () => "应为美元金额，例如 2.50",
+  "expected.count": ({ least, example }) => `应为不小于 ${least} 的整数，例如 ${example}`,
+  "expected.choice": ({ choices }) => `应为以下之一：${choices.join("、")}`,
+  "reply.moved": ({ from }, say) => `运行期间，工作区从 ${from} 被移走了。要继续，请输入：${say.command("resume")}`,
+  "receipt.unreadable": ({ file, cause }) => `无法把 ${file} 作为回执读取（${cause}）。${USE_THE_ORIGINAL}`,
+  "receipt.malformed": ({ file, at }) => `${file} 不是回执，或者被修改过（位置：“${at}”）。${USE_THE_ORIGINAL}`,
+  "receipt.changed": ({ file }) => `${file} 在写入之后被修改过：摘要不符。${USE_THE_ORIGINAL}`,
+  "receipt.too-new": ({ file, version }) =>
+    `${file} 的 formatVersion 是 ${version}，说明它由更新的 LongRun 写入。请升级 LongRun 后再复查。`,
 };

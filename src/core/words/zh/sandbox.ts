@@ -36,7 +36,7 @@ export const sandbox: Translation<typeof english> = {
     `沙箱没有传入 ${target}，而一条失败的命令提到了它。要传入，请输入：${say.command("resume", ...flags)}`,
 
   "options.unknown": ({ names }) => `没有 ${names.join("、")} 这个选项。请查看：longrun run --help`,
-  "options.bad-value": ({ flag, value, expected }) => `${flag} 的值 ${value} 无效（${expected}）。`,
+  "options.bad-value": ({ flag, value, expected }, say) => `${flag} 的值 ${value} 无效：${say.text(expected)}。`,
   "options.bad-effort": ({ effort, levels }) =>
     `--effort ${effort} 不是已知的级别。请从 ${levels.join("、")} 中选一个，或用 --agent-arg 传入智能体自己的选项。`,
   "options.no-agent": () =>

@@ -5,7 +5,7 @@ import type { Translation } from "../speaker.js";
 const UNITS: Record<string, string> = { d: "天", h: "小时", m: "分", s: "秒", ms: "毫秒" };
 
 export const status: Translation<typeof english> = {
-  "spent.span": ({ ms }) => `${formatDuration(ms).replace(/[a-z]+/g, (unit) => ` ${UNITS[unit]}`)}`,
+  "spent.span": ({ ms }) => formatDuration(ms).replace(/[a-z]+/g, (unit) => ` ${UNITS[unit]}`),
   "spent.sessions": ({ amount }) => `${amount} 次会话`,
   "spent.credits": ({ amount }) => `${amount} 点数`,
   "spent.tokens": ({ amount }) => `${amount} token`,
