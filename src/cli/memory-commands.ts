@@ -45,7 +45,11 @@ export function addListCommand(program: Command): void {
           import("../views/list.js"),
         ]);
         const say = terminalSpeaker();
-        const runs = await listRuns(here(), { ...flags, language: flags.json ? "en" : say.language, onDamaged: warn });
+        const runs = await listRuns(here(), {
+          ...flags,
+          language: flags.json ? "en" : say.language,
+          onDamaged: (said) => warn(say.text(said)),
+        });
         return { json: runs, lines: listLines(runs, flags, say) };
       }),
     );

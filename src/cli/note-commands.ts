@@ -46,7 +46,7 @@ async function contextCommand(
 async function noteCommand(kind: NewNote["kind"] | "source", parts: string[], flags: NoteFlags): Promise<Reply> {
   const { addNote, noteSource, ruleToOffer } = await import("../commands/tasks/note.js");
   const { run, json: _, title, ...details } = flags;
-  const say = terminalSpeaker(run);
+  const say = terminalSpeaker();
   const text = parts.join(" ");
   const stray = kind === "source" ? Object.keys(details)[0] : title === undefined ? undefined : "title";
   if (stray) throw new LongRunError("bad-input", words("note.stray-flag", { flag: stray, kind }));

@@ -44,7 +44,7 @@ export class Projects {
     const plugins = [env.PLUGIN_ROOT, env.COPILOT_PLUGIN_ROOT, env.CLAUDE_PLUGIN_ROOT, ...hosts];
     const isInHost = plugins.some((root) => root && isInside(root, cwd)) && !/\/worktrees\//.test(cwd);
     if (!isInHost && cwd !== this.#home() && cwd !== dirname(cwd)) return cwd;
-    throw new LongRunError("bad-input", `The server was started in ${cwd}, which is no project. ${fix}`);
+    throw new LongRunError("bad-input", `The server was started in ${cwd}, which is not a project. ${fix}`);
   }
 
   #home(): string {
@@ -55,7 +55,7 @@ export class Projects {
 
 function folderAt(path: string): string {
   if (existsSync(path) && statSync(path).isDirectory()) return realpathSync(path);
-  throw new LongRunError("not-found", `${path} is no folder. Give the project's absolute path as \`dir\`.`);
+  throw new LongRunError("not-found", `${path} is not a folder. Give the project's absolute path as \`dir\`.`);
 }
 
 /** Some hosts hide their environment from a server. One that runs under the supervisor serves its agent all the same. */

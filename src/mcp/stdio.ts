@@ -36,7 +36,10 @@ function pass(line: string, messages: PassThrough): void {
     const error =
       fault instanceof SyntaxError
         ? { code: PARSE_ERROR, message: "That line is not JSON. Send one JSON-RPC message a line." }
-        : { code: INVALID_REQUEST, message: 'That is no JSON-RPC message. It needs "jsonrpc": "2.0" and a "method".' };
+        : {
+            code: INVALID_REQUEST,
+            message: 'That is not a JSON-RPC message. It needs "jsonrpc": "2.0" and a "method".',
+          };
     const sent = new Fields(parseJson(line));
     process.stdout.write(
       `${JSON.stringify({ jsonrpc: "2.0", id: sent.text("id") ?? sent.number("id") ?? null, error })}\n`,

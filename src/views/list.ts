@@ -5,7 +5,6 @@ import { type Say, speaker } from "../core/words/index.js";
 import { clip, columns } from "./columns.js";
 import { nextStep, verdictOf } from "./facts.js";
 import { plainLine } from "./plain.js";
-import { wordsIn } from "./words.js";
 
 export interface RunSummary extends Pick<RunState, "runId" | "name" | "state" | "updatedAt"> {
   /** The state, with whatever qualifies it: `complete, but forced`. */
@@ -16,7 +15,7 @@ export interface RunSummary extends Pick<RunState, "runId" | "name" | "state" | 
 }
 
 export function runSummary(status: RunStatus, root: string, language: Language = "en"): RunSummary {
-  const say = wordsIn(language);
+  const say = speaker(language);
   const { runId, name, state, updatedAt } = status;
   const verdict = verdictOf(status, say);
   const progress = progressOf(status);

@@ -2,9 +2,9 @@ import { binds, isByHand, liveNotes, progressOf } from "../core/queries.js";
 import type { Note, RunState } from "../core/state.js";
 import { shorten } from "../core/text.js";
 import { localTime } from "../core/time.js";
+import { type Say, speaker } from "../core/words/index.js";
 import { nextStep, verdictOf } from "./facts.js";
 import { plainLine } from "./plain.js";
-import { type Say, wordsIn } from "./words.js";
 
 /** One is left for the line break that ends it. */
 const MOST_CHARACTERS = 199;
@@ -15,8 +15,8 @@ type Fit = (most: number) => string;
 
 /** Four lines for a chat window, 200 characters in all. `cold` adds a fifth, on when and why work stopped. */
 export function preamble(state: RunState, { cold = false } = {}): string {
-  const say = wordsIn(state.naming.language);
-  const labels = LABELS.map((label) => say("labelled", say(label), ""));
+  const say = speaker(state.naming.language);
+  const labels = LABELS.map((label) => say("text.labelled", [say(`label.${label}`), ""]));
   const [goal, step] = [plainLine(state.goal), nextStep(state, say)];
   const fits: Fit[] = [(most) => cut(goal, most), done(state, say), (most) => cut(step, most), constraints(state, say)];
   // The current step is of no use without its whole id.
@@ -49,7 +49,7 @@ function done(state: RunState, say: Say): Fit {
   const finished = state.tasks.filter((task) => task.state === "done");
   const saved = state.checkpoints.findLast(({ kind }) => kind === "task");
   const latest = finished.find(({ id }) => id === saved?.task) ?? finished.at(-1);
-  const lead = `${count}/${total}${say("comma")}${say("latest")}`;
+  const lead = `${count}/${total}${say("text.comma")}${say("doc.latest")}`;
   const title = plainLine(latest?.title ?? "");
   return (most) =>
     title && most >= lead.length + Math.min(title.length, 8)
@@ -65,9 +65,9 @@ function constraints(state: RunState, say: Say): Fit {
     .sort((one, other) => rank(one) - rank(other));
   const texts = notes.slice(0, 20).map((note) => plainLine(note.text, MOST_CHARACTERS));
   const rest = (shown: number): string => (notes.length > shown ? ` (+${notes.length - shown})` : "");
-  const lines = texts.map((_, index) => texts.slice(0, index + 1).join(say("semicolon")) + rest(index + 1));
+  const lines = texts.map((_, index) => texts.slice(0, index + 1).join(say("text.semicolon")) + rest(index + 1));
   return (most) =>
-    lines.findLast((line) => line.length <= most) ?? cut(texts[0] ?? say("none"), most - rest(1).length) + rest(1);
+    lines.findLast((line) => line.length <= most) ?? cut(texts[0] ?? say("doc.none"), most - rest(1).length) + rest(1);
 }
 
 function stop(state: RunState, say: Say): string {
@@ -75,12 +75,12 @@ function stop(state: RunState, say: Say): string {
   const blocked = tasks.find((task) => task.state === "blocked");
   const lastWord = liveNotes(state, "blocker").at(-1) ?? liveNotes(state, "progress").at(-1);
   const byHand = blocked
-    ? `${blocked.id}: ${blocked.question}`
-    : lastWord && say("labelled", say(lastWord.kind), lastWord.text);
-  const told = isByHand(state) ? byHand : reason?.message;
+    ? `${blocked.id}: ${say.text(blocked.blockedBy ?? blocked.question ?? "")}`
+    : lastWord && say("text.labelled", [say(`label.${lastWord.kind}`), lastWord.text]);
+  const told = isByHand(state) ? byHand : reason && say.text(reason);
   const why = cut(plainLine(told ?? verdictOf(state, say)), 160);
-  const label = say(state.state === "running" ? "lastActive" : "stopped");
-  return say("labelled", label, say("aside", localTime(updatedAt), why));
+  const label = say(state.state === "running" ? "label.lastActive" : "label.stopped");
+  return say("text.labelled", [label, say("text.aside", [localTime(updatedAt), why])]);
 }
 
 /** At the end of a word or a clause, unless that would lose much. */

@@ -126,7 +126,7 @@ test("tool errors are logged, without secrets", async () => {
 test.each([
   ["stop", "{ not JSON", "the host's JSON"],
   ["pre-tool", "", "the host's JSON"],
-  ["constructor", "{}", "is no hook event"],
+  ["constructor", "{}", "is not a hook event"],
 ])("hook %s with %j says what is wrong, and blocks nothing", async (event, input, message) => {
   const result = await testProject({}, { git: false }).start(["hook", event], { input }).done;
   expect(result).toMatchObject({ code: 0, stdout: "", stderr: expect.stringContaining(message) });

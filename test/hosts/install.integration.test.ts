@@ -76,7 +76,7 @@ test("a file that cannot be read is named and left, and the rest is installed", 
   const { project, home, read } = withHome({ ".claude/settings.json": "{ oops", ".claude.json": utf16 });
   const { code, stderr } = await project.longrun("install");
   expect(code).toBe(2);
-  expect(stderr).toContain(`${home}/.claude/settings.json was left untouched: line 1 is no JSON`);
+  expect(stderr).toContain(`${home}/.claude/settings.json was left untouched: line 1 is not valid JSON`);
   expect(stderr).toContain(`${home}/.claude.json was left untouched: it is not saved as UTF-8`);
   expect([read(".claude/settings.json"), fs.readFileSync(join(home, ".claude.json"))]).toEqual(["{ oops", utf16]);
   expect(read(".claude/skills/longrun/SKILL.md")).toContain(LONGRUN);

@@ -104,11 +104,11 @@ test("an older Codex entry gets the fields that it lacks", () => {
 });
 
 test.each([
-  ["claude", "settings.json", '{\n"a": 1\n"b": 2}', "line 3 is no JSON (comma expected)"],
-  ["claude", "settings.json", '{"hooks": {"Stop": "x"}}', '"hooks.Stop" is no JSON array'],
+  ["claude", "settings.json", '{\n"a": 1\n"b": 2}', "line 3 is not valid JSON (comma expected)"],
+  ["claude", "settings.json", '{"hooks": {"Stop": "x"}}', '"hooks.Stop" is not a JSON array'],
   ["claude", ".claude.json", '{"mcpServers": {"longrun": {"url": "x"}}}', "is not LongRun's"],
   ["claude", "SKILL.md", "My own skill", "LongRun did not write it"],
-  ["codex", "config.toml", "a = 1\nb = ", "line 2 is no TOML"],
+  ["codex", "config.toml", "a = 1\nb = ", "line 2 is not valid TOML"],
   ["codex", "config.toml", "mcp_servers = {}", "not written as tables"],
   ["dsh", "cordis.patch.yml", "a: 1", "no YAML list"],
 ])("%s's %s with %j is refused", (host, file, text, message) => {

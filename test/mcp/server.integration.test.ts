@@ -150,7 +150,7 @@ test("a server that is started elsewhere finds the project, or asks for it", asy
 
   const lost = await connect(project, { cwd });
   expect(await lost.refused("begin", { goal: "A blog" })).toContain("Call again with `dir`");
-  expect(await lost.refused("begin", { goal: "A blog", dir: "/no/such/folder" })).toContain("is no folder");
+  expect(await lost.refused("begin", { goal: "A blog", dir: "/no/such/folder" })).toContain("is not a folder");
   expect(await lost.ok("begin", { goal: "A blog", dir: join(project.root, "src") })).toContain(`in ${project.root}\n`);
   expect(await lost.ok("status")).toContain("a-blog");
 

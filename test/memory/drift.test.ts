@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { driftInReply } from "../../src/core/drift.js";
+import { signsOfDrift } from "../../src/core/drift.js";
 import { CREATE_FILE, fileTasks, testProject } from "../support/test-project.js";
 
 const decided = [
@@ -22,7 +22,7 @@ test.each([
   ["Which port should the server listen on?", false],
 ])("%s drifts: %s", (reply, drifts) => {
   const notes = decided.map((text, index) => ({ id: `n${index + 1}`, kind: "decision", text }));
-  expect(driftInReply({ notes }, reply)).toHaveLength(Number(drifts));
+  expect(signsOfDrift({ notes }, reply)).toHaveLength(Number(drifts));
 });
 
 test("drift names its evidence, and the second in a row calls for a new chat", async () => {

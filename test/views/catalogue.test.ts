@@ -41,10 +41,12 @@ test.each(["en", "zh"])("no id stands in two parts of the %s catalogue", (langua
 
 test.each(["en", "zh"])("every command in the %s catalogue parses", async (language) => {
   const source = sourcesOf(language).join("\n");
-  // A field stands for a value, or for one of the flags of `resume`.
+  // A field stands for a value, a kind of note, or one of the flags of `resume`.
   const wordOf = (argument: string): string[] => {
     if (argument.startsWith('"')) return [argument.slice(1, -1)];
-    return argument.startsWith("...") ? [] : [/flag/i.test(argument) ? "--max-cost" : "1"];
+    return argument.startsWith("...")
+      ? []
+      : [/flag/i.test(argument) ? "--max-cost" : argument === "kind" ? "progress" : "1"];
   };
   const built = [...source.matchAll(/say\.command\(((?:"[^"]*"|\([^()]*\)|[^()"])*)\)/g)].map(([, list]) => [
     ...list!.match(/"[^"]*"|\.\.\.\([^()]*\)|`[^`]*`|[^\s,][^,]*/g)!.flatMap(wordOf),

@@ -1,5 +1,6 @@
 import { LongRunError } from "../../core/errors.js";
 import type { Language } from "../../core/options.js";
+import type { Words } from "../../core/words/index.js";
 import { knownWorkspaces, rememberWorkspace, workspacesBelow } from "../../store/known-workspaces.js";
 import { runFolders } from "../../store/run-folder.js";
 import type { Workspace } from "../../store/workspace.js";
@@ -14,7 +15,7 @@ export interface ListRequest {
   /** Of each run's verdict and next step. */
   language?: Language;
   /** Hears of a run that cannot be read, which is no reason to hide the rest. */
-  onDamaged?: (message: string) => void;
+  onDamaged?: (said: Words) => void;
 }
 
 /** This workspace's runs, then those of the projects in its subfolders; in each, the newest first. */
@@ -35,7 +36,7 @@ export async function listRuns(
         summaries.push(runSummary(await readStatus(folder), workspace.root, language));
       } catch (error) {
         if (!(error instanceof LongRunError)) throw error;
-        onDamaged?.(error.message);
+        onDamaged?.(error.words);
       }
     }
   }

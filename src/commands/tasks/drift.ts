@@ -1,7 +1,7 @@
 import { decisionsBrokenBy } from "../../checks/decisions.js";
 import { declaresPackage, isManifest } from "../../checks/manifests.js";
 import { type Fate, fatesAfter } from "../../checks/undone.js";
-import { driftInReply } from "../../core/drift.js";
+import { signsOfDrift } from "../../core/drift.js";
 import { liveNotes, readyTasks } from "../../core/queries.js";
 import type { Work } from "../../core/task.js";
 import { oneLine } from "../../core/text.js";
@@ -32,12 +32,13 @@ const DRIFTS_BEFORE_A_NEW_CHAT = 2;
 /** Holds the edits since the last accepted task, and an agent's reply, against what the run has settled. It runs no check. */
 export function checkDrift(workspace: Workspace, wanted: string | undefined, reply = ""): Promise<Drift> {
   return withRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID, async (run) => {
-    const inReply = driftInReply(run.state, plain(reply)).map(warning);
+    const inReply = signsOfDrift(run.state, plain(reply)).map(warning);
     const findings = [...(await driftInFiles(run)), ...inReply];
     // A worker may look, but its look neither counts against it nor clears its warnings.
     if (!workspace.env.LONGRUN_ROLE && (findings.length > 0 || run.state.drift.inARow > 0)) {
       const messages = findings.map(({ message }) => message);
-      await run.record({ type: "drift.checked", findings: messages, task: readyTasks(run.state)[0]?.id });
+      const said = findings.map(({ message, line }) => ({ message, line }));
+      await run.record({ type: "drift.checked", findings: messages, said, task: readyTasks(run.state)[0]?.id });
     }
     const { inARow } = run.state.drift;
     const isLost = findings.length > 0 && inARow >= DRIFTS_BEFORE_A_NEW_CHAT;
@@ -82,10 +83,10 @@ function harmTo({ task: { id: task }, rewritten, undone }: Fate): Words[] {
   ];
 }
 
-function warning(said: Words | string): Finding {
+function warning(said: Words): Finding {
   return finding("warning", said);
 }
 
-function finding(effect: Finding["effect"], said: Words | string): Finding {
-  return { effect, ...(typeof said === "string" ? { message: said } : said) };
+function finding(effect: Finding["effect"], said: Words): Finding {
+  return { effect, ...said };
 }

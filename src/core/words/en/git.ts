@@ -80,7 +80,6 @@ export const git = {
   "git.not-committed": ({ why }: { why: string }) => `Not committed: ${why}`,
   "git.not-committed-from": ({ name, why }: { name: string; why: string }) =>
     `Not committed from ${name} on, because ${why}`,
-  "git.squash-needs-message": () => 'The message is empty. For example: longrun squash -m "Add the blog"',
   "git.no-commits": ({ id }: Named) =>
     `Run ${id} has no commits on this branch. A run makes them with --commit. If this one did, switch to its branch.`,
   "git.commits-mixed": ({ others }: { others: string[] }, say) =>
@@ -112,4 +111,6 @@ export const git = {
     `Archived ${runId}. Its retrospective: ${retrospective}`,
   "git.edits-kept": ({ targets, refs, gitDir }: { targets: string[]; refs: string[]; gitDir?: string }, say) =>
     `Its checkpoints are kept, because edits were set aside or not accepted (${say.list(targets, 5)}). See them with: ${say.command("diff", targets[0]!)}\nTo free them for good: ${deleting(refs, gitDir)}`,
+  "git.squash-needs-message": (_: void, say) =>
+    `The message is empty. For example: ${say.command("squash", "-m", "Add the blog")}`,
 } satisfies Lines;

@@ -19,8 +19,8 @@ export const install = {
   "install.foreign-file": () => "LongRun did not write it",
   "install.foreign-server": () => 'it has an MCP server called "longrun" that is not LongRun\'s',
   "install.not-utf8": () => "it is not saved as UTF-8",
-  "install.bad-line": ({ line, format }: { line: number; format: string }) => `line ${line} is no ${format}`,
-  "install.wrong-type": ({ key, type }: { key: string; type: string }) => `"${key}" is no JSON ${type}`,
+  "install.bad-line": ({ line, format }: { line: number; format: string }) => `line ${line} is not valid ${format}`,
+  "install.wrong-type": ({ key, type }: { key: string; type: string }) => `"${key}" is not a JSON ${type}`,
   "install.no-json-object": () => "it holds no JSON object",
   "install.no-yaml-list": () => "it holds no YAML list",
   "install.no-toml-table": () => "its MCP servers are not written as tables, such as [mcp_servers.longrun]",
@@ -50,7 +50,7 @@ export const install = {
   "hook.no-session": () =>
     'Standard input must be the host\'s JSON with a session id, like {"session_id": "…", "cwd": "…"}',
   "hook.unknown": ({ event, known }: { event: string; known: string[] }, say) =>
-    `${JSON.stringify(event)} is no hook event. Name one of: ${say.list(known, 10)}`,
+    `${JSON.stringify(event)} is not a hook event. Name one of: ${say.list(known, 10)}`,
 
   "mcp.for-a-host": () => "This server is for a host to start: see `longrun install`. Ctrl-D ends it.",
 } satisfies Lines;

@@ -7,7 +7,7 @@ type Started = { runId: string; pid: number };
 
 export const hosts = {
   "flag.no-duration": ({ flag, given }: { flag: string; given: string }) =>
-    `${flag} "${given}" is no duration. Give one such as 45s or 30m.`,
+    `${flag} "${given}" is not a duration. Give one such as 45s or 30m.`,
 
   "find.no-run": ({ root }: { root: string }) =>
     `There is no run in ${root}. To see the projects in its subfolders, type: longrun list. Start one with: longrun "<mission>"`,
@@ -87,13 +87,11 @@ export const hosts = {
     say,
   ) =>
     `This note refuses no work yet. To refuse work that depends on ${say.list(packages)}, type: ${say.command("note", "decision", text, ...(why ? ["--why", why] : []), "--forbid", packages.join(","), "--supersedes", id)}`,
-  "note.empty": ({ kind }: { kind: string }) => `The note is empty. Give its text: longrun note ${kind} "…"`,
   "note.too-long": ({ most }: { most: number }) =>
     `The note is longer than ${most} characters. Keep the bulk in a file, and name that in the note.`,
   "note.stray-flag": ({ flag, kind }: { flag: string; kind: string }) =>
     `--${flag} does not go with \`note ${kind}\`. Leave it out.`,
   "note.empty-flag": ({ flag }: { flag: string }) => `${flag} is empty. Give it a value.`,
-  "note.cannot-bind": () => 'Only a decision or a contract can bind. Use: longrun note decision "…"',
   "note.contract-needs-why": ({ id }: { id: string }) =>
     `${id} is a contract, and changes only with a reason. Add: --why "…"`,
   "note.no-source": ({ given }: { given: string }) =>
@@ -120,4 +118,8 @@ export const hosts = {
     `${path} now depends on ${name}, against decision ${id} ("${text}")`,
 
   ...install,
+  "note.empty": ({ kind }: { kind: string }, say) =>
+    `The note is empty. Give its text: ${say.command("note", kind, "THE TEXT")}`,
+  "note.cannot-bind": (_: void, say) =>
+    `Only a decision or a contract can bind. Use: ${say.command("note", "decision", "THE TEXT")}`,
 } satisfies Lines;

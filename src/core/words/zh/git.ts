@@ -57,7 +57,6 @@ export const git: Translation<typeof english> = {
     )}。`,
   "git.not-committed": ({ why }) => `未提交：${why}`,
   "git.not-committed-from": ({ name, why }) => `从 ${name} 起未提交，原因：${why}`,
-  "git.squash-needs-message": () => '提交说明为空。例如：longrun squash -m "添加博客"',
   "git.no-commits": ({ id }) =>
     `运行 ${id} 在此分支上没有提交。只有带 --commit 的运行才会提交；如果它带了，请切换到它的分支。`,
   "git.commits-mixed": ({ others }, say) =>
@@ -86,4 +85,5 @@ export const git: Translation<typeof english> = {
   "git.archived": ({ runId, retrospective }) => `已归档 ${runId}。复盘记录：${retrospective}`,
   "git.edits-kept": ({ targets, refs, gitDir }, say) =>
     `它的检查点已保留，因为有修改被搁置或未被接受（${say.list(targets, 5)}）。要查看，请输入：${say.command("diff", targets[0]!)}\n要永久释放，请输入：${deleting(refs, gitDir)}`,
+  "git.squash-needs-message": (_, say) => `提交说明是空的。例如：${say.command("squash", "-m", "添加博客")}`,
 };

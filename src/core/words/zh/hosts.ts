@@ -72,11 +72,9 @@ export const hosts: Translation<typeof english> = {
   "note.protects": ({ globs }) => `受保护的文件：${globs}`,
   "note.offer-forbid": ({ id, text, why, packages }, say) =>
     `这条决策目前不会拒绝任何改动。要拒绝引入 ${say.list(packages)} 的改动，请输入：${say.command("note", "decision", text, ...(why ? ["--why", why] : []), "--forbid", packages.join(","), "--supersedes", id)}`,
-  "note.empty": ({ kind }) => `记录是空的。请写出内容：longrun note ${kind} "…"`,
   "note.too-long": ({ most }) => `记录超过了 ${most} 个字符。请把正文放进文件，在记录里写上文件名。`,
   "note.stray-flag": ({ flag, kind }) => `--${flag} 不能用于 \`note ${kind}\`，请去掉。`,
   "note.empty-flag": ({ flag }) => `${flag} 是空的，请给出一个值。`,
-  "note.cannot-bind": () => '只有决策或契约才能带约束。请改用：longrun note decision "…"',
   "note.contract-needs-why": ({ id }) => `${id} 是契约，修改时必须说明理由。请加上：--why "…"`,
   "note.no-source": ({ given }) =>
     `“${given}”既不是网址也不是文件。示例：longrun note source https://example.com --title "…"`,
@@ -95,4 +93,6 @@ export const hosts: Translation<typeof english> = {
   "drift.ruled-out": ({ path, name, id, text }) => `${path} 新增了对 ${name} 的依赖，与决策 ${id}（“${text}”）冲突`,
 
   ...install,
+  "note.empty": ({ kind }, say) => `记录是空的。请给出内容：${say.command("note", kind, "内容")}`,
+  "note.cannot-bind": (_, say) => `只有决策或契约才能有约束力。请使用：${say.command("note", "decision", "内容")}`,
 };
