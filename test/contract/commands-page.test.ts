@@ -8,6 +8,8 @@ import { idleProgram, isGroup, variablesInSource } from "./program.js";
 import { objections } from "./schemas.js";
 
 const PAGE = readFileSync("docs/commands.md", "utf8");
+/** These pass between LongRun's own processes. No user sets or reads them. */
+const INTERNAL = /^LONGRUN_(CHANNEL|SANDBOX|SHIM|TEST_REPORTS|TEST_ROOT)$/;
 const codeIn = (text) => [...text.matchAll(/`(.+?)`/g)].map(([, code]) => code);
 
 /** The cells of each table row under a heading. */
@@ -50,7 +52,7 @@ test("it has every variable and exit code, and a valid configuration", () => {
     rowsOf("Environment")
       .flatMap(([cell]) => codeIn(cell))
       .toSorted(),
-  ).toEqual(variablesInSource());
+  ).toEqual(variablesInSource().filter((name) => !INTERNAL.test(name)));
   expect(
     rowsOf("Exit codes")
       .slice(2)

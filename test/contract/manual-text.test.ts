@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { toString } from "mdast-util-to-string";
 import { describe, expect, test } from "vitest";
@@ -70,4 +70,12 @@ describe.each(PAGES)("%s", (page) => {
     });
     expect(broken.map(({ url }) => url)).toEqual([]);
   });
+});
+
+test("every message that docs/messages.md quotes is in the English catalogue", () => {
+  const folder = "src/core/words/en";
+  const catalogue = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
+  const firstCells = readFileSync("docs/messages.md", "utf8").match(/^\| `.*?\|/gm)!;
+  const quotes = firstCells.flatMap((cell) => [...cell.matchAll(/`(.+?)`/g)].map(([, quote]) => quote));
+  expect(quotes.filter((quote) => !catalogue.some((text) => text.includes(quote)))).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { parse } from "shell-quote";
 
 export const PAGES = [
-  ...readdirSync(".").filter((name) => /^README.*\.md$/.test(name)),
+  ...readdirSync(".").filter((name) => /^(README.*|CHANGELOG)\.md$/.test(name)),
   ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 
