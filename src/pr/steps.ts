@@ -6,7 +6,7 @@ import { refuseAgents } from "../engine/open.js";
 import type { Workspace } from "../store/workspace.js";
 import { connectionFor, type GitHub } from "./github/client.js";
 import { findPullRequest, preflight } from "./github/find.js";
-import { allFindings, type Answer, earlierDecline, type Finding, rulesOut } from "./github/findings.js";
+import { allFindings, type PostedReply, earlierDecline, type Finding, rulesOut } from "./github/findings.js";
 import { answerBodyFindings, type ReplyOutcome, replyToThread } from "./github/reply.js";
 import { requestReview, type ReviewRequest } from "./github/request-review.js";
 import { type Cleanup, cleanUpOutdated, type ResolveOutcome, resolveThread } from "./github/resolve.js";
@@ -40,7 +40,7 @@ export interface OpenFinding extends Omit<Finding, "thread"> {
   isThread: boolean;
   isOutdated: boolean;
   /** Our answer to the same finding, when it was made before. */
-  earlierDecline: Answer | null;
+  earlierDecline: PostedReply | null;
   comments: { id: string; author: string | null; body: string; url: string; createdAt: string }[];
 }
 

@@ -63,8 +63,8 @@ export async function askReader<T>(
   prompt: string,
   material: Material[],
 ): Promise<T | undefined> {
-  const inLanguage = prompt.replace("{{language}}", LANGUAGE_NAMES[run.state.naming.language]);
-  const answer = await askForVerdict(run, "planner", form, inLanguage, material, { task });
+  const view = { language: LANGUAGE_NAMES[run.state.naming.language] };
+  const answer = await askForVerdict(run, "planner", form, prompt, material, { task, view });
   if ("verdict" in answer) return answer.verdict;
   if (turnFor(run.state, "planner", run.clock.now()).type === "go")
     await pause(run, `no-${task}`, words(`pr.no-${task}`, { problem: answer.problem }));

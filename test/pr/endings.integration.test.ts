@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bodies, hasGh } from "../support/fake-github.mjs";
 import { until } from "../support/test-project.js";
@@ -64,7 +66,10 @@ describe.skipIf(!hasGh("the endings of a review"))("the loop", () => {
     expect([outcome().code, project.state().pullRequest.recapped]).toEqual(["max-rounds", 1]);
     expect((await resume("--max-rounds", "5", ...recap("HAND-OFF"))).code).toBe(3);
     expect(outcome()).toMatchObject({ code: "hand-off", message: expect.stringContaining("It has grown") });
-    expect(project.brief("recap", 1, "planner")).toMatch(/Adds a widget.*Round 1.*Round 2.*src\/a\.js.*2\.txt/s);
+    const asked = readdirSync(project.outside).filter((name) => name.startsWith("planner-recap-"));
+    expect(readFileSync(join(project.outside, asked.sort().at(-1)!), "utf8")).toMatch(
+      /Adds a widget.*Round 1.*Round 2.*src\/a\.js.*2\.txt/s,
+    );
 
     expect((await resume(...recap("REVERT-AND-SHIP"))).code).toBe(0);
     expect(outcome()).toMatchObject({ code: "reverted", headOid: pull.tip(), ready: false });

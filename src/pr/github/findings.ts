@@ -19,10 +19,10 @@ export interface Finding {
   /** Whether the loop may fix, decline and resolve it. The rest can only be escalated. */
   owned: boolean;
   /** Ours, unless someone has spoken since. */
-  answer: Answer | null;
+  answer: PostedReply | null;
 }
 
-export interface Answer {
+export interface PostedReply {
   kind: AnswerKind;
   url: string;
 }
@@ -88,7 +88,7 @@ export function fixedIn(pr: PullRequest, commit: string): Finding[] {
 }
 
 /** Our answer to an earlier, declined finding that says nearly the same about the same code. */
-export function earlierDecline(all: Finding[], finding: Omit<Finding, "thread">): Answer | null {
+export function earlierDecline(all: Finding[], finding: Omit<Finding, "thread">): PostedReply | null {
   const isRepeated = ({ id, path, text, answer }: Finding) =>
     id !== finding.id && answer?.kind === "decline" && path === finding.path && saysTheSame(text, finding.text);
   return all.find(isRepeated)?.answer ?? null;
@@ -110,7 +110,11 @@ export function lastCommentId(thread: Thread): string {
 }
 
 /** Our answer in a thread. One that only said "not trusted" no longer stands once its people are trusted. */
-export function answerIn(thread: Thread, trust: readonly string[], id: string = lastCommentId(thread)): Answer | null {
+export function answerIn(
+  thread: Thread,
+  trust: readonly string[],
+  id: string = lastCommentId(thread),
+): PostedReply | null {
   const answer = answerTo(id, thread.comments);
   const wasRead = thread.comments.some((comment) => comment.url === answer?.url && wasTrusting(comment));
   return answer?.kind === "escalate" && restsOnTrust(thread, trust) && !wasRead ? null : answer;
@@ -121,7 +125,7 @@ export function restsOnTrust(thread: Thread, trust: readonly string[]): boolean 
 }
 
 /** Our latest answer to this comment, or body-only finding. */
-function answerTo(id: string, comments: Comment[]): Answer | null {
+function answerTo(id: string, comments: Comment[]): PostedReply | null {
   for (const comment of comments.toReversed()) {
     const kind = answeredBy(comment).find(([answered]) => answered === id)?.[1];
     if (kind) return { kind, url: comment.url };
@@ -130,7 +134,7 @@ function answerTo(id: string, comments: Comment[]): Answer | null {
 }
 
 /** A finding gets one reply, except that an escalation can be followed by what was decided. */
-export function rulesOut(answer: Answer | null, kind: AnswerKind): answer is Answer {
+export function rulesOut(answer: PostedReply | null, kind: AnswerKind): answer is PostedReply {
   return answer !== null && (answer.kind !== "escalate" || kind === "escalate");
 }
 

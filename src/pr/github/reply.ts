@@ -6,7 +6,15 @@ import { speaker, words } from "../../core/words/index.js";
 import type { GitHub } from "./client.js";
 import { GitHubError } from "./errors.js";
 import { draftReviewError } from "./find.js";
-import { allFindings, type Answer, answerIn, type Finding, lastCommentId, restsOnTrust, rulesOut } from "./findings.js";
+import {
+  allFindings,
+  type PostedReply,
+  answerIn,
+  type Finding,
+  lastCommentId,
+  restsOnTrust,
+  rulesOut,
+} from "./findings.js";
 import { MAX_TEXT, markerFor, publishable } from "./marker.js";
 import { type PullRequestRef, readPullRequest, readThread } from "./snapshot.js";
 
@@ -83,7 +91,7 @@ export async function answerBodyFindings(
 const ANSWERS_A_COMMENT = 20;
 const MAX_QUOTE = 300;
 
-function isNeedless({ kind, isCorrection }: Reply, earlier: Answer | null): earlier is Answer {
+function isNeedless({ kind, isCorrection }: Reply, earlier: PostedReply | null): earlier is PostedReply {
   return isCorrection ? earlier?.kind === "escalate" : rulesOut(earlier, kind);
 }
 
