@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Words } from "./words/schema.js";
 
 /** Something that LongRun evaluates itself. `name` is the shell command, or the file that is looked at. */
 export const Check = z.object({
@@ -13,6 +14,8 @@ export const CheckResult = Check.extend({
   output: z.string(),
   /** Why a command gave no verdict of its own: it timed out, or was not found. */
   cause: z.string().optional(),
+  /** The same, or why the test guard does not believe a pass, for any language. */
+  said: Words.optional(),
   /** Failing tests by name, where the runner prints them. */
   failed: z.array(z.string()),
   /** How many tests ran, where the runner says. */

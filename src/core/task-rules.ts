@@ -162,7 +162,10 @@ function submitted(state: RunState, { task: id, submission, summary, work }: Of<
   if (task?.state === "done") return withTask(state, id, () => ({ session: undefined }));
   // The worker has now said that it is done, or has doubted again.
   const isClaim = submission.outcome === "done";
-  return withTask({ ...(work ? withOpenWork(state, id, work) : state), phase: "verify" }, id, (one) => ({
+  // A refused command may have left things half done, so the files are looked at first.
+  const reconcile = state.recoveryState.reconcile ?? (submission.denied ? "touched" : null);
+  const due: RunState = { ...state, phase: "verify", recoveryState: { ...state.recoveryState, reconcile } };
+  return withTask(work ? withOpenWork(due, id, work) : due, id, (one) => ({
     session: task && one.session?.asks ? one.session : undefined,
     submission: task && submission,
     summary: summary ?? one.summary,
