@@ -28,12 +28,18 @@ export function openTasks(state: RunState): Task[] {
 /** Tasks that can be worked on now, in order; the one whose edits are in the tree comes first. */
 export function readyTasks(state: RunState): Task[] {
   const open = openTasks(state);
-  const unfinished = new Set(open.map((task) => task.id));
-  // A task that broke what it depends on gets to put that right itself.
-  const isFree = (task: Task): boolean => task.openWork?.inTree || !task.dependsOn.some((id) => unfinished.has(id));
-  const ready = open.filter((task) => task.state !== "blocked" && isFree(task));
+  const byId = new Map(open.map((task) => [task.id, task]));
+  const ready = open.filter((task) => task.state !== "blocked" && waitsFor(task, (id) => byId.get(id)).length === 0);
   const begun = (task: Task): boolean => task.openWork?.inTree || task.state === "active";
   return [...ready.filter(begun), ...ready.filter((task) => !begun(task))];
+}
+
+/** The open tasks that come before this one. A task whose edits broke one of them gets to put that right itself. */
+export function waitsFor({ dependsOn, openWork }: Task, openTask: (id: string) => Task | undefined): string[] {
+  return dependsOn.filter((id) => {
+    const first = openTask(id);
+    return first !== undefined && !(openWork?.inTree && first.reopenings > 0);
+  });
 }
 
 export function progressOf(state: RunState): { done: number; total: number; percent: number } {

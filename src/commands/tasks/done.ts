@@ -1,6 +1,6 @@
 import { LongRunError } from "../../core/errors.js";
 import type { JournalEntry } from "../../core/events.js";
-import { boundReached, openTasks, readyTasks } from "../../core/queries.js";
+import { boundReached, openTasks, readyTasks, waitsFor } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { type Words, words } from "../../core/words/index.js";
@@ -64,6 +64,7 @@ export function withNotices(run: Run, from: number, outcome: TaskDone): TaskDone
 function noticesIn(entry: JournalEntry): Words[] {
   if (entry.type === "task.reopened")
     return [words("task.reopened", { task: entry.task, why: entry.said ?? entry.why })];
+  if (entry.type === "task.taken-out") return entry.stays ? [entry.stays] : [];
   if (entry.type === "drift.checked")
     return (entry.said ?? entry.findings).map((finding) => words("task.warning", { finding }));
   return entry.type === "remark.made" ? [{ message: entry.remark.message, line: entry.remark.line }] : [];
@@ -91,10 +92,9 @@ async function askSupervisor(run: Run, name: string, summary?: string): Promise<
   return outcomeOf(run, id);
 }
 
-export function requireReady(state: RunState, { id, dependsOn, openWork }: Task): void {
-  const waitsFor = openTasks(state).flatMap((task) => (dependsOn.includes(task.id) ? task.id : []));
-  if (waitsFor.length === 0 || openWork?.inTree) return;
-  throw new LongRunError("bad-input", words("task.not-ready", { task: id, waitsFor }));
+export function requireReady(state: RunState, task: Task): void {
+  const first = waitsFor(task, (id) => openTasks(state).find((one) => one.id === id));
+  if (first.length > 0) throw new LongRunError("bad-input", words("task.not-ready", { task: task.id, waitsFor: first }));
 }
 
 export function outcomeOf(run: Run, id: string): TaskDone {
