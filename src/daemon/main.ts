@@ -1,9 +1,8 @@
 import { openRun } from "../engine/open.js";
-import { TERMINATED } from "../commands/run/stop.js";
 import { SupervisorLock } from "../store/supervisor-lock.js";
 import { workspaceAt } from "../store/workspace.js";
 import { leaveSoon } from "../system/signals.js";
-import { Halt } from "../engine/halt.js";
+import { Halt, TERMINATED } from "../engine/halt.js";
 import { supervise } from "./supervise.js";
 
 // The process that `detach` starts: in the workspace, with the run's id, and with the lock as its descriptor 3.

@@ -1,3 +1,5 @@
+import { pauseAtNewPlace } from "./moved.js";
+import { requirePackages } from "../fleet/packages.js";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inPlace } from "../engine/places/in-place.js";
@@ -5,10 +7,8 @@ import { inWorktrees } from "../engine/places/in-worktrees.js";
 import type { Place } from "../engine/places/place.js";
 import { isIsolated } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
-import { fleetFor } from "../commands/run/fleet.js";
 import { unmarkOpenTasks } from "../engine/marks.js";
 import { listModels } from "../engine/models.js";
-import { STOPPED } from "../engine/by-hand.js";
 import { takeOver } from "../engine/take-over.js";
 import type { Run } from "../store/run.js";
 import type { SupervisorLock } from "../store/supervisor-lock.js";
@@ -16,7 +16,7 @@ import { isInPlace, requireInPlace } from "../store/workspace.js";
 import { reapOnDeath } from "../system/process.js";
 import { refreshViews } from "../views/refresh.js";
 import { RunningAttempts } from "../engine/running-attempts.js";
-import { Halt, reasonFor } from "../engine/halt.js";
+import { Halt, reasonFor, STOPPED } from "../engine/halt.js";
 import { keepAwake } from "./keep-awake.js";
 import { loop } from "./loop.js";
 import { Notifier } from "./notify.js";
@@ -67,7 +67,7 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
   clearInterval(timer);
   rmSync(reserve, { force: true });
   await attempts?.stopAll();
-  if (!isInPlace(run.folder.workspace)) await (await import("./moved.js")).pauseAtNewPlace(run);
+  if (!isInPlace(run.folder.workspace)) await pauseAtNewPlace(run);
   requireInPlace(run.folder.workspace);
   if (run.signal.aborted) await pause(run, run.signal.reason);
   // A new run on the same task file would take a box that an agent ticked as done.
@@ -76,7 +76,10 @@ async function drive(run: Run, halt: (why: unknown) => void, notifier: Notifier)
 }
 
 async function placeFor(run: Run): Promise<Place> {
-  if (run.state.options.temporal) return fleetFor(run);
+  if (run.state.options.temporal) {
+    requirePackages("supervisor");
+    return (await import("../fleet/on-fleet.js")).onFleet(run);
+  }
   if (run.state.options.singleSession) return inSingleSession(run);
   return isIsolated(run.state) ? inWorktrees(run) : inPlace(run);
 }

@@ -1,3 +1,4 @@
+import { STOPPED } from "./halt.js";
 import { LongRunError } from "../core/errors.js";
 import type { Reason } from "../core/state.js";
 import { english, words } from "../core/words/index.js";
@@ -14,7 +15,6 @@ import { settle } from "./step.js";
 import { takeOver } from "./take-over.js";
 
 export const HOSTED: Reason = { code: "hosted", ...words("run.by-hand") };
-export const STOPPED: Reason = { code: "stopped", ...words("run.stopped") };
 
 /** A person who works on a run with `--worktree` must be told where. */
 export function whereToWork(run: Run): string[] {

@@ -3,6 +3,10 @@ import { isDiskTrouble, LongRunError, messageOf } from "../core/errors.js";
 import type { Reason } from "../core/state.js";
 import { oneLine } from "../core/text.js";
 
+export const STOPPED: Reason = { code: "stopped", ...words("run.stopped") };
+/** The system sends this signal when it shuts down, so `stop` sends another. */
+export const TERMINATED: Reason = { code: "terminated", ...words("run.terminated") };
+
 /** Thrown through whatever the supervisor is doing, to pause the run for this reason. */
 export class Halt extends Error {
   constructor(readonly reason: Reason) {

@@ -6,7 +6,8 @@ import { clip } from "../roles/render.js";
 import type { Run } from "../store/run.js";
 import { diffFor } from "./assistant.js";
 import { noOpinion } from "./judge.js";
-import { Approval, askForVerdict } from "./verdict.js";
+import { Approval } from "../roles/verdict.js";
+import { askForVerdict } from "./verdict.js";
 
 /** The final judge holds the verified tree against the mission. Gives the problem, if there was no verdict. */
 export async function review(run: Run): Promise<string | undefined> {

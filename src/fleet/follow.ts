@@ -15,7 +15,7 @@ import type { Run } from "../store/run.js";
 import { Halt } from "../engine/halt.js";
 import { ownerOf } from "../engine/checkout.js";
 import { isFleetAtWork, type Link, LOST, lost, patienceMs, workflowIdOf } from "./link.js";
-import { type Answer, CUT_SHORT, type Job, NOT_NOW, type Progress, SETUP_FAILED, WORKFLOW } from "./protocol.js";
+import { type JobResult, CUT_SHORT, type Job, NOT_NOW, type Progress, SETUP_FAILED, WORKFLOW } from "./protocol.js";
 import { causeOf, Server } from "./server.js";
 
 const LOOK_EVERY_MS = 2_000;
@@ -23,10 +23,10 @@ const LOOK_EVERY_MS = 2_000;
 const UNTAKEN_MS = 1_500;
 const HAND_BACK_MS = 7_000;
 const STARTED = 2;
-const UNANSWERED: Answer = { worker: FLEET_QUEUE, starts: 0, outcome: CUT_SHORT };
+const UNANSWERED: JobResult = { worker: FLEET_QUEUE, starts: 0, outcome: CUT_SHORT };
 
 /** Posts the job, unless an earlier supervisor has, and watches it until it is answered or called back. */
-export async function follow(link: Link, job: Job, recall: AbortSignal): Promise<Answer> {
+export async function follow(link: Link, job: Job, recall: AbortSignal): Promise<JobResult> {
   const { run, server, workflowId } = link;
   const posting = {
     workflowId,
@@ -40,7 +40,7 @@ export async function follow(link: Link, job: Job, recall: AbortSignal): Promise
   const handle = server.client.workflow.getHandle(workflowId);
   const show = watcher(link);
   const over = new AbortController();
-  let answer: Answer | undefined;
+  let answer: JobResult | undefined;
   // The long poll only makes the answer prompt. When it breaks, the looks below still see the end.
   server.connection
     .withAbortSignal(over.signal, () => answerOf(handle))
@@ -95,7 +95,7 @@ function idsInFlight(run: Run): string[] {
 }
 
 /** A workflow that was cancelled, terminated or forgotten is an attempt cut short. */
-async function answerOf(handle: WorkflowHandle): Promise<Answer> {
+async function answerOf(handle: WorkflowHandle): Promise<JobResult> {
   try {
     return await handle.result();
   } catch (error) {
@@ -106,7 +106,7 @@ async function answerOf(handle: WorkflowHandle): Promise<Answer> {
   }
 }
 
-async function callBack(link: Link, handle: WorkflowHandle): Promise<Answer> {
+async function callBack(link: Link, handle: WorkflowHandle): Promise<JobResult> {
   const why = link.run.signal.reason;
   if (why instanceof Halt && why.reason.code === LOST) throw why;
   const gone = but(WorkflowNotFoundError);

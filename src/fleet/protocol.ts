@@ -50,7 +50,7 @@ export interface Progress {
   actions: number;
 }
 
-export interface Answer extends Pick<Progress, "worker" | "starts"> {
+export interface JobResult extends Pick<Progress, "worker" | "starts"> {
   outcome: AttemptOutcome;
   /** Holds the outcome's tree and, as its message, a `Parcel`. Missing when the job came back untouched. */
   result?: { ref: string; commit: string };
@@ -63,7 +63,7 @@ export type Notes = Record<string, string>;
 
 /** What a result's commit says, so that it needs no room in Temporal. */
 export interface Parcel {
-  answer: Answer;
+  answer: JobResult;
   notes: Notes;
   log: string;
 }

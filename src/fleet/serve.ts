@@ -13,7 +13,7 @@ import { homeOf } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
 import { reapOnDeath } from "../system/process.js";
 import { Clones } from "./clones.js";
-import { type Answer, BEAT_MS, type Job, NOT_NOW, WITH_SANDBOX } from "./protocol.js";
+import { type JobResult, BEAT_MS, type Job, NOT_NOW, WITH_SANDBOX } from "./protocol.js";
 import { causeOf, Server, type ServerOptions } from "./server.js";
 import { type Machine, work } from "./work.js";
 
@@ -96,7 +96,7 @@ class Shift {
     if (!this.stop.aborted) await once(this.#over.signal, "abort");
   }
 
-  async take(job: Job): Promise<Answer> {
+  async take(job: Job): Promise<JobResult> {
     const { name } = this.machine;
     if (this.#over.signal.aborted) throw ApplicationFailure.retryable(`${name} takes no work now`, NOT_NOW);
     if (seriesOf(job.version) !== seriesOf(version)) {

@@ -17,7 +17,7 @@ import { changesOf } from "../git/trees.js";
 import type { Clone, Clones } from "./clones.js";
 import { workingNotes, writeNotes } from "./notes.js";
 import {
-  type Answer,
+  type JobResult,
   BEAT_MS,
   CUT_SHORT,
   type Job,
@@ -46,14 +46,14 @@ export interface Machine {
 }
 
 /** The activity: fetch the code, run the agent, and push what came of it. */
-export async function work(job: Job, machine: Machine): Promise<Answer> {
+export async function work(job: Job, machine: Machine): Promise<JobResult> {
   const context = Context.current();
   const { attempt: take, heartbeatDetails: before } = context.info;
   const starts = (before as Progress | undefined)?.starts ?? 0;
   const progress: Progress = { take, starts, worker: machine.name, doing: "fetching the code", recent: [], actions: 0 };
   const began = Date.now();
   const signal = AbortSignal.any([context.cancellationSignal, machine.handBack]);
-  const untouched: Answer = { worker: machine.name, starts, outcome: CUT_SHORT };
+  const untouched: JobResult = { worker: machine.name, starts, outcome: CUT_SHORT };
   const clone = machine.clones.of(job.remote);
   const beating = setInterval(() => context.heartbeat(progress), BEAT_MS);
   try {
@@ -90,7 +90,7 @@ export async function work(job: Job, machine: Machine): Promise<Answer> {
 }
 
 /** While the server was away, a worker may have finished the job and been unable to say so. */
-async function finishedEarlier(job: Job, { remote }: Clone, signal: AbortSignal): Promise<Answer | undefined> {
+async function finishedEarlier(job: Job, { remote }: Clone, signal: AbortSignal): Promise<JobResult | undefined> {
   for (const result of await remote.list(job.resultRefs, signal)) {
     await remote.fetch(result.ref, signal);
     const { answer } = (await remote.unwrap<Parcel>(result.commit)).message;

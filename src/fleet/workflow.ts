@@ -1,8 +1,8 @@
 import { ActivityCancellationType, proxyActivities } from "@temporalio/workflow";
-import { type Answer, type Job, SILENCE_MS } from "./protocol.js";
+import { type JobResult, type Job, SILENCE_MS } from "./protocol.js";
 
 // Workers of any version may replay this, so it must stay as it is: one activity, and no look into the job.
-const { attempt } = proxyActivities<{ attempt(job: Job): Promise<Answer> }>({
+const { attempt } = proxyActivities<{ attempt(job: Job): Promise<JobResult> }>({
   // The worker keeps the run's own time limits.
   startToCloseTimeout: "3650 days",
   heartbeatTimeout: SILENCE_MS,
@@ -11,6 +11,6 @@ const { attempt } = proxyActivities<{ attempt(job: Job): Promise<Answer> }>({
   cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
 });
 
-export function longrunAttempt(job: Job): Promise<Answer> {
+export function longrunAttempt(job: Job): Promise<JobResult> {
   return attempt(job);
 }

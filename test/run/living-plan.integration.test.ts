@@ -17,8 +17,7 @@ function planner(project, ...answers) {
 const outside = (project, name) => readFileSync(join(project.outside, name), "utf8");
 
 /** Shell that says it has arrived at NAME, and waits there until the test lets it go on. */
-const holdAt = (name) =>
-  `touch "$OUTSIDE/at-${name}"; until [ -e "$OUTSIDE/past-${name}" ]; do sleep 0.02; done`;
+const holdAt = (name) => `touch "$OUTSIDE/at-${name}"; until [ -e "$OUTSIDE/past-${name}" ]; do sleep 0.02; done`;
 async function whileAt(project, name, act) {
   await until(() => existsSync(join(project.outside, `at-${name}`)));
   await act();

@@ -1,5 +1,4 @@
 import { mkdirSync } from "node:fs";
-import type { Place } from "../../engine/places/place.js";
 import { LongRunError } from "../../core/errors.js";
 import type { Options } from "../../core/options.js";
 import type { Settings } from "../../core/settings.js";
@@ -8,7 +7,6 @@ import { type Words, words } from "../../core/words/index.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
 import { parseSettings, sandboxOptions } from "./options.js";
 import { stopRun } from "./stop.js";
-import type { Run } from "../../store/run.js";
 import { sandboxProblem, unpackCopilot } from "../../engine/sandbox.js";
 import { homeOf, type Workspace, workspaceAt } from "../../store/workspace.js";
 import { Git } from "../../git/git.js";
@@ -29,11 +27,6 @@ export async function requireFleet(options: Options, { root, env, isRepository }
   } finally {
     await server.connection.close();
   }
-}
-
-export async function fleetFor(run: Run): Promise<Place> {
-  requirePackages("supervisor");
-  return (await import("../../fleet/on-fleet.js")).onFleet(run);
 }
 
 /** `stopRun`, and then the attempts on a fleet that no supervisor was there to stop. `resume` collects their work. */

@@ -15,7 +15,7 @@ import { findRun, runFolders } from "../../store/run-folder.js";
 import type { Workspace } from "../../store/workspace.js";
 import { readStatus } from "../inspect/status.js";
 import { detach, launchAgain } from "./launch.js";
-import { TERMINATED } from "./stop.js";
+import { TERMINATED } from "../../engine/halt.js";
 
 export interface Beat extends Words {
   action: "resumed" | "none";

@@ -9,7 +9,7 @@ import { branchOf } from "../../git/refs.js";
 import { refuseAgents } from "../../engine/open.js";
 import { optionsFrom, withAgents } from "./options.js";
 import { missionTask } from "./start.js";
-import { TERMINATED } from "./stop.js";
+import { TERMINATED } from "../../engine/halt.js";
 
 const SET_AT_THE_START = ["tasks", "worktree", "issue", "issues"] as const;
 

@@ -1,8 +1,7 @@
 import { isByHand } from "../../core/queries.js";
-import { STOPPED } from "../../engine/by-hand.js";
+import { STOPPED, TERMINATED } from "../../engine/halt.js";
 import { closeSync } from "node:fs";
-import type { Reason, RunState, RunStatus } from "../../core/state.js";
-import { words } from "../../core/words/index.js";
+import type { RunState, RunStatus } from "../../core/state.js";
 import type { Run } from "../../store/run.js";
 import { liveSupervisor, type Supervisor, supervisorFiles, workLockOf } from "../../store/supervisor-record.js";
 import type { Workspace } from "../../store/workspace.js";
@@ -13,9 +12,6 @@ import { liveProcesses } from "../../system/process-table.js";
 import { ownerOf } from "../../engine/checkout.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
 import { readStatus } from "../inspect/status.js";
-
-/** The system sends this signal when it shuts down, so `stop` sends another. */
-export const TERMINATED: Reason = { code: "terminated", ...words("run.terminated") };
 
 const PATIENCE_MS = 15_000;
 

@@ -94,7 +94,8 @@ async function askSupervisor(run: Run, name: string, summary?: string): Promise<
 
 export function requireReady(state: RunState, task: Task): void {
   const first = waitsFor(task, (id) => openTasks(state).find((one) => one.id === id));
-  if (first.length > 0) throw new LongRunError("bad-input", words("task.not-ready", { task: task.id, waitsFor: first }));
+  if (first.length > 0)
+    throw new LongRunError("bad-input", words("task.not-ready", { task: task.id, waitsFor: first }));
 }
 
 export function outcomeOf(run: Run, id: string): TaskDone {

@@ -23,7 +23,7 @@ const OFFERED: Record<string, string[]> = {
 };
 const LONGEST_REQUEST = 100_000;
 
-interface Answer {
+interface CommandResult {
   exitCode: number;
   stdout: string;
   stderr: string;
@@ -43,7 +43,7 @@ export async function openChannel(
 ): Promise<{ host: string; address: string; close: () => Promise<unknown> }> {
   const [password, closing] = [randomUUID(), new AbortController()];
   let turn: Promise<unknown> = Promise.resolve();
-  const answer = async (line: string): Promise<Answer> => {
+  const answer = async (line: string): Promise<CommandResult> => {
     const said = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
     const args: unknown = line.startsWith(password) ? JSON.parse(line.slice(password.length)) : undefined;
     if (!Array.isArray(args) || !isOffered(args.map(String))) return { exitCode: EXIT.usage, stdout: "", stderr: "" };
@@ -84,7 +84,7 @@ export async function sendOut(args: string[], address: string): Promise<boolean>
   const [port, password] = address.split(":");
   const socket = connect(Number(port), "127.0.0.1");
   socket.write(`${password}${JSON.stringify(args)}\n`);
-  const { exitCode, stdout, stderr }: Answer = JSON.parse(await text(socket));
+  const { exitCode, stdout, stderr }: CommandResult = JSON.parse(await text(socket));
   process.stdout.write(stdout);
   process.stderr.write(stderr);
   process.exitCode = exitCode;
