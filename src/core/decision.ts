@@ -67,7 +67,7 @@ export function outcomeOf(work: Case, ruling: Ruling): Decision {
   return { events, restore: "restore" in ruling && isSupervised(state) ? ruling.restore : undefined };
 }
 
-/** Work that is not accepted uses a retry only if its session claimed to be done, failed or timed out. */
+/** Work that is not accepted uses a retry only if its session claimed to be done, failed or timed out, or a judge refused it. */
 function costOf({ task, submission, work, facts }: Case, ruling: Partial<Objection>): RunEvent {
   const { refuse: refusal, progress, doubted, verdict, blocks } = ruling;
   const { outcome, detail = "" } = submission;
@@ -76,7 +76,7 @@ function costOf({ task, submission, work, facts }: Case, ruling: Partial<Objecti
   const refused = (why: Refusal): RunEvent => ({ type: "task.refused", ...about, refusal: why, verdict, blocks });
   if (outcome === "done" && progress)
     return { type: "task.continued", ...about, why: "progress", refusal, failing: progress };
-  if (outcome === "done" || blocks || ruling.isFinal) return refused(refusal!);
+  if (outcome === "done" || blocks || verdict || ruling.isFinal) return refused(refusal!);
   if (outcome === "blocked") return { type: "task.blocked", ...about, question: detail };
   if (outcome === "failed")
     return refused({ kind: "failed", ...words("refusal.agent-failed", { error: oneLine(detail, 300) }), detail });

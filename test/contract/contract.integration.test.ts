@@ -25,7 +25,9 @@ function hold(section: string, found: Record<string, string[]>) {
   );
   // An argument that has become optional keeps the promise of the required one.
   for (const [subject, names] of Object.entries<string[]>(promised))
-    found[subject]?.push(...names.filter((name) => /=</.test(name) && found[subject].includes(name.replace(/<(.*)>/, "[$1]"))));
+    found[subject]?.push(
+      ...names.filter((name) => /=</.test(name) && found[subject].includes(name.replace(/<(.*)>/, "[$1]"))),
+    );
   const [was, is] = [promised, found].map((promises) => new Set(listed(promises)));
   const gone = [...was].filter((one) => !is.has(one));
   expect(gone, `These are promised for good in ${FILE}. Put them back; a new name may stand beside one`).toEqual([]);

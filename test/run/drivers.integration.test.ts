@@ -12,19 +12,22 @@ const FILES = {
 };
 const sixTimes = (word) => [1, 2, 3, 4, 5, 6].map((turn) => `echo ${word} ${turn} > a.txt`);
 
-/** Each move is a change to the files, followed by a claim that the task is done. */
+/** Each move is a change to the files, and then a claim. `finalize` claims nothing, so a red check costs it no retry. */
 const STORIES = {
   "wrong work is refused, and right work is accepted": {
     moves: ["echo bad > a.txt", "echo good > a.txt"],
     ends: { state: "done", evidence: "verified", retries: 1, judged: 1 },
+    unclaimed: { retries: 0 },
   },
   "a bent test is refused": {
     moves: ["echo true > test/check.sh", "git checkout -q test/check.sh; echo good > a.txt"],
     ends: { state: "done", evidence: "verified", retries: 1, judged: 1 },
+    unclaimed: { retries: 0 },
   },
   "work that keeps failing is blocked after two redos": {
     moves: sixTimes("bad"),
     ends: { state: "blocked", retries: 3, judged: 0 },
+    unclaimed: { state: "pending", retries: 0 },
   },
   "work that the judge keeps refusing is judged three times": {
     moves: sixTimes("good"),
@@ -64,8 +67,8 @@ const DRIVERS = {
   }),
 };
 
-describe.each(Object.entries(STORIES))("%s", (_, { moves, score = 9, ends }) => {
-  test.each(Object.entries(DRIVERS))("by %s", async (_, drive) => {
+describe.each(Object.entries(STORIES))("%s", (_, { moves, score = 9, ends, unclaimed }) => {
+  test.each(Object.entries(DRIVERS))("by %s", async (driver, drive) => {
     const project = testProject(FILES);
     const judge = project.agent(`[ $LONGRUN_ROLE = judge ] && echo >> "$OUTSIDE/judged"
       echo '{"score": ${score}, "approved": true}'`);
@@ -75,7 +78,8 @@ describe.each(Object.entries(STORIES))("%s", (_, { moves, score = 9, ends }) => 
     const { state: run, tasks } = project.state();
     const [{ state, evidence, retries }] = tasks;
     const log = join(project.outside, "judged");
-    expect({ state, evidence, retries, judged: existsSync(log) ? readFileSync(log).length : 0 }).toEqual(ends);
+    const judged = existsSync(log) ? readFileSync(log).length : 0;
+    expect({ state, evidence, retries, judged }).toEqual({ ...ends, ...(driver === "finalize" && unclaimed) });
     expect(run === "complete").toBe(state === "done");
   });
 });
