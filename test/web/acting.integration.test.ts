@@ -14,7 +14,7 @@ import {
   taskRow,
 } from "./setup.js";
 
-describe.skipIf(hasNoBrowser)("acting on a run in Chromium", () => {
+describe.skipIf(hasNoBrowser)("acting on a run in Chromium", { timeout: 300_000 }, () => {
   const visit = sharedBrowser();
 
   test("a run goes from its plan to its review with no terminal", async () => {

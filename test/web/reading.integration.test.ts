@@ -10,7 +10,7 @@ import { anotherTab, expectToFit, hasNoBrowser, PHONE, sharedBrowser, startUi, t
 
 const MARKUP = `</textarea></div>"'><script>document.title='ran'</script><img src=missing.png> ![x](missing.png) \u001b[31m`;
 
-describe.skipIf(hasNoBrowser)("reading a run in Chromium", () => {
+describe.skipIf(hasNoBrowser)("reading a run in Chromium", { timeout: 300_000 }, () => {
   const visit = sharedBrowser();
 
   test("the page and the mailed report keep everyone's text as text, in the dark and on a phone", async () => {

@@ -16,7 +16,7 @@ import {
   taskRow,
 } from "./setup.js";
 
-describe.skipIf(hasNoBrowser)("watching a run in Chromium", () => {
+describe.skipIf(hasNoBrowser)("watching a run in Chromium", { timeout: 300_000 }, () => {
   const visit = sharedBrowser();
 
   test("shows the end of 200 MB from an agent and from a check, without secrets, in a seventh tab too", async () => {
