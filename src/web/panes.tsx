@@ -24,10 +24,9 @@ export function Panes(): VNode | null {
 }
 
 function Output({ session, title, startedAt, lines }: Pane): VNode {
-  const voice = useSetting();
-  const { say } = voice;
+  const { say } = useSetting();
   const elapsedMs = (useNow() ?? startedAt) - startedAt;
-  const [role, ...facts] = session ? sessionFacts(session, voice) : [say("page.now.check")];
+  const [role, ...facts] = session ? sessionFacts(session, say) : [say("page.now.check")];
   return (
     <div class="card pane">
       <p>

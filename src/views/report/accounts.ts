@@ -1,6 +1,6 @@
 import { liveNotes } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
-import type { Voice } from "./voice.js";
+import type { Say } from "../../core/words/index.js";
 
 /** A list of what was asked, decided or noticed on the way. Both reports show all of them alike. */
 export interface Account {
@@ -16,8 +16,7 @@ export interface Entry {
   more?: string[];
 }
 
-export function accountsOf(state: RunState, voice: Voice): Account[] {
-  const { say, word } = voice;
+export function accountsOf(state: RunState, say: Say): Account[] {
   const { questions = [], assumptions = [] } = state.planning;
   const entries = {
     planning: [
@@ -31,9 +30,9 @@ export function accountsOf(state: RunState, voice: Voice): Account[] {
     decisions: liveNotes(state, "decision", "contract").map(({ task, text, why }) => ({
       task,
       text,
-      more: why ? [word("labelled", word("why"), why)] : [],
+      more: why ? [say("text.labelled", [say("label.why"), why])] : [],
     })),
-    "plan-changes": (state.planChanges ?? []).map((change) => planChangeOf(change, voice)),
+    "plan-changes": (state.planChanges ?? []).map((change) => planChangeOf(change, say)),
     dropped: (state.dropped ?? []).flatMap((task) =>
       task.state === "done" ? { task: task.id, text: task.title, more: task.work?.files } : [],
     ),
@@ -44,13 +43,13 @@ export function accountsOf(state: RunState, voice: Voice): Account[] {
     .filter((account) => account.entries.length > 0);
 }
 
-function planChangeOf(change: NonNullable<RunState["planChanges"]>[number], { say, word }: Voice): Entry {
-  const shown = (values: string[]): string => values.map((value) => `\`${value}\``).join(" ") || word("none");
+function planChangeOf(change: NonNullable<RunState["planChanges"]>[number], say: Say): Entry {
+  const shown = (values: string[]): string => values.map((value) => `\`${value}\``).join(" ") || say("doc.none");
   const more = [
     ...change.added.map((task) => say("page.plan.added", { task })),
     ...change.removed.map((task) => say("page.plan.removed", { task })),
     ...change.changed.map(({ task, field, before, after }) =>
-      word("labelled", word("aside", task, field), `${shown(before)} → ${shown(after)}`),
+      say("text.labelled", [say("text.aside", [task, field]), `${shown(before)} → ${shown(after)}`]),
     ),
   ];
   return { text: say.text(change.why), more };

@@ -1,9 +1,10 @@
-import { runningSince } from "../../core/budget.js";
+import { BUDGETS, runningSince } from "../../core/budget.js";
 import { openTasks, progressOf, requiredTasks } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
-import { amount, evidenceCounts, nextStep, spendingOf } from "../facts.js";
+import { evidenceCounts, nextStep } from "../facts.js";
+import { amount, spendingParts, withUnit } from "../spending.js";
 import { needsOf } from "./needs.js";
-import type { Voice } from "./voice.js";
+import type { Say } from "../../core/words/index.js";
 
 /** How a result looks. Each has its own sign, as well as its colour. */
 export type Tone = "good" | "judged" | "doubt" | "bad" | "busy" | "waiting" | "idle";
@@ -33,21 +34,22 @@ export function isInReview(state: RunState): boolean {
 }
 
 /** Is it done, can I trust it, what did it cost, and does it need me? */
-export function answersOf(state: RunState, now: number, voice: Voice): Answer[] {
-  const { say, word } = voice;
+export function answersOf(state: RunState, now: number, say: Say): Answer[] {
   const { done, total } = progressOf(state);
   const isComplete = state.state === "complete";
   const isNeeded = needsOf(state, say).length > 0;
-  const left = done < total ? say("page.answer.not-done", { count: total - done }) : word("stepNone");
+  const left = done < total ? say("page.answer.not-done", { count: total - done }) : say("step.none");
   const outlook = isComplete ? "to-review" : state.state === "running" ? "goes-on" : "by-hand";
   return [
     {
       question: say("page.ask.done"),
       answer: total > 0 ? say("page.answer.tasks", { done, total }) : say("page.answer.no-tasks"),
-      details: [isComplete || isInReview(state) ? left : word("labelled", word("next"), nextStep(state, word))],
+      details: [
+        isComplete || isInReview(state) ? left : say("text.labelled", [say("label.next"), nextStep(state, say)]),
+      ],
     },
-    { question: say("page.ask.trust"), ...trustIn(state, voice) },
-    { question: say("page.ask.cost"), ...costOf(state, now, voice) },
+    { question: say("page.ask.trust"), ...trustIn(state, say) },
+    { question: say("page.ask.cost"), ...costOf(state, now, say) },
     {
       question: say("page.ask.need"),
       answer: say(isNeeded ? "page.answer.yes" : "page.answer.no"),
@@ -57,7 +59,7 @@ export function answersOf(state: RunState, now: number, voice: Voice): Answer[] 
   ];
 }
 
-function trustIn(state: RunState, { say, word }: Voice): Omit<Answer, "question"> {
+function trustIn(state: RunState, say: Say): Omit<Answer, "question"> {
   const { checks, forced } = state.verification;
   const done = requiredTasks(state).filter((task) => task.state === "done");
   const proven = done.filter(({ evidence = "" }) => ["verified", "tested"].includes(evidence)).length;
@@ -68,21 +70,23 @@ function trustIn(state: RunState, { say, word }: Voice): Omit<Answer, "question"
     done.length > 0 ? say("page.answer.proven", { proven, total: done.length }) : say("page.answer.nothing-yet");
   return {
     answer: forced ? say("page.answer.forced") : answer,
-    details: [evidenceCounts(state, word), final].filter(Boolean),
+    details: [evidenceCounts(state, say), final].filter(Boolean),
     tone: toneOf(state) === "doubt" || done.some((task) => task.evidence === "unverified") ? "doubt" : undefined,
   };
 }
 
 /** Money if an agent named any, then credits, then time. */
-function costOf(state: RunState, now: number, { say, word }: Voice): Omit<Answer, "question"> {
+function costOf(state: RunState, now: number, say: Say): Omit<Answer, "question"> {
   const { costUsd, credits, timeMs, sessions } = state.usage;
   // The session that carries a run by hand tells LongRun nothing of its spending.
   if (sessions === 0) return { answer: "–", details: [say("page.answer.no-sessions")] };
   const figure = costUsd !== null ? "costUsd" : credits !== null ? "credits" : "timeMs";
   const spent = amount(figure, costUsd ?? credits ?? timeMs + runningSince(state, now));
-  const parts = spendingOf(state, word, now).split(word("comma"));
-  return {
-    answer: figure === "credits" ? word(figure, spent) : spent,
-    details: parts.filter((part) => part && part !== word(figure, spent)),
-  };
+  const answer = figure === "credits" ? withUnit(figure, credits!, say) : spent;
+  // The answer's own figure is repeated only if it has a budget.
+  const isSaid = ([name]: [string, string]): boolean =>
+    name === figure &&
+    BUDGETS.every((budget) => budget.figure !== figure || state.options[budget.option] === undefined);
+  const parts = Object.entries(spendingParts(state, say, now));
+  return { answer, details: parts.flatMap((part) => (isSaid(part) ? [] : part[1])) };
 }

@@ -4,10 +4,10 @@ import type { Language } from "../../core/options.js";
 import { resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import { localTime } from "../../core/time.js";
-import { english } from "../../core/words/index.js";
+import { speaker, english } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { RunFolder } from "../../store/run-folder.js";
-import { verdictOf } from "../facts.js";
+import { verdictOf, warningsOf } from "../facts.js";
 import { plain } from "../plain.js";
 import { type Account, accountsOf } from "./accounts.js";
 import { type Answer, answersOf, isInReview, type Tone, toneOf } from "./answers.js";
@@ -17,7 +17,6 @@ import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, span
 import { type Need, needsOf } from "./needs.js";
 import { spendingTables } from "./spending.js";
 import { type CheckView, checkView, type TaskView, taskView } from "./task-data.js";
-import { voiceOf } from "./voice.js";
 
 /** All that the report, the page and the Markdown show. It is plain data, so it can be sent to a browser. */
 export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summary" | "review" | "sources"> {
@@ -53,15 +52,19 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
   const [now, journal] = [run.clock.now(), run.journal()];
   const diffOf = diffRoom ? await diffsOf(run, diffRoom) : () => [];
   const { runId, name, goal, summary, review, sources, pullRequest, verification } = state;
-  const voice = voiceOf(state.naming.language, runId);
-  const { say, word } = voice;
+  const say = speaker(state.naming.language, runId);
   const sessions = sessionsIn(journal);
   const sessionsOf = (task?: string): HeldSession[] => sessions.filter((session) => taskPaying(session) === task);
   const { waitUntil, waitingFor, waitingSaid } = state.recoveryState;
   const isLive = state.state === "running";
 
-  const verdict = isInReview(state) ? say("page.in-review") : verdictOf(state, word);
-  const results = { passed: "passed", failed: "checkFailed", pending: "notRun", unverified: "unverified" } as const;
+  const verdict = isInReview(state) ? say("page.in-review") : verdictOf(state, say);
+  const results = {
+    passed: "doc.passed",
+    failed: "doc.failed",
+    pending: "doc.not-run",
+    unverified: "evidence.unverified",
+  } as const;
   const entries = [...(state.start?.checks ?? []), ...state.tasks.flatMap((task) => task.entry ?? [])];
   const report: Report = {
     runId,
@@ -75,20 +78,21 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
     asOf: `${localTime(isLive ? now : state.updatedAt)} ${/GMT\S*/.exec(new Date(now).toString())?.[0]}`,
     verdict: `${verdict[0]!.toUpperCase()}${verdict.slice(1)}`,
     tone: toneOf(state),
-    answers: answersOf(state, now, voice),
+    answers: answersOf(state, now, say),
     caveats: [
-      ...(verification.forced ? [word("wasForced", word(results[verification.state]))] : []),
-      ...(verification.state === "unverified" ? [word("nothingToCheck")] : []),
+      ...warningsOf(state, say),
+      ...(verification.forced ? [say("doc.was-forced", say(results[verification.state]))] : []),
+      ...(verification.state === "unverified" ? [say("doc.nothing-to-check")] : []),
     ],
     wait: isLive && waitUntil ? { until: waitUntil, why: say.text(waitingSaid ?? waitingFor ?? "") } : null,
-    tasks: state.tasks.map((task) => taskView(task, state, diffOf(task), sessionsOf(task.id), voice)),
-    checks: verification.checks.map((result) => checkView(result, resultOf(entries, result), result, voice)),
-    accounts: accountsOf(state, voice),
+    tasks: state.tasks.map((task) => taskView(task, state, diffOf(task), sessionsOf(task.id), say)),
+    checks: verification.checks.map((result) => checkView(result, resultOf(entries, result), result, say)),
+    accounts: accountsOf(state, say),
     refusals: refusalsIn(journal, sessions, say),
     spans: spansIn(journal, isLive ? now : undefined),
     graph: diffRoom ? graphOf(state.tasks) : undefined,
     sessions: sessionsOf(undefined),
-    spending: spendingTables(journal, sessions, voice),
+    spending: spendingTables(journal, sessions, say),
     pullRequest: pullRequest && {
       url: pullRequest.url,
       outcome: pullRequest.outcome && say.text(pullRequest.outcome),

@@ -4,7 +4,7 @@ import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { formatDuration } from "../../core/time.js";
 import { commandsIn, english, type Say } from "../../core/words/index.js";
-import { amount } from "../facts.js";
+import { amount } from "../spending.js";
 
 /** A decision that only the user can make. The report gives its commands, and the page a form. */
 export interface Need {

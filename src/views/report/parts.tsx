@@ -5,7 +5,7 @@ import type { Tone } from "./answers.js";
 import type { HeldSession } from "./history.js";
 import type { Need } from "./needs.js";
 import type { CheckView, TaskView } from "./task-data.js";
-import { type Voice, voiceOf } from "./voice.js";
+import { english, type Say } from "../../core/words/index.js";
 
 /** What the live page adds to the report. A file that is sent to someone has none of it. */
 export interface LiveParts {
@@ -16,7 +16,7 @@ export interface LiveParts {
   TaskActions?: FunctionComponent<{ task: TaskView }>;
 }
 
-export const Setting = createContext<Voice & { live?: LiveParts }>(voiceOf("en"));
+export const Setting = createContext<{ say: Say; live?: LiveParts }>({ say: english });
 
 export const SIGNS: Record<Tone, string> = {
   good: "✓",
@@ -28,7 +28,7 @@ export const SIGNS: Record<Tone, string> = {
   idle: "○",
 };
 
-export function useSetting(): Voice & { live?: LiveParts } {
+export function useSetting(): { say: Say; live?: LiveParts } {
   return useContext(Setting);
 }
 
@@ -86,13 +86,13 @@ export function Size({ added, removed }: { added: number; removed: number }): VN
 }
 
 export function Checks({ checks }: { checks: CheckView[] }): VNode {
-  const { say, word } = useSetting();
+  const { say } = useSetting();
   const result = (passed?: boolean): VNode =>
     passed === undefined ? (
-      <span class="result idle">– {word("notRun")}</span>
+      <span class="result idle">– {say("doc.not-run")}</span>
     ) : (
       <span class={`result ${passed ? "good" : "bad"}`}>
-        {passed ? `✓ ${word("passed")}` : `✗ ${word("checkFailed")}`}
+        {passed ? `✓ ${say("doc.passed")}` : `✗ ${say("doc.failed")}`}
       </span>
     );
   return (
@@ -113,8 +113,8 @@ export function Checks({ checks }: { checks: CheckView[] }): VNode {
 }
 
 /** `attempt 2 · on build-2 · claude:opus`. */
-export function sessionFacts({ role, attempt, who, where = "workspace" }: HeldSession, { say, word }: Voice): string[] {
-  const place = ["workspace", "worktree"].includes(where) ? [] : [word("on", where)];
+export function sessionFacts({ role, attempt, who, where = "workspace" }: HeldSession, say: Say): string[] {
+  const place = ["workspace", "worktree"].includes(where) ? [] : [say("doc.on", where)];
   return [attempt ? say("page.attempt", { attempt }) : say(`page.role.${role}`), ...place, who];
 }
 
@@ -130,12 +130,12 @@ export function LogLink({ seq }: { seq: number }): VNode | undefined {
 }
 
 export function Sessions({ sessions }: { sessions: HeldSession[] }): VNode {
-  const voice = useSetting();
+  const { say } = useSetting();
   const items = sessions.map((session) => {
     const time = session.usage.timeMs > 0 && formatDuration(session.usage.timeMs);
     return (
       <>
-        {[...sessionFacts(session, voice), time, session.trouble].filter(Boolean).join(" · ")}{" "}
+        {[...sessionFacts(session, say), time, session.trouble].filter(Boolean).join(" · ")}{" "}
         <LogLink seq={session.seq} />
       </>
     );

@@ -6,7 +6,7 @@ import type { Refused } from "./history.js";
 import { Checks, Link, List, type LiveParts, Prose, Sessions, Setting, useSetting } from "./parts.js";
 import { TaskRow, TestChanges } from "./task.js";
 import { Said, Verdict } from "./verdict.js";
-import { type Voice, voiceOf } from "./voice.js";
+import { type Say, speaker } from "../../core/words/index.js";
 
 type Section = [id: string, title: string, content: ComponentChildren];
 
@@ -16,10 +16,10 @@ const MANY_TASKS = 12;
 /** The whole view of a run, for the report file and the live page alike. `children` stand under the verdict. */
 export function ReportView(props: { report: Report; live?: LiveParts; children?: ComponentChildren }): VNode {
   const { report, live, children } = props;
-  const voice = voiceOf(report.language, report.runId);
-  const sections = sectionsOf(report, voice).filter(([, , content]) => content);
+  const say = speaker(report.language, report.runId);
+  const sections = sectionsOf(report, say).filter(([, , content]) => content);
   return (
-    <Setting.Provider value={{ ...voice, live }}>
+    <Setting.Provider value={{ say, live }}>
       <main lang={report.language}>
         <Verdict report={report} />
         {children}
@@ -39,10 +39,10 @@ export function ReportView(props: { report: Report; live?: LiveParts; children?:
         <footer>
           {report.repeat && (
             <p>
-              {voice.say("page.repeat")} <code>{report.repeat}</code>
+              {say("page.repeat")} <code>{report.repeat}</code>
             </p>
           )}
-          LongRun · {report.runId} · {voice.say("page.as-of", { time: report.asOf })}
+          LongRun · {report.runId} · {say("page.as-of", { time: report.asOf })}
         </footer>
       </main>
     </Setting.Provider>
@@ -50,7 +50,7 @@ export function ReportView(props: { report: Report; live?: LiveParts; children?:
 }
 
 /** One with no content is left out. */
-function sectionsOf(report: Report, { say, word }: Voice): Section[] {
+function sectionsOf(report: Report, say: Say): Section[] {
   const { tasks, review, pullRequest, graph } = report;
   const card = (kind: string, items: unknown[]) => items.length > 0 && <div class={`card ${kind}`}>{items}</div>;
   const testChanges = [...tasks.entries()]
@@ -65,7 +65,11 @@ function sectionsOf(report: Report, { say, word }: Voice): Section[] {
   const checks = (report.checks.length > 0 || review) && (
     <div class="card">
       <Checks checks={report.checks} />
-      {review && <p>{word("labelled", word("finalJudge"), word(review.approved ? "approved" : "notApproved"))}</p>}
+      {review && (
+        <p>
+          {say("text.labelled", [say("label.finalJudge"), say(review.approved ? "doc.approved" : "doc.not-approved")])}
+        </p>
+      )}
       <List items={review?.issues ?? []} />
     </div>
   );
@@ -77,7 +81,8 @@ function sectionsOf(report: Report, { say, word }: Voice): Section[] {
   );
   const sources = report.sources.map(({ title, url, usedIn }) => (
     <p class="entry">
-      {title} <Link url={url} /> <small>{usedIn.length > 0 ? word("usedIn", usedIn.join(", ")) : word("unused")}</small>
+      {title} <Link url={url} />{" "}
+      <small>{usedIn.length > 0 ? say("doc.used-in", usedIn.join(", ")) : say("doc.unused")}</small>
     </p>
   ));
   const rounds = pullRequest && (
@@ -96,18 +101,18 @@ function sectionsOf(report: Report, { say, word }: Voice): Section[] {
   );
   const refusals = report.refusals.map((refusal) => <Refusal {...refusal} />);
   return [
-    ["test-changes", word("testEdits"), card("doubt", testChanges)],
-    ["summary", word("modelSummary"), report.summary && <p class="card quoted">{report.summary}</p>],
+    ["test-changes", say("label.testEdits"), card("doubt", testChanges)],
+    ["summary", say("label.modelSummary"), report.summary && <p class="card quoted">{report.summary}</p>],
     ...accounts.filter(([id]) => id === "planning"),
-    ["tasks", word("tasks"), card("rows", taskRows)],
-    ["checks", word("finalChecks"), checks],
-    ["rounds", word("pullRequest"), rounds],
+    ["tasks", say("label.tasks"), card("rows", taskRows)],
+    ["checks", say("label.finalChecks"), checks],
+    ["rounds", say("label.pullRequest"), rounds],
     ...accounts.filter(([id]) => id !== "planning"),
     ["refusals", say("page.title.refusals"), card("rows", refusals)],
     ["timeline", say("page.title.timeline"), report.spans.length > 0 && <Timeline report={report} />],
-    ["spending", word("spending"), spending],
+    ["spending", say("label.spending"), spending],
     ["graph", say("page.title.graph"), graph && <Graph graph={graph} tasks={tasks} />],
-    ["sources", word("sources"), card("", sources)],
+    ["sources", say("label.sources"), card("", sources)],
   ];
 }
 

@@ -2,14 +2,14 @@ import { usageByAgent } from "../../core/agent-usage.js";
 import { addSpend } from "../../core/budget.js";
 import type { JournalEntry } from "../../core/events.js";
 import type { Usage } from "../../core/task.js";
-import { amount } from "../facts.js";
+import { amount } from "../spending.js";
 import { type HeldSession, taskPaying } from "./history.js";
-import type { Voice } from "./voice.js";
+import type { Say } from "../../core/words/index.js";
 
 const FIGURES = ["sessions", "timeMs", "tokens", "credits", "costUsd"] as const;
 
 /** What each agent did and cost, and what each task cost. Each table has its headings first. */
-export function spendingTables(journal: JournalEntry[], sessions: HeldSession[], { say, word }: Voice): string[][][] {
+export function spendingTables(journal: JournalEntry[], sessions: HeldSession[], say: Say): string[][][] {
   const agents = usageByAgent(journal);
   // A figure that no agent gave has no column.
   const figures = FIGURES.filter((one) => agents.some((agent) => agent[one] !== null));
@@ -25,11 +25,11 @@ export function spendingTables(journal: JournalEntry[], sessions: HeldSession[],
     );
   }
   const agentRows = agents.map(({ name, roles, accepted, refused, ...sum }) => {
-    const parts = roles.map((role) => say(`page.role.${role}`)).join(word("comma"));
-    return [word("aside", name, parts), `${accepted.length}`, `${refused}`, ...cells(sum)];
+    const parts = roles.map((role) => say(`page.role.${role}`)).join(say("text.comma"));
+    return [say("text.aside", [name, parts]), `${accepted.length}`, `${refused}`, ...cells(sum)];
   });
   return [
     [[say("page.agent"), say("page.agent.accepted"), say("page.agent.refused"), ...headings], ...agentRows],
-    [[word("task"), ...headings], ...[...tasks].map(([name, sum]) => [name, ...cells(sum)])],
+    [[say("label.task"), ...headings], ...[...tasks].map(([name, sum]) => [name, ...cells(sum)])],
   ];
 }

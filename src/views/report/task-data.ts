@@ -6,7 +6,7 @@ import { placeOf } from "../facts.js";
 import type { Tone } from "./answers.js";
 import type { Diff } from "./diffs.js";
 import type { HeldSession } from "./history.js";
-import type { Voice } from "./voice.js";
+import type { Say } from "../../core/words/index.js";
 
 export interface CheckView extends Check {
   before?: boolean;
@@ -52,22 +52,21 @@ const TONES: Record<string, Tone> = {
   blocked: "bad",
 };
 
-export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: HeldSession[], voice: Voice): TaskView {
-  const { say, word } = voice;
+export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: HeldSession[], say: Say): TaskView {
   const { id, title, criteria, dependsOn, evidence, verdict, summary, session, commit, attempts } = task;
   const isDone = task.state === "done";
   const stage = stageOf(task, state);
   const asides = [
     session ? say("page.attempt", { attempt: attempts }) : attempts > 1 && say("page.attempts", { attempts }),
-    session && placeOf(session, word),
-    commit && word("commit", commit.slice(0, 7)),
-    verdict && word("score", verdict.score),
+    session && placeOf(session, say),
+    commit && say("doc.commit", commit.slice(0, 7)),
+    verdict && say("doc.score", verdict.score),
     task.optionalReason ? say.text(task.optionalReason) : task.optionalBecause,
   ];
   const checks = ownChecks(task).map((check) => {
     // Its own checks passed when it was accepted, unless the final verification knows better.
     const after = resultOf(state.verification.checks, check) ?? (isDone && task.work ? { passed: true } : undefined);
-    return checkView(check, resultOf(task.entry, check), after, voice);
+    return checkView(check, resultOf(task.entry, check), after, say);
   });
   const files = diffs.flatMap((diff) => diff.files ?? []);
   const lines = (kind: "added" | "removed"): number => files.reduce((sum, file) => sum + file[kind], 0);
@@ -82,13 +81,16 @@ export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: H
     diffs,
     sessions,
     tone: isDone && checks.some(({ after }) => after === false) ? "doubt" : (TONES[evidence ?? stage] ?? "doubt"),
-    standing: stage === "checking" ? say("page.span.checking") : word(evidence ?? (task.optional ? "optional" : stage)),
-    evidence: evidence && word(`${evidence}Means`),
+    standing:
+      stage === "checking"
+        ? say("page.span.checking")
+        : say(evidence ? `evidence.${evidence}` : task.optional ? "doc.optional" : `state.${stage}`),
+    evidence: evidence && say(`evidence.means.${evidence}`),
     asides: asides.flatMap((aside) => aside || []),
     details: [task.headings?.join(" › "), task.details].filter(Boolean).join("\n"),
     proof: proofOf(task),
     question: task.state === "blocked" ? say.text(task.blockedBy ?? task.question ?? "") : undefined,
-    testChanges: testChangesOf(task, voice),
+    testChanges: testChangesOf(task, say),
     files: task.work?.files ?? [],
     size: diffs.length > 0 ? { added: lines("added"), removed: lines("removed") } : undefined,
   };
@@ -98,16 +100,16 @@ export function checkView(
   check: Check,
   before: CheckResult | undefined,
   after: Partial<CheckResult> = {},
-  { word }: Voice,
+  say: Say,
 ): CheckView {
   const { kind, name } = check;
   const remarks = [
-    kind !== "command" && word(`${kind}Check`),
-    after.tolerated && word("tolerated"),
-    after.flaky && word("flaky"),
-    after.withOriginals?.length && word("withOriginals", after.withOriginals.join(", ")),
+    kind !== "command" && say(`doc.check.${kind}`),
+    after.tolerated && say("doc.tolerated"),
+    after.flaky && say("doc.flaky"),
+    after.withOriginals?.length && say("doc.with-originals", after.withOriginals.join(", ")),
   ];
-  const remark = remarks.filter(Boolean).join(word("semicolon"));
+  const remark = remarks.filter(Boolean).join(say("text.semicolon"));
   const output = after.passed ? undefined : after.output;
   return { kind, name, before: before?.passed, after: after.passed, remark, output };
 }
@@ -126,7 +128,7 @@ function proofOf({ proof, entry, changedTests = [] }: Task): string[] {
   return [...new Set([...(proof?.tests ?? []), ...unchanged])];
 }
 
-function testChangesOf(task: Task, { say }: Voice): TestChange[] {
+function testChangesOf(task: Task, say: Say): TestChange[] {
   const { changedTests = [], allowedEdits = [], editedTests = [] } = task;
   return [...new Set([...changedTests.map(({ file }) => file), ...editedTests, ...allowedEdits])].map((file) => {
     const tests = changedTests.flatMap((change) => (change.file === file ? change.tests : []));

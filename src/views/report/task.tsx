@@ -35,7 +35,7 @@ export function TaskRow({ task, index }: { task: TaskView; index: number }): VNo
 }
 
 function Facts({ task }: { task: TaskView }): VNode {
-  const { say, word } = useSetting();
+  const { say } = useSetting();
   const { verdict } = task;
   const remarks = [...(verdict?.suggestions ?? []), ...(verdict?.secondOpinion ? [verdict.secondOpinion] : [])];
   const proof = task.proof.map((test) => (
@@ -52,11 +52,11 @@ function Facts({ task }: { task: TaskView }): VNode {
     [task.evidence, say("page.task.evidence"), task.evidence],
     [proof.length, say("page.task.proof"), <List items={proof} />],
     [task.checks.length, say("page.task.checks"), <Checks checks={task.checks} />],
-    [task.question, word("reason"), <Prose text={task.question ?? ""} />],
-    [criteria.length, word("criteria"), <List items={criteria} />],
+    [task.question, say("label.reason"), <Prose text={task.question ?? ""} />],
+    [criteria.length, say("label.criteria"), <List items={criteria} />],
     [task.details, say("page.task.details"), <p class="quoted">{task.details}</p>],
     [task.dependsOn.length, say("page.task.after"), task.dependsOn.join(", ")],
-    [verdict, word("suggestion"), <List items={[word("score", verdict?.score ?? 0), ...remarks]} />],
+    [verdict, say("label.suggestion"), <List items={[say("doc.score", verdict?.score ?? 0), ...remarks]} />],
     [task.summary, say("page.task.account"), <p class="quoted">{task.summary}</p>],
     [task.sessions.length, say("page.figure.sessions"), <Sessions sessions={task.sessions} />],
   ];
@@ -64,7 +64,7 @@ function Facts({ task }: { task: TaskView }): VNode {
   return (
     <div class="facts">
       {shown.flatMap(([, title, content]) => [<h3>{title}</h3>, <div>{content}</div>])}
-      {shown.length === 0 && word("noneYet")}
+      {shown.length === 0 && say("doc.none-yet")}
     </div>
   );
 }

@@ -74,12 +74,12 @@ export function Said({ task, text }: { task?: string; text: string }): VNode {
 }
 
 function Wait({ until, why }: { until: string; why: string }): VNode {
-  const { say, word } = useSetting();
+  const { say } = useSetting();
   const leftMs = Date.parse(until) - (useNow() ?? Infinity);
   return (
     <p class="card notice waiting" id="wait">
       {leftMs >= 1_000 && <Badge tone="waiting">{say("page.goes-on-in", { time: formatDuration(leftMs) })}</Badge>}{" "}
-      {word("waitingUntil")} {word("labelled", localTime(until), why)}
+      {say("label.waitingUntil")} {say("text.labelled", [localTime(until), why])}
     </p>
   );
 }
