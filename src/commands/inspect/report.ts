@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { LongRunError, messageOf } from "../../core/errors.js";
 import { words } from "../../core/words/index.js";
+import { gitOf } from "../../engine/checkout.js";
 import { Run } from "../../store/run.js";
 import type { RunFolder } from "../../store/run-folder.js";
 import { htmlReport } from "../../views/report/html.js";
@@ -14,7 +15,8 @@ export async function writeReport(
   { out, markdown }: { out?: string; markdown?: boolean },
 ): Promise<{ path: string } | { text: string }> {
   const run = await Run.open(folder);
-  const text = await (markdown ? markdownReport : htmlReport)(run, await readStatus(folder));
+  const status = await readStatus(folder);
+  const text = await (markdown ? markdownReport(run, status) : htmlReport(run, gitOf(run), status));
   if (out === "-" || (markdown && out === undefined)) return { text };
   const path = resolve(out ?? join(folder.dir, "report.html"));
   try {

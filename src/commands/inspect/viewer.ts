@@ -6,6 +6,7 @@ import type { Language } from "../../core/options.js";
 import { isByHand, taskOf } from "../../core/queries.js";
 import type { RunStatus } from "../../core/state.js";
 import { languageOfLocale, speaker, words } from "../../core/words/index.js";
+import { gitOf } from "../../engine/checkout.js";
 import { recentActivity, runningChecks, tailOf } from "../../store/live-output.js";
 import { Run } from "../../store/run.js";
 import { findRun, type RunFolder, runFolders } from "../../store/run-folder.js";
@@ -64,7 +65,7 @@ export class Viewer {
     try {
       const { run } = await this.#open(findRun(this.workspace, wanted));
       const status = await readStatus(run.folder);
-      const report = await reportOf(run, status, DIFF_CHARACTERS);
+      const report = await reportOf(run, status, { git: gitOf(run), room: DIFF_CHARACTERS });
       const tasks = report.tasks.map((task) => ({ ...task, diffs: undefined }));
       return { language: report.language, runs, report: { ...report, tasks }, status };
     } catch (error) {
@@ -91,7 +92,7 @@ export class Viewer {
   async diffs(wanted: string | undefined, id: string): Promise<Diff[]> {
     const { run } = await this.#open(findRun(this.workspace, wanted));
     const task = taskOf(run.state, id);
-    return task ? (await diffsOf(run, DIFF_CHARACTERS))(task) : [];
+    return task ? (await diffsOf(run, { git: gitOf(run), room: DIFF_CHARACTERS }))(task) : [];
   }
 
   async log(wanted: string | undefined, seq: number): Promise<string> {

@@ -9,7 +9,7 @@ import type { Say } from "../../core/words/index.js";
 /** How a result looks. Each has its own sign, as well as its colour. */
 export type Tone = "good" | "judged" | "doubt" | "bad" | "busy" | "waiting" | "idle";
 
-export interface Answer {
+export interface SummaryCard {
   question: string;
   answer: string;
   details: string[];
@@ -34,7 +34,7 @@ export function isInReview(state: RunState): boolean {
 }
 
 /** Is it done, can I trust it, what did it cost, and does it need me? */
-export function answersOf(state: RunState, now: number, say: Say): Answer[] {
+export function answersOf(state: RunState, now: number, say: Say): SummaryCard[] {
   const { done, total } = progressOf(state);
   const isComplete = state.state === "complete";
   const isNeeded = needsOf(state, say).length > 0;
@@ -59,7 +59,7 @@ export function answersOf(state: RunState, now: number, say: Say): Answer[] {
   ];
 }
 
-function trustIn(state: RunState, say: Say): Omit<Answer, "question"> {
+function trustIn(state: RunState, say: Say): Omit<SummaryCard, "question"> {
   const { checks, forced } = state.verification;
   const done = requiredTasks(state).filter((task) => task.state === "done");
   const proven = done.filter(({ evidence = "" }) => ["verified", "tested"].includes(evidence)).length;
@@ -76,7 +76,7 @@ function trustIn(state: RunState, say: Say): Omit<Answer, "question"> {
 }
 
 /** Money if an agent named any, then credits, then time. */
-function costOf(state: RunState, now: number, say: Say): Omit<Answer, "question"> {
+function costOf(state: RunState, now: number, say: Say): Omit<SummaryCard, "question"> {
   const { costUsd, credits, timeMs, sessions } = state.usage;
   // The session that carries a run by hand tells LongRun nothing of its spending.
   if (sessions === 0) return { answer: "–", details: [say("page.answer.no-sessions")] };

@@ -4,14 +4,14 @@ import type { Language } from "../../core/options.js";
 import { resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import { localTime } from "../../core/time.js";
-import { speaker, english } from "../../core/words/index.js";
+import { english, speaker } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { RunFolder } from "../../store/run-folder.js";
 import { verdictOf, warningsOf } from "../facts.js";
 import { plain } from "../plain.js";
 import { type Account, accountsOf } from "./accounts.js";
-import { type Answer, answersOf, isInReview, type Tone, toneOf } from "./answers.js";
-import { diffsOf } from "./diffs.js";
+import { type SummaryCard, answersOf, isInReview, type Tone, toneOf } from "./answers.js";
+import { type DiffSource, diffsOf } from "./diffs.js";
 import { type GraphLayout, graphOf } from "./graph.js";
 import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, spansIn, taskPaying } from "./history.js";
 import { type Need, needsOf } from "./needs.js";
@@ -24,7 +24,7 @@ export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summ
   asOf: string;
   verdict: string;
   tone: Tone;
-  answers: Answer[];
+  answers: SummaryCard[];
   /** Why a completion proves less than it might. */
   caveats: string[];
   needs: Need[];
@@ -47,10 +47,10 @@ export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summ
 /** Fields that the views act on, which a secret that happens to be spelled alike must not alter. */
 const OURS = /^(kind|tone|role|id|task|runId)$/;
 
-/** Each diff gets `diffRoom` characters. Without it, git is not asked and there is no graph. */
-export async function reportOf(run: Run, state: RunState, diffRoom?: number): Promise<Report> {
+/** Without `source`, it has no diffs and no graph. */
+export async function reportOf(run: Run, state: RunState, source?: DiffSource): Promise<Report> {
   const [now, journal] = [run.clock.now(), run.journal()];
-  const diffOf = diffRoom ? await diffsOf(run, diffRoom) : () => [];
+  const diffOf = source ? await diffsOf(run, source) : () => [];
   const { runId, name, goal, summary, review, sources, pullRequest, verification } = state;
   const say = speaker(state.naming.language, runId);
   const sessions = sessionsIn(journal);
@@ -90,7 +90,7 @@ export async function reportOf(run: Run, state: RunState, diffRoom?: number): Pr
     accounts: accountsOf(state, say),
     refusals: refusalsIn(journal, sessions, say),
     spans: spansIn(journal, isLive ? now : undefined),
-    graph: diffRoom ? graphOf(state.tasks) : undefined,
+    graph: source ? graphOf(state.tasks) : undefined,
     sessions: sessionsOf(undefined),
     spending: spendingTables(journal, sessions, say),
     pullRequest: pullRequest && {

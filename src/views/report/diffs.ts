@@ -1,6 +1,6 @@
 import type { Task, Work } from "../../core/task.js";
 import { shorten } from "../../core/text.js";
-import { gitOf } from "../../engine/checkout.js";
+import type { Git } from "../../git/git.js";
 import type { Run } from "../../store/run.js";
 
 export interface FileDiff {
@@ -21,15 +21,18 @@ export interface Diff {
   files?: FileDiff[];
 }
 
+/** The files of one diff share `room` characters. */
+export interface DiffSource {
+  git: Git;
+  room: number;
+}
+
 const LINE_CHARACTERS = 500;
 
 const known = new WeakMap<Run, Map<string, FileDiff[]>>();
 
-/**
- * Reads the diffs of all tasks with one git process, and only those that are new since the last call.
- * The files of one diff share `room` characters.
- */
-export async function diffsOf(run: Run, room: number): Promise<(task: Task) => Diff[]> {
+/** Reads the diffs of all tasks with one git process, and only those that are new since the last call. */
+export async function diffsOf(run: Run, { git, room }: DiffSource): Promise<(task: Task) => Diff[]> {
   const diffs = known.get(run) ?? new Map<string, FileDiff[]>();
   known.set(run, diffs);
   const keys = run.state.tasks.flatMap((task) => worksOf(task).map(keyOf));
@@ -40,7 +43,7 @@ export async function diffsOf(run: Run, room: number): Promise<(task: Task) => D
     const { tasks } = run.state.options;
     if (tasks && !/^(\/|\.\.\/)/.test(tasks)) args.push("--", `:(top,literal,exclude)${tasks}`);
     const settings = ["-c", "core.bigFileThreshold=16m", "-c", "core.quotePath=false"];
-    const { stdout } = await gitOf(run).try([...settings, ...args], { input: `${wanted.join("\n")}\n` });
+    const { stdout } = await git.try([...settings, ...args], { input: `${wanted.join("\n")}\n` });
     // Git repeats each pair of trees before its patch, in which no line can look like that.
     const parts = run.redact(`\n${stdout.toString()}`).split(/\n([\da-f]{40,64} [\da-f]{40,64})(?=\n)/);
     for (let at = 1; at < parts.length; at += 2) diffs.set(parts[at]!, filesIn(parts[at + 1]!, room));

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
+import type { Git } from "../../git/git.js";
 import type { Run } from "../../store/run.js";
 import charts from "./charts.css?raw";
 import { reportOf } from "./data.js";
@@ -11,8 +12,9 @@ const ALL_DIFF_CHARACTERS = 3_000_000;
 const ONE_DIFF_CHARACTERS = 60_000;
 
 /** One file that needs no script and no network. */
-export async function htmlReport(run: Run, state = run.state): Promise<string> {
-  const report = await reportOf(run, state, Math.min(ONE_DIFF_CHARACTERS, ALL_DIFF_CHARACTERS / state.tasks.length));
+export async function htmlReport(run: Run, git: Git, state = run.state): Promise<string> {
+  const room = Math.min(ONE_DIFF_CHARACTERS, ALL_DIFF_CHARACTERS / state.tasks.length);
+  const report = await reportOf(run, state, { git, room });
   return htmlDocument(`${report.verdict} · ${report.name}`, report.language, <ReportView report={report} />);
 }
 

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { gitOf } from "../../../src/engine/checkout.js";
 import { reportOf } from "../../../src/views/report/data.js";
 import { htmlReport } from "../../../src/views/report/html.js";
 import { markdownReport } from "../../../src/views/report/markdown.js";
@@ -13,10 +14,12 @@ const TWO = [
   { id: "api", title: "Add the API", checks: ["test api"], dependsOn: ["model"] },
 ];
 
+const htmlOf = (run, state?) => htmlReport(run, gitOf(run), state);
+
 async function sample(given = {}) {
   const made = await sampleRun({ tasks: TWO, ...given });
   onTestFinished(() => rmSync(made.root, { recursive: true, force: true }));
-  return { ...made, report: () => reportOf(made.run, made.run.state, 60_000) };
+  return { ...made, report: () => reportOf(made.run, made.run.state, { git: gitOf(made.run), room: 60_000 }) };
 }
 
 async function night() {
@@ -144,7 +147,7 @@ test("a blocked run asks its question before anything else, with a command that 
   expect(execFileSync("sh", ["-c", command.replace("longrun", "printf '%s|'")], { encoding: "utf8" })).toBe(
     `steer|--task|a;b|YOUR ANSWER|--run|${made.run.state.runId}|`,
   );
-  expect(await htmlReport(made.run)).toMatch(/Which index\?.*<h2>Tasks/s);
+  expect(await htmlOf(made.run)).toMatch(/Which index\?.*<h2>Tasks/s);
   expect(await markdownReport(made.run)).toMatch(/Which index\?.*## Tasks/s);
 });
 
@@ -190,7 +193,7 @@ test("both reports hold what a reviewer asks for, with changed tests first", asy
     "It is installed",
   ];
   wanted.push("Added: docs", "test standard", "Add a cache", "The sandbox refused", "attempt 1");
-  for (const text of [await htmlReport(made.run, state), await markdownReport(made.run, state)]) {
+  for (const text of [await htmlOf(made.run, state), await markdownReport(made.run, state)]) {
     expect(wanted.filter((part) => !text.includes(part))).toEqual([]);
     expect(text).toMatch(/old\.test\.js.*gives 400.*Add the model.*gives 404/s);
   }
@@ -206,7 +209,7 @@ test("a check that proves a task gives the names of the tests that it turned gre
 
 test("a Chinese mission gets a Chinese report", async () => {
   const { run } = await sample({ mission: "为博客添加文章接口" });
-  expect(await htmlReport(run)).toMatch(/<html lang="zh">.*可信吗/s);
+  expect(await htmlOf(run)).toMatch(/<html lang="zh">.*可信吗/s);
   expect(await markdownReport(run)).toContain("## 任务");
 });
 
@@ -225,7 +228,7 @@ test("agents' text stays text, and secrets stay out", async () => {
     sources: [{ url: "javascript:alert(1)", kind: "web", usedIn: [] }],
     artifacts: [],
   });
-  const [html, markdown] = [await htmlReport(made.run), await markdownReport(made.run)];
+  const [html, markdown] = [await htmlOf(made.run), await markdownReport(made.run)];
   for (const unwanted of ["<script", "<img", "\u001b", "hunter2", 'href="javascript']) {
     expect(html + markdown).not.toContain(unwanted);
   }
@@ -236,7 +239,7 @@ test("agents' text stays text, and secrets stay out", async () => {
 test("a huge diff is cut, says so and hides no file, and a lost one is no fault", async () => {
   const made = await sample();
   await made.accept("model", { "big.txt": "a line of text\n".repeat(200_000), "最后 one.txt": "small\n" });
-  const html = await htmlReport(made.run);
+  const html = await htmlOf(made.run);
   expect(html.length).toBeLessThan(200_000);
   expect(html).toMatch(/\+200000.*Cut here: \d+ more lines.*最后 one\.txt.*\+small/s);
 
@@ -249,7 +252,7 @@ test("a huge diff is cut, says so and hides no file, and a lost one is no fault"
     { work: { base: lost.run.state.start.tree, tree: "0".repeat(40), files: ["x"] } },
   );
   rmSync(join(lost.root, ".git", "objects", tree.slice(0, 2), tree.slice(2)));
-  expect(await htmlReport(lost.run)).toContain("The diff is no longer in this repository.");
+  expect(await htmlOf(lost.run)).toContain("The diff is no longer in this repository.");
 });
 
 test("the Markdown of a long run fits a pull request, and keeps what is blocked", async () => {
