@@ -9,7 +9,8 @@ import { words } from "../core/words/index.js";
 import { openRun, refuseAgents } from "../engine/open.js";
 import type { Run } from "../store/run.js";
 import { readText } from "../system/text.js";
-import { planChangeLines, planLines } from "../views/task-list.js";
+import { planChangeLines } from "../views/plan-change.js";
+import { planLines } from "../views/task-list.js";
 import { here, say as print, terminalSpeaker, warn } from "./command.js";
 
 /** Opens the open tasks in the user's editor. An edit that cannot be used is kept, and is what opens next time. */

@@ -8,6 +8,7 @@ import type { Task } from "../core/task.js";
 import { type Say, words } from "../core/words/index.js";
 import { findRun } from "../store/run-folder.js";
 import { taskName } from "../views/facts.js";
+import { changedFieldLines, planChangeLines } from "../views/plan-change.js";
 import { collect, commandOnRun, here, type Reply, type RunFlag, replying, terminalSpeaker } from "./command.js";
 
 interface TaskFlags extends RunFlag {
@@ -148,11 +149,11 @@ async function edit(id: string | undefined, flags: TaskFlags): Promise<Reply> {
     throw new LongRunError("bad-input", words("task.edit-one-or-all"));
   if (id === undefined) {
     const change = await (await import("./plan-editor.js")).editPlan(flags.run);
-    const lines = change ? (await views()).planChangeLines(change, say) : [say("plan.unchanged")];
+    const lines = change ? planChangeLines(change, say) : [say("plan.unchanged")];
     return { json: change ?? { added: [], removed: [], changed: [] }, lines };
   }
   const edited = await (await changes()).editTask(here(), flags.run, id, given);
-  const replaced = (await views()).changedFieldLines(edited.replaced, say);
+  const replaced = changedFieldLines(edited.replaced, say);
   return { json: edited, lines: [say("task.edited", { name: taskName(edited) }), ...replaced] };
 }
 

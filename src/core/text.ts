@@ -9,8 +9,8 @@ export function oneLine(text: string, most: number): string {
   return shorten(opening.replace(/\s+/g, " ").trim(), most);
 }
 
-export function withFullStop(text: string): string {
-  return text.trimEnd().replace(/(?<![.?!。？！…])$/, ".");
+export function withFullStop(text: string, stop = "."): string {
+  return text.trimEnd().replace(/(?<![.?!。？！…])$/, stop);
 }
 
 /** `a, b, c and 4 more`. */

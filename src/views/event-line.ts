@@ -9,7 +9,7 @@ import { english, type Say } from "../core/words/index.js";
 import { aboutTask, capitalized, firstOf, placeOf, taskName } from "./facts.js";
 import { plainLine } from "./plain.js";
 import { spendOf } from "./spending.js";
-import { planChangeLines } from "./task-list.js";
+import { planChangeLines } from "./plan-change.js";
 
 type Of<Type> = Extract<JournalEntry, { type: Type }>;
 

@@ -1,4 +1,4 @@
-import type { PlanChange, RunState } from "../core/state.js";
+import type { RunState } from "../core/state.js";
 import type { Task } from "../core/task.js";
 import { english, type Say } from "../core/words/index.js";
 import { columns } from "./columns.js";
@@ -51,26 +51,6 @@ export function wholeTask(task: Task, { steering }: RunState, say: Say): string[
       : [],
   );
   return [`${plainLine(task.id)}: ${plain(task.title)}`, ...parts];
-}
-
-export function planChangeLines({ why, added, removed, changed }: PlanChange, say: Say): string[] {
-  return [
-    say("text.labelled", [plainLine(say.text(why)), ""]).trimEnd(),
-    ...added.map((id) => `  + ${plainLine(id)}`),
-    ...removed.map((id) => `  - ${plainLine(id)}`),
-    ...changedFieldLines(changed, say),
-  ];
-}
-
-/** What each field held before, and holds now. */
-export function changedFieldLines(changed: PlanChange["changed"], say: Say): string[] {
-  const beyond = (sign: string, some: string[], others: string[]): string[] =>
-    some.filter((one) => !others.includes(one)).map((one) => `    ${sign} ${plainLine(one, 2_000)}`);
-  return changed.flatMap(({ task, field, before, after }) => [
-    `  ${say("plan.field-of", { task: plainLine(task), field })}`,
-    ...beyond("-", before, after),
-    ...beyond("+", after, before),
-  ]);
 }
 
 function termsOf({ criteria, checks }: Task, say: Say): string[] {

@@ -1,9 +1,9 @@
 import type { Language } from "../options.js";
 import { someOf } from "../text.js";
-import { en } from "./en/index.js";
+import type { en } from "./en/index.js";
+import { lineOf } from "./line-of.js";
 import type { Words } from "./schema.js";
-import { type Lines, quoted, type Speaker } from "./speaker.js";
-import { zh } from "./zh/index.js";
+import { quoted, type Speaker } from "./speaker.js";
 
 export type { Words };
 export type LineId = keyof typeof en;
@@ -17,8 +17,6 @@ export interface Say extends Speaker {
   language: Language;
 }
 
-const CATALOGUES: Record<Language, Lines> = { en, zh };
-
 /** A line with its fields, to be stored or thrown now and shown later. Fields must be plain JSON. */
 export function words<Id extends LineId>(id: Id, ...fields: Fields<Id>): Words {
   return { message: english(id, ...fields), line: { id, fields: fields[0] } };
@@ -26,13 +24,12 @@ export function words<Id extends LineId>(id: Id, ...fields: Fields<Id>): Words {
 
 /** With `run`, every command names that run. `onCommand` hears each command that a line gives. */
 export function speaker(language: Language, run?: string, onCommand?: (command: string) => void): Say {
-  const lines = CATALOGUES[language];
-  const line = (id: string, fields?: unknown): string => lines[id]!(fields as never, say);
+  const line = (id: string, fields?: unknown): string => lineOf(language, id)!(fields as never, say);
   const say: Say = Object.assign(line, {
     language,
     text(said: Words | string): string {
       if (typeof said === "string") return said;
-      return said.line && Object.hasOwn(lines, said.line.id) ? line(said.line.id, said.line.fields) : said.message;
+      return said.line && lineOf(language, said.line.id) ? line(said.line.id, said.line.fields) : said.message;
     },
     command(...args: string[]): string {
       const command = ["longrun", ...args, ...(run ? ["--run", run] : [])].map(quoted).join(" ");

@@ -4,7 +4,7 @@ import type { Task } from "../../core/task.js";
 import type { Say } from "../../core/words/index.js";
 import { aboutTask, firstOf } from "../facts.js";
 import { blocks, codeBlock, inline, list, section } from "../markdown.js";
-import { planChangeLines } from "../task-list.js";
+import { planChangeLines } from "../plan-change.js";
 import { noteLine } from "./memory.js";
 import { labelled, nested, taskTitle } from "./parts.js";
 

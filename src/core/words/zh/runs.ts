@@ -1,3 +1,4 @@
+import { withFullStop } from "../../text.js";
 import type { runs as english } from "../en/runs.js";
 import type { Translation } from "../speaker.js";
 
@@ -11,9 +12,9 @@ export const runs: Translation<typeof english> = {
   "run.checkpoint": (_, say) => `一个任务已完成。要做下一个，请输入：${say.command("resume")}`,
   "run.next-beat": () => "下一轮检查",
   "run.task-blocked": ({ task, question, others }, say) =>
-    `任务 ${task} 受阻：${say.text(question)}${others.length > 0 ? ` 同样受阻的还有：${say.list(others)}。` : ""} 请用 \`${say.command("steer", "--task", task, "你的回答")}\` 回答，然后输入：${say.command("resume")}`,
+    `任务 ${task} 受阻：${withFullStop(say.text(question), "。")}${others.length > 0 ? `同样受阻的还有：${say.list(others)}。` : ""}请用 \`${say.command("steer", "--task", task, "你的回答")}\` 回答，然后输入：${say.command("resume")}`,
   "run.task-to-approve": ({ task, question, others }, say) =>
-    `任务 ${task} 受阻：${say.text(question)}${others.length > 0 ? ` 同样受阻的还有：${say.list(others)}。` : ""} 可用 \`${say.command("diff", task)}\` 查看改动。用 \`${say.command("task", "approve", task)}\` 原样接受，或用 \`${say.command("steer", "--task", task, "你的回答")}\` 回答。然后输入：${say.command("resume")}`,
+    `任务 ${task} 受阻：${withFullStop(say.text(question), "。")}${others.length > 0 ? `同样受阻的还有：${say.list(others)}。` : ""}可用 \`${say.command("diff", task)}\` 查看改动。用 \`${say.command("task", "approve", task)}\` 原样接受，或用 \`${say.command("steer", "--task", task, "你的回答")}\` 回答。然后输入：${say.command("resume")}`,
   "run.deadline": ({ tasks }, say) =>
     `截止时间已到，但还有任务没完成（${say.list(tasks)}）。要继续，请输入：${say.command("resume", "--until", "1h")}`,
   "run.no-repair": ({ failure, most }, say) =>
