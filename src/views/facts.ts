@@ -103,5 +103,3 @@ export function aboutTask(task: string | undefined, text: string, say: Say): str
 export function capitalized(text: string): string {
   return text[0]!.toUpperCase() + text.slice(1);
 }
-
-export { amount, spendingOf } from "./spending.js";

@@ -1,4 +1,5 @@
 import { failureOf } from "../core/acceptance.js";
+import { BUDGETS, remainingBudget } from "../core/budget.js";
 import { decisionAnswering } from "../core/drift.js";
 import type { Language } from "../core/options.js";
 import { isByHand, openTasks, progressOf } from "../core/queries.js";
@@ -199,7 +200,14 @@ function adviceOf(state: RunState, say: Say, run: string | undefined): string {
     return state.tasks.length > 0 ? say.command("finalize", "--status", "complete") : say("advice.add-task");
   }
   // A reason may ask for more than a bare resume, such as a higher budget.
-  return (state.reason && commandsIn(state.reason, run).at(-1)) ?? say.command("resume");
+  return (state.reason && commandsIn(state.reason, run).at(-1)) ?? say.command("resume", ...budgetToRaise(state));
+}
+
+/** For a reason that 0.1 stored, which is only text. */
+function budgetToRaise(state: RunState): string[] {
+  const left = remainingBudget(state);
+  const spent = BUDGETS.find(({ figure }) => (left[figure] ?? 1) <= 0);
+  return spent ? [spent.flag, "MORE"] : [];
 }
 
 /** Research and office work ends in documents, and other work in a diff. */

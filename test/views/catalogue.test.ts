@@ -26,10 +26,7 @@ async function objectionTo(words: string[]): Promise<string | undefined> {
     await program.parseAsync(words, { from: "user" });
     return undefined;
   } catch (error) {
-    // A text may name `pr reply` without all that it takes.
-    return error.exitCode === 0 || error.code === "commander.missingMandatoryOptionValue"
-      ? undefined
-      : `${words.join(" ")}: ${error.message}`;
+    return error.exitCode === 0 ? undefined : `${words.join(" ")}: ${error.message}`;
   }
 }
 

@@ -62,13 +62,16 @@ test("in Chinese it is Chinese throughout, names its run, and shows a note besid
 });
 
 test("the next step is the reason's own command, and a reason that is only text is shown as it is", () => {
-  const linesFor = (said) => {
-    const status = statusAfter([...planned("Parse"), { type: "run.paused", reason: { code: "budget", ...said } }]);
+  const linesFor = (said, options = {}) => {
+    const status = statusAfter([...planned("Parse"), { type: "run.paused", reason: { code: "budget", ...said } }], {
+      options,
+    });
     return statusLines(status, the.START, { language: "zh", run: "R" }).join("\n");
   };
   expect(linesFor(words("agents.raise-budget", { flag: "--max-cost" }))).toMatch(
     /下一步：longrun resume --max-cost MORE --run R$/,
   );
+  expect(linesFor({ message: "Spent." }, { maxSessions: 0 })).toMatch(/longrun resume --max-sessions MORE --run R$/);
   expect(linesFor({ message: "Out of money." })).toMatch(/Out of money\.\n下一步：longrun resume --run R$/);
 });
 
