@@ -15,7 +15,7 @@ export async function sessions() {
     timed(project, ["sh", "-ec", `for n in $(seq 40); do ${round}; done`]);
     return gaps(project);
   });
-  return [ratio("Session to session / a shell loop", median(await supervised(40)), median(bare), 2)];
+  return [ratio("Session to session / a shell loop", median(await supervised(40)), median(bare), 1.5)];
 }
 
 export async function growth() {
@@ -51,11 +51,37 @@ export async function jobs() {
       return runToEnd(project, "--tasks", taskFile(project, 8, check), "--jobs", count, "--agent", agent);
     });
   const row = async (name, check) =>
-    ratio(name, await withJobs("1", check), await withJobs("4", check), 3.5, { atLeast: true });
+    ratio(name, await withJobs("1", check), await withJobs("4", check), 3.6, { atLeast: true });
   return [
     await row("Eight 2 s tasks: one job / four", checkOf),
     await row("The same, with checks that take no time", (id) => `test -s ${id}.txt`),
   ];
+}
+
+export function checkRuns() {
+  return inProject({}, async (project) => {
+    const tasks = taskFile(project, 4, (id) => `echo ${id} >> "$OUTSIDE/runs"; test -s ${id}.txt`);
+    await runToEnd(project, "--tasks", tasks, "--jobs", "4", "--agent", `cmd:${nodeAgent(project)}`);
+    const runs = readFileSync(join(project.outside, "runs"), "utf8").match(/t1/g).length;
+    return [{ name: "Runs of one task's check under --jobs", value: runs, target: "≤ 3", holds: runs <= 3 }];
+  });
+}
+
+/** 100 test files, which take 30 s one after another. */
+export function newTest() {
+  const testOf = (claim) => `const { test } = require("node:test");
+    test("it", async () => { await new Promise((go) => setTimeout(go, 250)); require("node:assert")(${claim}); });`;
+  const files = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`test/${n}.test.js`, testOf("true")]));
+  const scripts = { test: "node --test --test-concurrency=1" };
+  return inProject({ ...files, "package.json": { scripts }, "lib.js": "" }, async (project) => {
+    const suite = timed(project, ["npm", "test"]);
+    const work = `echo "exports.isNew = true;" > lib.js; echo '${testOf('require("../lib.js").isNew')}' > test/new.test.js`;
+    await runToEnd(project, "Add isNew", "--no-plan", "--require", "tested", "--agent", project.agent(work));
+    const [submitted, accepted] = ["task.submitted", "task.accepted"].map((type) => project.events(type)[0].at);
+    return [
+      ratio("Accepting a new test / one run of the suite", Date.parse(accepted) - Date.parse(submitted), suite, 1.3),
+    ];
+  });
 }
 
 export function memory() {
@@ -70,8 +96,8 @@ export function memory() {
       {
         name: "Peak memory, 200 MB on one line",
         value: `${megabytes} MB`,
-        target: "≤ 120 MB",
-        holds: megabytes <= 120,
+        target: "≤ 100 MB",
+        holds: megabytes <= 100,
       },
     ];
   });
