@@ -30,7 +30,7 @@ export async function editPlan(wanted: string | undefined): Promise<PlanChange |
   });
   try {
     if (status !== 0) throw new LongRunError("bad-input", words("plan.editor-failed", { editor }));
-    const change = await replacePlan(workspace, run.folder.id, run.secrets.revealed(readText(file)));
+    const change = await replacePlan(workspace, run.folder.id, readText(file));
     rmSync(file);
     return change;
   } catch (error) {

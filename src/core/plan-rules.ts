@@ -101,7 +101,8 @@ export function differenceOf(state: RunState, tasks: TaskSpec[]): Omit<PlanChang
 }
 
 export function changesTo(task: Task, spec: Partial<TaskSpec>): PlanChange["changed"] {
-  const listOf = (value: TaskSpec[(typeof FIELDS)[number]]): string[] => [value ?? []].flat().map(String);
+  const listOf = (value: TaskSpec[(typeof FIELDS)[number]]): string[] =>
+    [value ?? []].flat().map(String).filter(Boolean);
   return FIELDS.flatMap((field) => {
     const [before, after] = [listOf(task[field]), listOf(spec[field])];
     const isSame = spec[field] === undefined || JSON.stringify(before) === JSON.stringify(after);

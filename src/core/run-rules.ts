@@ -123,9 +123,12 @@ function withAnotherChance(state: RunState, before: RunState): RunState {
   const gaveUp = before.reason?.code === "max-wait";
   const holds = state.recoveryState.holds.filter((hold) => hold.until !== null && !gaveUp);
   const blocked = before.state === "blocked";
+  // An answer to one question is no answer to the others.
+  const staysBlocked = ({ origin, blockedBy }: Task): boolean =>
+    origin === "finding" || (before.reason?.code === "answered" && !blockedBy);
   return {
     ...state,
-    tasks: state.tasks.map((task) => (task.origin === "finding" ? task : withAllowance(task))),
+    tasks: state.tasks.map((task) => (staysBlocked(task) ? task : withAllowance(task))),
     repairs: blocked ? 0 : state.repairs,
     review: blocked ? null : state.review,
     pullRequest: state.pullRequest && { ...state.pullRequest, outcome: undefined, failedReviews: 0 },

@@ -102,3 +102,10 @@ test("the fields in which 0.1 kept open work are still written, and are read bac
   const stored = { ...run.state, driver: undefined, tasks: run.state.tasks.map(({ openWork, ...rest }) => rest) };
   expect(upgraded(stored).tasks).toMatchObject(run.state.tasks.map(({ openWork }) => ({ openWork })));
 });
+
+test("an answer to one question leaves the other for the user", () => {
+  const run = runWith([task("a"), task("b")]);
+  for (const id of ["a", "b"]) run.record({ type: "task.blocked", task: id, question: "Delete the records?" });
+  run.record({ type: "run.blocked", reason: run.next().reason }, { type: "run.steered", task: "a", text: "No" });
+  expect(run.resume().state.tasks.map(({ state }) => state)).toEqual(["pending", "blocked"]);
+});

@@ -21,8 +21,8 @@ export function replacePlan(
   text: string,
 ): Promise<PlanChange | undefined> {
   refuseAgents(workspace, "change its tasks");
-  const value = parsed(text);
   return besideOrByHand(workspace, wanted, async (run) => {
+    const value = parsed(run.secrets.revealed(text));
     const before = run.state.planChanges?.length ?? 0;
     const { planChanges } = await run.update((state) => {
       const tasks = revisedTasks(value, state, "The plan").map((task) => ({ ...task, details: task.details ?? "" }));
