@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { driftInReply } from "../core/drift.js";
+import { signsOfDrift } from "../core/drift.js";
 import type { RunEvent, Who } from "../core/events.js";
 import { isIsolated, lastSeenTree, liveNotes, taskInTree, taskOf } from "../core/queries.js";
 import { denialRemarks, endingOf } from "../core/session-ended.js";
@@ -93,12 +93,15 @@ export async function endAttempt(run: Run, attempt: Attempt, outcome: AttemptOut
       ? { base: state.agreed!.tree, ...(tree ? { tree } : unseen), inTree }
       : { base, tree: tree!, inTree };
     const isItsOwn = !inTree || taskInTree(state)?.id === task;
-    const findings = driftInReply(state, reply);
+    const said = signsOfDrift(state, reply);
+    const findings = said.map(({ message }) => message);
     return [
       { type: "session.ended", agent, model, role: "worker", task: id, ending, spend, timeMs },
       ...notesIn(outcome, state, task),
       ...denialRemarks(denied, task).map((remark): RunEvent => ({ type: "remark.made", remark })),
-      ...(findings.length > 0 || state.drift.inARow > 0 ? [{ type: "drift.checked", findings, task } as const] : []),
+      ...(findings.length > 0 || state.drift.inARow > 0
+        ? [{ type: "drift.checked", findings, said, task } as const]
+        : []),
       { type: "task.submitted", task, submission, work: isItsOwn ? work : undefined, summary: report.summary },
     ];
   });

@@ -1,3 +1,4 @@
+import { speaker } from "../../core/words/index.js";
 import type { Checkpoint } from "../../core/state.js";
 import type { Run } from "../../store/run.js";
 import { liveSupervisor } from "../../store/supervisor-record.js";
@@ -11,7 +12,11 @@ import { withRun } from "../../engine/open.js";
 export async function checkpoint(workspace: Workspace, wanted: string | undefined, message = ""): Promise<Checkpoint> {
   const save = async (run: Run): Promise<Checkpoint> => {
     const tree = await checkoutOf(run).snapshot();
-    return saveCheckpoint(run, { kind: "manual", message: message.trim() || "Saved by hand", tree });
+    return saveCheckpoint(run, {
+      kind: "manual",
+      message: message.trim() || speaker(run.state.naming.language)("checkpoint.by-hand"),
+      tree,
+    });
   };
   const opened = (await liveSupervisor(workspace)) ? withRun : byHand;
   return opened(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID, save);

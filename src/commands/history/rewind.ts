@@ -1,5 +1,5 @@
 import { LongRunError } from "../../core/errors.js";
-import { words } from "../../core/words/index.js";
+import { speaker, words } from "../../core/words/index.js";
 import { taskOf } from "../../core/queries.js";
 import { rewindable } from "../../core/run-rules.js";
 import type { Checkpoint, RunState } from "../../core/state.js";
@@ -36,7 +36,7 @@ export function rewind(workspace: Workspace, wanted: string | undefined, target:
     const move = await sparingIgnored(checkout, { base: tree, tree: to.tree });
     const saved = await saveCheckpoint(run, {
       kind: "set-aside",
-      message: `Before the rewind to ${to.id}`,
+      message: speaker(run.state.naming.language)("checkpoint.before-rewind", { id: to.id }),
       tree,
       without: move.tree,
     });
