@@ -1,14 +1,14 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { CHECKLIST } from "../checks/documents/checklist.js";
 import { LongRunError } from "../core/errors.js";
 import { words } from "../core/words/index.js";
-import type { Checkpoint } from "../core/state.js";
-import type { Refusal } from "../core/task.js";
+import type { Checkpoint, RunState } from "../core/state.js";
+import type { Refusal, Work } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { finishMove, stateAt } from "./checkpoints.js";
 import type { Committed } from "./commit.js";
 import { gitOf } from "./checkout.js";
+import { overlay, reversed, withFilesOf } from "../git/overlay.js";
 import { branchOf } from "../git/refs.js";
 import { changesOf, treeOfHead, withChanges } from "../git/trees.js";
 import { unmarkOpenTasks } from "./marks.js";
@@ -53,7 +53,7 @@ async function commitRewind(run: Run, from: Checkpoint, to: Checkpoint): Promise
   if (!run.state.options.commit || run.state.options.worktree) return {};
   try {
     await requireOwnBranch(run);
-    const outcome = await commitWayBack(run, await committedAt(run, from), to);
+    const outcome = await commitWayBack(run, from, to);
     return "refusal" in outcome
       ? { notCommitted: outcome.refusal.message }
       : { commit: outcome.isNew ? outcome.commit : undefined };
@@ -63,25 +63,40 @@ async function commitRewind(run: Run, from: Checkpoint, to: Checkpoint): Promise
   }
 }
 
-/** The accepted work of a checkpoint, with what git itself had changed since, as by a reset. */
-async function committedAt(run: Run, checkpoint: Checkpoint): Promise<string> {
-  const [git, { tree }] = [gitOf(run), checkpoint];
-  const accepted = (await stateAt(run, checkpoint))!.agreed!.tree;
-  const uncommitted = new Set((await changesOf(git, { base: await treeOfHead(git), tree })).map(({ path }) => path));
-  const byGit = (await changesOf(git, { base: accepted, tree })).filter(({ path }) => !uncommitted.has(path));
-  return withChanges(git, accepted, byGit);
+/**
+ * Takes the branch from the accepted work of one checkpoint to that of another, by a new commit, so nothing that was
+ * pushed is rewritten. It holds the tasks' own diffs alone: the user's lines are not ours to commit or to revert.
+ */
+export async function commitWayBack(
+  run: Run,
+  from: Checkpoint,
+  to: Checkpoint,
+): Promise<Committed | { refusal: Refusal }> {
+  const { commitWork } = await import("./commit.js");
+  const [git, message] = [gitOf(run), `Rewind to ${to.id}: ${to.message}`];
+  const [now, then] = [(await stateAt(run, from))!, (await stateAt(run, to))!];
+  // After a kill, the commit may be there already.
+  const last = await git.try(["log", "-1", "--no-show-signature", "--format=%B"]);
+  const isMade = String(last.stdout).startsWith(`${message}\n`) && String(last.stdout).includes(run.folder.id);
+  const base = isMade ? await git.run(["rev-parse", "HEAD~^{tree}"]) : await treeOfHead(git);
+  const pathsOf = async (work: Work): Promise<string[]> => (await changesOf(git, work)).map(({ path }) => path);
+  const differing = await pathsOf({ base, tree: then.agreed!.tree });
+  const works = run.journal().flatMap((entry) => (entry.type === "task.accepted" ? entry.work : []));
+  let tree = base;
+  for (const work of works.filter((one) => holds(now, one) && !holds(then, one)).reverse())
+    ({ tree } = await overlay(git, tree, reversed(work), { keep: true }));
+  for (const work of works.filter((one) => holds(then, one))) {
+    if (!holds(now, work)) ({ tree } = await overlay(git, tree, work, { keep: true }));
+    else if (work.files.some((path) => differing.includes(path))) {
+      // Git itself may have taken it off the branch, as by a reset.
+      const changed = new Set(await pathsOf({ base: work.base, tree }));
+      const gone = (await changesOf(git, work)).filter(({ path }) => !changed.has(path));
+      tree = await withChanges(git, tree, gone);
+    }
+  }
+  return commitWork(run, { base, tree: await withFilesOf(git, base, tree, differing) }, message);
 }
 
-/**
- * Takes the branch from the accepted work in `base` to that of a checkpoint, by a new commit, so nothing that was pushed
- * is rewritten. Files that no task has changed hold only the user's work, which is not ours to commit or to revert.
- */
-export async function commitWayBack(run: Run, base: string, to: Checkpoint): Promise<Committed | { refusal: Refusal }> {
-  const { commitWork } = await import("./commit.js");
-  const byTasks = run.journal().flatMap((entry) => (entry.type === "task.accepted" ? entry.work.files : []));
-  const ours = new Set([...byTasks, run.state.options.tasks, CHECKLIST]);
-  const changes = await changesOf(gitOf(run), { base, tree: (await stateAt(run, to))!.agreed!.tree });
-  const taken = changes.filter(({ path }) => ours.has(path));
-  const tree = await withChanges(gitOf(run), base, taken);
-  return commitWork(run, { base, tree }, `Rewind to ${to.id}: ${to.message}`);
+function holds({ tasks, dropped = [] }: RunState, { base, tree }: Work): boolean {
+  return [...tasks, ...dropped].some(({ history }) => history?.some((one) => one.base === base && one.tree === tree));
 }

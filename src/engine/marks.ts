@@ -2,7 +2,7 @@ import type { TaskSpec } from "../core/task-spec.js";
 import { readFileAt } from "../git/trees.js";
 import { oneLine } from "../core/text.js";
 import { type Words, words } from "../core/words/index.js";
-import { withFilesOf } from "../git/overlay.js";
+import { overlay } from "../git/overlay.js";
 import { resultCacheOf } from "./checking.js";
 import { resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
@@ -16,11 +16,13 @@ export async function markDone(run: Run, task: Task, tree: string): Promise<stri
   const { tasks } = run.state.options;
   if (!tasks || task.origin !== "file") return tree;
   const { markTask } = await import("../task-files/mark.js");
-  const { dir } = checkoutOf(run);
-  const path = resolve(dir, tasks);
-  if (!markTask(path, task, true) || !isInside(dir, path)) return tree;
-  // Whatever else has changed since the work was checked is not part of it.
-  const marked = await withFilesOf(checkoutOf(run).git, tree, await checkoutOf(run).snapshotOf(tasks, tree), [tasks]);
+  const checkout = checkoutOf(run);
+  const path = resolve(checkout.dir, tasks);
+  const base = isInside(checkout.dir, path) ? await checkout.snapshotOf(tasks, tree) : undefined;
+  if (!markTask(path, task, true) || !base) return tree;
+  // Only the mark joins the work: the user may have written in this file since the worker ended.
+  const mark = { base, tree: await checkout.snapshotOf(tasks, base) };
+  const { tree: marked } = await overlay(checkout.git, tree, mark, { keep: true });
   resultCacheOf(run).carryOver(tree, marked);
   return marked;
 }

@@ -1,3 +1,4 @@
+import { isOnlyTicks } from "../checks/changed.js";
 import { EVERY_FAILURE } from "../checks/checker.js";
 import { fatesAfter, harmOf } from "../checks/undone.js";
 import { mayBeDone } from "../core/acceptance.js";
@@ -13,7 +14,7 @@ import {
 } from "../core/queries.js";
 import { type Reopening, reopeningsOf, type Scope, suspectsAfter } from "../core/reconcile.js";
 import type { RunState } from "../core/state.js";
-import { words } from "../core/words/index.js";
+import { speaker, words } from "../core/words/index.js";
 import type { Git } from "../git/git.js";
 import { overlay, withFilesOf } from "../git/overlay.js";
 import { changesOf } from "../git/trees.js";
@@ -53,7 +54,12 @@ export async function withoutOpenWork(
   tree: string,
 ): Promise<{ tree: string; clashes: string[] }> {
   if (!taskInTree(state) || editsAreWork(state)) return { tree, clashes: [] };
-  return overlay(git, state.agreed!.tree, { base: lastSeenTree(state), tree });
+  const [edits, { tasks }] = [{ base: lastSeenTree(state), tree }, state.options];
+  // A mark that LongRun made before a kill, or took back after a refusal, is no edit of the user's.
+  const marks = (await changesOf(git, edits)).find(({ path }) => path === tasks);
+  if (marks && (await isOnlyTicks(git, edits, marks, tasks)))
+    edits.tree = await withFilesOf(git, tree, edits.base, [marks.path]);
+  return overlay(git, state.agreed!.tree, edits);
 }
 
 async function reconcileAt(run: Run, scope: Scope, found: string): Promise<{ tree: string; reopenings: Reopening[] }> {
@@ -95,7 +101,11 @@ async function reconcileAt(run: Run, scope: Scope, found: string): Promise<{ tre
   if (isThorough && taken.tree === tree && (isSupervised(state) || isGone)) {
     const now = await withChecker(run, (checker) => checker.run(tree, runWideChecks(state)));
     events.push({ type: "run.reconciled", tree, recheck, agreed: { ...taken, checks: now, seen: undefined } });
-    await saveCheckpoint(run, { kind: "reconcile", message: "The files as they were found", tree }, events);
+    await saveCheckpoint(
+      run,
+      { kind: "reconcile", message: speaker(run.state.naming.language)("checkpoint.found"), tree },
+      events,
+    );
   } else if (taken !== agreed || recheck.length > 0 || isSupervised(state) || (owner && tree !== lastSeenTree(state))) {
     await run.record(...events, {
       type: "run.reconciled",
@@ -127,7 +137,7 @@ async function takeInUnseenWork(run: Run, tree: string): Promise<void> {
   if (files.length === 0) return void (await run.record(seen));
   const saved = await saveCheckpoint(
     run,
-    { kind: "reconcile", message: "The files after a session that was cut short", tree },
+    { kind: "reconcile", message: speaker(run.state.naming.language)("checkpoint.cut-short"), tree },
     [seen],
   );
   const said = words("remark.unseen-edits", { files: files.slice(0, 50), checkpoint: saved.id });

@@ -22,6 +22,8 @@ export async function takeOut(run: Run, id: string): Promise<void> {
   const { tree, clashes } = await without(run, task, now);
   const names =
     tree === now && clashes.length === 0 ? [] : clashes.length > 0 ? clashes : await restingOn(run, task, tree);
+  // Checks take time. If the user has edited meanwhile, the loop comes back to this step.
+  if ((await takeInEdits(run)) !== now) return;
   if (names.length > 0) {
     const stays = words("task.stays-in-place", { why: words("task.others-rest-on-it", { names }) });
     await run.record({ type: "task.taken-out", task: id, stays });

@@ -8,6 +8,7 @@ import { systemClock } from "../system/clock.js";
 import type { Checkout } from "./checkout.js";
 import { clearGitLocks, withGitLocks } from "./git-locks.js";
 import { Git, headOf } from "./git.js";
+import { withFilesOf } from "./overlay.js";
 import { isInGitDir } from "./refs.js";
 import { type CommitLimits, runCommit } from "./run-commit.js";
 import { transplant } from "./transplant.js";
@@ -67,8 +68,9 @@ export async function commitOnBranch(
   const commit = taken.length > 0 ? await headOf(git) : null;
   if (!commit) return { isNew, tree: work.tree, leftOut };
   const byHooks = await changesOf(git, { base: target, tree: commit });
-  const tree = byHooks.length > 0 ? await checkout.snapshot() : work.tree;
-  await updateIndex(workspace, [...taken, ...byHooks], { base: work.base, tree });
+  const rewritten = byHooks.map(({ path }) => path);
+  const tree = byHooks.length > 0 ? await withFilesOf(git, work.tree, await checkout.snapshot(), rewritten) : work.tree;
+  await updateIndex(committer, [...taken, ...byHooks], { base: before, tree: commit }, { base: work.base, tree });
   return { commit, isNew, tree, leftOut };
 }
 
@@ -103,18 +105,30 @@ async function withoutUsersEdits(
   const { git } = committer.checkout;
   const inHead = new Map((await changesOf(git, { base: work.base, tree: head })).map((one) => [one.path, one]));
   const [taken, leftOut]: [Change[], string[]] = [[], []];
+  let editedSince: Promise<Set<string>> | undefined;
   for (const change of await changesOf(git, work)) {
     const theirs = inHead.get(change.path);
-    const isWhole = !theirs || change.status !== "modified" || theirs.blob === change.blob;
+    const isWhole = !theirs || theirs.blob === change.blob;
+    const areBothEdits = theirs?.status === "modified" && change.status === "modified";
+    // What the user has committed since the worker ended is in HEAD and not in the work, and must not be written over.
+    const replacesHead = async (): Promise<boolean> =>
+      (change.status !== "modified" || (await wasCommitted(committer, change))) &&
+      !(await (editedSince ??= editsSince(committer, work.tree))).has(change.path);
     const blob =
-      isWhole || (await wasCommitted(committer, change))
+      isWhole || (await replacesHead())
         ? change.blob
-        : theirs.status === "modified" && (await transplant(git, theirs.blob, change.blobBefore, change.blob));
+        : areBothEdits && (await transplant(git, theirs.blob, change.blobBefore, change.blob));
     // The files of a submodule or a nested repository are in our trees, but belong to its own history.
     if (blob && !isInOtherRepository(git.dir, change, inHead)) taken.push({ ...change, blob });
     else leftOut.push(change.path);
   }
   return { taken, leftOut };
+}
+
+/** The user's files that are not as this tree or commit has them. */
+async function editsSince({ checkout }: Committer, base: string): Promise<Set<string>> {
+  const changes = await changesOf(checkout.git, { base, tree: await checkout.snapshot() });
+  return new Set(changes.map(({ path }) => path));
 }
 
 /** The file held no edit of the user's: HEAD has only moved on since, as by an agent's own commit. */
@@ -136,19 +150,29 @@ function isInOtherRepository(root: string, { path, status }: Change, inHead: Map
   );
 }
 
-/** Brings the user's index up to HEAD in the committed files. One that they had staged whole stays staged. */
-async function updateIndex(workspace: Workspace, committed: Change[], work: Work): Promise<void> {
+/** Brings the user's index up to HEAD in the committed files. What they had staged in one stays staged. */
+async function updateIndex(committer: Committer, committed: Change[], head: Work, work: Work): Promise<void> {
+  const { workspace } = committer;
   const git = new Git(workspace.root, workspace.env);
   const paths = new Set(committed.map(({ path }) => path));
-  const edits = new Map((await changesOf(git, work)).map((change) => [change.path, change]));
+  const byPath = async (diff: Work): Promise<Map<string, Change>> =>
+    new Map((await changesOf(git, diff)).map((change) => [change.path, change]));
+  const [edits, inHead] = [await byPath(work), await byPath(head)];
   const behind = parseChanges(await git.run(["diff-index", "--cached", "-z", "--no-renames", "HEAD"]));
-  const entries = behind
-    .filter(({ path }) => paths.has(path))
-    .map((staged) => {
-      const edit = edits.get(staged.path);
-      const isStagedWhole = edit && [edit.blobBefore, edit.blob].includes(staged.blob);
-      return isStagedWhole ? edit : { ...staged, mode: staged.modeBefore, blob: staged.blobBefore };
-    });
+  const entries: Change[] = [];
+  let uncommitted: Set<string> | undefined;
+  for (const staged of behind.filter(({ path }) => paths.has(path))) {
+    const [edit, asInHead] = [edits.get(staged.path), { ...staged, mode: staged.modeBefore, blob: staged.blobBefore }];
+    if (edit && [edit.blobBefore, edit.blob].includes(staged.blob)) entries.push(edit);
+    else if (!edit || staged.status === "deleted" || staged.blob === inHead.get(staged.path)?.blobBefore)
+      entries.push(asInHead);
+    else {
+      const blob = edit.status === "modified" && (await transplant(git, staged.blob, edit.blobBefore, edit.blob));
+      if (blob) entries.push({ ...edit, blob });
+      // In a file that the user has not edited, it is an earlier form of the work that an agent staged.
+      else if (!(uncommitted ??= await editsSince(committer, head.tree)).has(staged.path)) entries.push(asInHead);
+    }
+  }
   await requireIdle(workspace);
   await withGitLocks(workspace, () => setInIndex(git, entries));
 }

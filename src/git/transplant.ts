@@ -14,7 +14,12 @@ interface Edit {
 export async function transplant(git: Git, onto: string, base: string, edited: string): Promise<string | undefined> {
   const sides = await Promise.all([onto, edited].map((blob) => editsOf(git, base, blob)));
   if (sides.some((edits) => edits.length === 0)) return undefined;
-  const edits = sides.flat().sort((one, other) => one.from - other.from || one.to - other.to);
+  const theirs = sides[0]!;
+  const ours = sides[1]!.filter((edit) => !theirs.some((other) => holds(other, edit)));
+  const isGrown = (edit: Edit): boolean => edit.from === edit.to && ours.some((other) => holds(other, edit));
+  const edits = [...theirs.filter((edit) => !isGrown(edit)), ...ours].sort(
+    (one, other) => one.from - other.from || one.to - other.to,
+  );
   if (edits.some((edit, index) => edit.from < (edits[index - 1]?.to ?? 0))) return undefined;
   const original = await linesOf(git, base);
   const lines = [
@@ -23,6 +28,14 @@ export async function transplant(git: Git, onto: string, base: string, edited: s
   ];
   const text = lines.map((line, index) => (line.endsWith("\n") || index === lines.length - 1 ? line : `${line}\n`));
   return git.run(["hash-object", "-w", "--stdin"], { input: Buffer.from(text.join(""), "latin1") });
+}
+
+/** An edit that both sides have made is made once, though one of them may have added to it. */
+function holds(whole: Edit, part: Edit): boolean {
+  const isSamePlace = whole.from === part.from && whole.to === part.to;
+  if (part.lines.length === 0) return isSamePlace && whole.lines.length === 0;
+  const isWithin = part.from < part.to && whole.from <= part.from && part.to <= whole.to;
+  return (isSamePlace || isWithin) && `\n${whole.lines.join("")}`.includes(`\n${part.lines.join("")}`);
 }
 
 /** None for a binary file. */

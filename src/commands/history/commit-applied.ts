@@ -1,4 +1,5 @@
 import type { JournalEntry } from "../../core/events.js";
+import type { Checkpoint } from "../../core/state.js";
 import type { Refusal, Task } from "../../core/task.js";
 import { oneLine } from "../../core/text.js";
 import { english } from "../../core/words/index.js";
@@ -63,10 +64,18 @@ function stepsOf(run: Run): Step[] {
   const wayBack: Step = {
     name: `the rewind to ${to.id}`,
     tasks: waiting.flatMap(({ turn, tasks }) => (turn < rewound.index ? tasks : [])),
-    make: () => commitWayBack(run, applied.tree, to),
+    make: () => commitWayBack(run, standingAt(run, journal.slice(0, applied.index)), to),
     otherwise: committed.commit,
   };
   return [wayBack, ...waiting.filter(({ turn }) => turn > rewound.index)];
+}
+
+/** The checkpoint that has the tasks as they were after these entries. */
+function standingAt({ state }: Run, journal: JournalEntry[]): Checkpoint {
+  const ids = journal.flatMap((entry) =>
+    entry.type === "run.rewound" ? entry.checkpoint : entry.type === "checkpoint.saved" ? entry.checkpoint.id : [],
+  );
+  return state.checkpoints.find(({ id }) => id === ids.at(-1))!;
 }
 
 function lastOf<Type extends JournalEntry["type"]>(
