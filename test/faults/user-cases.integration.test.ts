@@ -112,3 +112,14 @@ test("a rewind and its undoing commit none of the user's lines in a file that a 
   expect(project.git("diff", "HEAD", "--unified=0")).toMatch(/\n@@.*\n-five\n\+mine$/);
   expect(byLongRun(project)).not.toMatch(/^[+-].*mine/m);
 });
+
+test("an edit that is made while a rejected task is being taken out stays", async () => {
+  const { tasks } = fileTasks("a", "b");
+  tasks[1].checks = ['test -s b.txt && { test -e a.txt || sh "$OUTSIDE/deed"; }'];
+  const project = testProject({ "tasks.json": { tasks }, "shared.txt": SHARED });
+  project.write({ "../deed": `cd '${project.root}'; ${MINE}` });
+  await start(project, `${WORK}; ${CREATE_FILE}`).done;
+  const { code, stderr } = await project.longrun("task", "reject", "a", "Not this way");
+  expect(code, stderr).toBe(0);
+  expect([project.has("a.txt"), project.read("shared.txt")]).toEqual([false, SHARED.replace("five", "mine")]);
+});

@@ -117,8 +117,12 @@ export class Story {
 
   async #rewindAndUndo() {
     this.met.push("rewind");
+    // A rewind may run checks. The user keeps still until it is undone.
+    const turns = this.#turns;
+    this.#turns = 0;
     const { saved } = (await this.#longrun("rewind", "c1", "--json")).json();
     expect((await this.#longrun("rewind", saved.id)).code).toBe(0);
+    this.#turns = turns;
     this.user.expectAllAsLeft("after a rewind was undone");
   }
 
