@@ -93,7 +93,8 @@ export async function endAttempt(run: Run, attempt: Attempt, outcome: AttemptOut
       ? { base: state.agreed!.tree, ...(tree ? { tree } : unseen), inTree }
       : { base, tree: tree!, inTree };
     const isItsOwn = !inTree || taskInTree(state)?.id === task;
-    const said = signsOfDrift(state, reply);
+    // A question for the user is no drift, whatever the notes say.
+    const said = submission.outcome === "blocked" ? [] : signsOfDrift(state, reply);
     const findings = said.map(({ message }) => message);
     return [
       { type: "session.ended", agent, model, role: "worker", task: id, ending, spend, timeMs },
