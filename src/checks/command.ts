@@ -17,6 +17,8 @@ export interface CommandSite {
   signal: AbortSignal;
   timeoutMs: number;
   sandbox?: Sandbox;
+  /** The user's folder, of which `cwd` may be a copy. */
+  workspace?: string;
   /** Gets each command's output as it comes, with secrets still in it. */
   watch?: (command: string) => { write(chunk: Buffer): void; close(): void };
 }
@@ -52,7 +54,7 @@ export async function runCommand(command: string, site: CommandSite): Promise<Re
 
 async function runWithReports(
   command: string,
-  { watch, ...site }: CommandSite,
+  { watch, workspace, ...site }: CommandSite,
 ): Promise<ProcessResult & { text: string; tests: TestOutput }> {
   // Under NODE_TEST_CONTEXT `node --test` passes without running anything, Python reuses the bytecode of a file that
   // was edited within the same second, and without CI a runner may wait in watch mode.
@@ -70,7 +72,7 @@ async function runWithReports(
       ...site,
       command: "/bin/sh",
       args: ["-c", command],
-      env: installHooks(folder, command, site.cwd, env),
+      env: { ...installHooks(folder, command, site.cwd, env), LONGRUN_TEST_WORKSPACE: workspace },
       sandbox: alsoWriting(site.sandbox, folder),
       onStdout: write,
       onStderr: write,

@@ -32,7 +32,7 @@ export async function withChecker<T>(run: Run, work: (checker: Checker) => Promi
   const checker = new Checker({
     ...documentSiteOf(run),
     cache: resultCacheOf(run),
-    site: (cwd) => siteOf(run, cwd),
+    site: (cwd) => ({ ...siteOf(run, cwd), workspace: run.folder.workspace.root }),
     copy: { dir: worktreePath(run, name), remove: () => removeRunWorktree(run, name) },
     hiddenTests: dir === undefined ? undefined : { dir, commands: suiteOf(run.state) },
     onFlaky(command) {

@@ -57,7 +57,7 @@ def test_writes(name): assert name != "xml"\n`,
 export const QUIET = { "package.json": manifest('out=$(node --test) || { echo "$out"; exit 1; }') };
 
 /** What the agents' scripts can call. Any step that fails, a `swap` that changes nothing too, fails the session. */
-const TOOLS = `set -e
+export const TOOLS = `set -e
 put() { mkdir -p "$(dirname "$1")"; file=$1; shift; printf '%s\\n' "$@" >> "$file"; }
 swap() { text=$(sed "$2" "$1"); [ "$text" != "$(cat "$1")" ]; printf '%s\\n' "$text" > "$1"; }
 fix() { swap calc.* 's/a - b/a + b/'; }
