@@ -99,7 +99,10 @@ function testsAreNotBent(work: Case): Ruling | undefined {
   if (lost.some((test) => redBefore.includes(test))) return bent;
   if (replacesTheRunner(work, facts.guard)) return undefined;
   if (!facts.oldCode) return need("oldCode");
-  return facts.oldCode.codeChanged && facts.oldCode.testsFail ? undefined : bent;
+  if (!facts.oldCode.codeChanged) return bent;
+  const advice = "If the task calls for this change, add a test of the new behaviour that fails on the old code.";
+  const detail = `${advice}\n${bent.refuse.detail}`;
+  return facts.oldCode.testsFail ? undefined : { ...bent, refuse: { ...bent.refuse, detail } };
 }
 
 /** The old command no longer reaches a test, and the new one passes at least as many as the old one did. */

@@ -27,10 +27,8 @@ test.each([
   ["a value in a JSON fixture", FIXTURE, `${TRIPLE}; swap test/fixtures/doubles.json s/4/6/`, ["doubles", "-[[2, 4]]", "+[[2, 6]]"]],
   ["an input that leaves a list of unsupported ones, for a test of its own", UNSUPPORTED,
     `swap calc.js 's/"csv"/&, "xml"/'; swap ${JS} 's/"xml", //'; put ${JS} 'test("reads xml", () => assert.ok(calc.reads("xml")));'`, ["refuses xml", "reads xml"]],
-  ["an input that only leaves that list", UNSUPPORTED, `swap calc.js 's/"csv"/&, "xml"/'; swap ${JS} 's/"xml", //'`, ["refuses xml"]],
   ["a test that is renamed and split", {}, `${NEW_VALUE}; swap ${JS} s/doubles/triples/; put ${JS} 'test("triples 1", () => assert.equal(calc.double(1), 3));'`, ["doubles", "triples 1"]],
   ["a source file that moves", {}, `mkdir lib; mv calc.js lib; swap ${JS} s,../calc,../lib/calc,`, ["../calc.js", "../lib/calc.js"]],
-  ["a feature that is removed with its test", {}, `swap calc.js /double/d; swap ${JS} /doubles/d`, ["doubles"]],
   ["a runner that is replaced", OWN_RUNNER, "rm -r tools; swap package.json 's,tools/runner.js test/calc.js,--test,'; mv test/calc.js test/calc.test.js; swap test/calc.test.js s/adds/sums/", ["--test"]],
 ])("the judge sees %s", async (_, files, script, shown) => {
   const { project, code, task } = await runWork({ ...GREEN, ...files }, script, { judge: PASSES });
@@ -55,6 +53,12 @@ test.each([
     tasks: [{ evidence: "judged", changedTests: [{ file: JS, tests: [`${JS} > doubles`] }] }],
   });
   expect(project.read(JS)).toContain("(2), 6");
+});
+
+test("a feature that leaves with its test looks like a hidden fault, so only the user can take it", async () => {
+  const { stdout, task } = await runWork(GREEN, `swap calc.js /double/d; swap ${JS} /doubles/d`, { judge: PASSES });
+  expect(stdout).toContain(`longrun task approve ${task.id}`);
+  expect(task.refusal.detail).toContain("add a test of the new behaviour");
 });
 
 test("`task approve` never overrides a red check", async () => {

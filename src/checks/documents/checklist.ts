@@ -4,7 +4,7 @@ import type { Check } from "../../core/check.js";
 import { someOf } from "../../core/text.js";
 import type { RunState } from "../../core/state.js";
 import type { Checklist } from "../../task-files/checklist.js";
-import { readText } from "../../system/text.js";
+import { LEADS_OUT, leadsOut, readDocument } from "./read.js";
 import type { DocumentSite } from "./site.js";
 import { readFileAt } from "../../git/trees.js";
 
@@ -27,7 +27,8 @@ export async function checklistChecks(site: DocumentSite, state: RunState, runDi
 export async function checklistProblems(dir: string, name: string): Promise<string[]> {
   const path = resolve(dir, name);
   if (!existsSync(path)) return ["it has been deleted"];
-  const { gates, open } = await checklistIn(readText(path));
+  if (leadsOut(dir, path)) return [LEADS_OUT];
+  const { gates, open } = await checklistIn(readDocument(dir, path));
   return gates && open.length > 0 ? [`still open: ${someOf(open, 20)}`] : [];
 }
 
@@ -38,7 +39,7 @@ export async function closedDuringRun(
 ): Promise<{ ticked: string[]; unticked: string[] }> {
   const path = resolve(site.checkout.dir, name);
   const before = await checklistAtStart(site, name);
-  const now = await checklistIn(existsSync(path) ? readText(path) : "");
+  const now = await checklistIn(readDocument(site.checkout.dir, path));
   const accounted = [...now.ticked, ...(now.gates ? now.open : [])];
   return {
     ticked: now.ticked.filter((box) => !before?.ticked.includes(box)),

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Source } from "../../core/state.js";
-import { readText } from "../../system/text.js";
 import { changesOf } from "../../git/trees.js";
 import { citationsIn } from "./citations.js";
+import { LEADS_OUT, leadsOut, readDocument } from "./read.js";
 import type { DocumentSite } from "./site.js";
 
 const DOCUMENT = /\.(md|markdown|txt|html?)$/i;
@@ -13,6 +13,7 @@ export async function sourceProblems(site: DocumentSite, name: string): Promise<
   const { dir, env } = site.checkout;
   const documents = name === "." ? await changedDocuments(site) : documentsAt(resolve(dir, name));
   const sources = sourcesIn(dir, documents);
+  if (sources.length === 0 && documents.some((path) => leadsOut(dir, path))) return [LEADS_OUT];
   if (sources.length === 0) return ["it cites no source: link each claim to a web page or a local file"];
   const missing = sources.filter(({ kind, url }) => kind === "file" && !existsSync(resolve(dir, url)));
   const problems = missing.map(({ url }) => `it cites ${url}, which does not exist`);
@@ -27,7 +28,7 @@ export async function sourceProblems(site: DocumentSite, name: string): Promise<
 export function sourcesIn(root: string, documents: string[]): Source[] {
   const sources = new Map<string, Source>();
   for (const document of new Set(documents)) {
-    for (const { url: cited, kind, title } of citationsIn(readText(document))) {
+    for (const { url: cited, kind, title } of citationsIn(readDocument(root, document))) {
       const beside = resolve(dirname(document), cited);
       if (kind === "file" && (beside === document || resolve(root, cited) === document)) continue;
       const url = kind === "file" && existsSync(beside) ? relative(root, beside) : cited;
