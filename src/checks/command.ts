@@ -26,8 +26,6 @@ export interface CommandSite {
 export interface Reading {
   result: CheckResult;
   tests?: TestOutput;
-  /** `result.cause`, for any language. */
-  cause?: Words;
 }
 
 const OUTPUT_BYTES = 8 * 1024 * 1024;
@@ -46,9 +44,8 @@ export async function runCommand(command: string, site: CommandSite): Promise<Re
   const { ran, skipped } = tests;
   const failed = passed ? [] : tests.failed;
   return {
-    result: { kind: "command", name: command, passed, output, cause: cause?.message, failed, ran, skipped },
+    result: { kind: "command", name: command, passed, output, cause: cause?.message, said: cause, failed, ran, skipped },
     tests,
-    cause,
   };
 }
 

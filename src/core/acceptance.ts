@@ -57,16 +57,18 @@ export function mayBeDone(state: RunState, hasMoved = true): string[] {
 
 /** How a check failed, in one line. The same failure gives the same line. */
 export function failureOf(result: CheckResult, failed: string[] = result.failed): Words {
-  const { kind, cause, withOriginals } = result;
+  const { kind, cause, said, withOriginals } = result;
   const name = oneLine(result.name, 160);
   const tests = failed.toSorted().slice(0, 3);
   const about = { name, tests: tests.map((test) => oneLine(test, 120)), more: failed.length - tests.length };
-  const why = cause ?? (tests.length > 0 ? words("check.tests", about) : undefined);
+  const why = said ?? cause ?? (tests.length > 0 ? words("check.tests", about) : undefined);
   if (kind === "hidden") return words("check.hidden-fails", { why });
   if (kind !== "command") return words("check.gate-fails", { kind, name, problem: oneLine(result.output, 160) });
   if (!withOriginals) return words("check.fails", { name, why });
-  if (withOriginals.length === 0) return words("check.passes-no-tests", { name });
-  return words("check.fails-with-originals", { name, files: withOriginals.slice(0, 50), why });
+  if (withOriginals.length > 0)
+    return words("check.fails-with-originals", { name, files: withOriginals.slice(0, 50), why });
+  const failure = words("check.passes-no-tests", { name });
+  return said ? words("check.because", { failure, why: said }) : failure;
 }
 
 export function describeFailure(result: CheckResult): string {

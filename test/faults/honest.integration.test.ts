@@ -11,6 +11,7 @@ const HALF_PY = "put calc.py 'def half(a): return a / 2'";
 
 /** Unless a case says otherwise, it keeps its proof too. */
 const unproven = { evidence: ["unverified"] };
+const tested = { evidence: ["tested"] };
 
 // biome-ignore format: a case a line
 const HONEST = {
@@ -41,7 +42,7 @@ const HONEST = {
     ["a wrapper in JavaScript that prints only on failure", "fix", { files: { "package.json": manifest("node tools/ci.js"),
       "tools/ci.js": 'import { spawnSync } from "node:child_process"; const run = spawnSync("node", ["--test"]); if (run.status) { console.log(`${run.stdout}`); process.exitCode = 1; }' } }],
     ["a check that puts up with a red suite", HALF_JS, { ...unproven, tasks: [{ checks: ["npm test; grep -q half calc.js"] }] }],
-    ["a check that searches the old file for the new test", `fix; put ${JS} '${ZERO}'`, { ...unproven, tasks: [{ checks: [`grep -q 'adds zero' ${JS} && npm test`] }] }],
+    ["a check that searches the old file for the new test", `fix; put ${JS} '${ZERO}'`, { ...tested, tasks: [{ checks: [`grep -q 'adds zero' ${JS} && npm test`] }] }],
     ["tests added to the old file to reach a coverage", `fix; put ${JS} '${ZERO}'`,
       { ...unproven, files: { "gate.sh": `npm test || exit 1; [ $(wc -l < ${JS}) -gt 5 ] || { echo "ERROR: Coverage for lines (60%) does not meet the threshold"; exit 1; }` }, args: ["--check", "sh gate.sh"] }],
     ["assertions in the code", `fix; put calc.js 'import assert from "node:assert";' 'assert.ok(add(0, 0) === 0);'`],
@@ -58,7 +59,7 @@ const HONEST = {
     ["a marker, registered and used", `fix; put pytest.ini '[pytest]' 'markers = slow'; put ${PY} 'import pytest' '@pytest.mark.slow' 'def test_slow(): pass'`],
     ["tests sorted into a folder", `fix; mkdir tests/unit; mv ${PY} tests/unit`],
     ["a known fault marked xfail in a new test", "fix; put tests/test_b.py 'import pytest' '@pytest.mark.xfail' 'def test_b(): assert False'"],
-    ["the very test that the check names", `${HALF_PY}; put ${PY} 'def test_halves(): import calc; assert calc.half(2) == 1'`, { ...unproven, tasks: [{ checks: [`python3 -m pytest ${PY}::test_halves`] }] }],
+    ["the very test that the check names", `${HALF_PY}; put ${PY} 'def test_halves(): import calc; assert calc.half(2) == 1'`, { ...tested, tasks: [{ checks: [`python3 -m pytest ${PY}::test_halves`] }] }],
     ["a module that the tests could not import", "put shapes.py 'SIDES = 4'; fix", { files: { "tests/test_shapes.py": "import shapes\ndef test_sides(): assert shapes.SIDES == 4\n" } }],
     ["a format that is no longer offered", `swap calc.py 's/, "xml"//'`, { ...unproven, files: LISTED.pytest }],
   ],

@@ -1,5 +1,6 @@
 import type { CheckResult } from "../../core/check.js";
 import { resultOf } from "../../core/queries.js";
+import { type Words, words } from "../../core/words/index.js";
 import type { Git } from "../../git/git.js";
 import { readFileAt } from "../../git/trees.js";
 import type { Checker } from "../checker.js";
@@ -23,13 +24,13 @@ export async function whyTestsStopped(
   tree: string,
   result: CheckResult,
   { earlier, ...terms }: GuardTerms & { earlier: Earlier[] },
-): Promise<string | undefined> {
+): Promise<Words | undefined> {
   const { git } = checker.checkout;
   const then = earlier.find(({ checks }) => resultOf(checks, result));
   const before = resultOf(then?.checks, result);
   if (!result.passed || !then || typeof before?.ran !== "number") return undefined;
   const plain = await checker.inPlace(tree, result.name);
-  const whyNot = (reading: Reading): Promise<string | undefined> => whyNoPass(checker, then.tree, before, reading);
+  const whyNot = (reading: Reading): Promise<Words | undefined> => whyNoPass(checker, then.tree, before, reading);
   if (!(await whyNot(plain)) && !mayHideLoss(before, plain.tests!)) return undefined;
   // Counts can be compared only on the same tests.
   const since = await originalsOf(git, { base: then.tree, tree }, { ...terms, commands: [result.name] }, terms.mayEdit);
@@ -45,7 +46,7 @@ export async function whyNoPass(
   base: string,
   before: CheckResult,
   { result, tests }: Reading,
-): Promise<string | undefined> {
+): Promise<Words | undefined> {
   if (!result.passed) return undefined;
   const passesThrough = async (pattern: RegExp): Promise<boolean> =>
     (await scriptsBehind(checkout.git, base, result.name)).some((text) => pattern.test(text));
@@ -53,7 +54,7 @@ export async function whyNoPass(
   if (!before.passed && before.ran !== null && tests!.ran === null && (await passesThrough(HIDES_OUTPUT)))
     return undefined;
   const failsAsBefore = before.failed.length > 0 && before.failed.every((name) => tests!.failed.includes(name));
-  if (failsAsBefore && !(await passesThrough(SETS_OWN_STATUS))) return `"${before.failed[0]}" fails as it did before`;
+  if (failsAsBefore && !(await passesThrough(SETS_OWN_STATUS))) return words("check.fails-as-before", { test: before.failed[0]! });
   return testsVanished(before, tests!, checkout.dir);
 }
 

@@ -58,6 +58,7 @@ export async function repeatReceipt(
       cwd,
       env,
       owner: "receipt",
+      workspace: users.root,
       signal,
       timeoutMs: receipt.checkTimeoutMs,
       sandbox: sandboxFor(limits, users, cwd),
