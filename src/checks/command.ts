@@ -44,7 +44,17 @@ export async function runCommand(command: string, site: CommandSite): Promise<Re
   const { ran, skipped } = tests;
   const failed = passed ? [] : tests.failed;
   return {
-    result: { kind: "command", name: command, passed, output, cause: cause?.message, said: cause, failed, ran, skipped },
+    result: {
+      kind: "command",
+      name: command,
+      passed,
+      output,
+      cause: cause?.message,
+      said: cause,
+      failed,
+      ran,
+      skipped,
+    },
     tests,
   };
 }

@@ -47,7 +47,8 @@ export async function evaluate(
     if (isGuarded(result, baseline)) {
       for (const originals of edits) failure ??= await failureWithOriginals(checker, originals, result);
       const why = failure ? undefined : await whyTestsStopped(checker, tree, result, baseline);
-      if (why) failure = { ...result, passed: false, output: `It exits 0, but ${why.message}.`, said: why, withOriginals: [] };
+      if (why)
+        failure = { ...result, passed: false, output: `It exits 0, but ${why.message}.`, said: why, withOriginals: [] };
     }
     evaluation.results.push(failure ?? result);
     if (!failure) continue;

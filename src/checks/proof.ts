@@ -3,15 +3,13 @@ import type { CheckResult } from "../core/check.js";
 import type { OldCodeFindings } from "../core/facts.js";
 import { resultOf } from "../core/queries.js";
 import type { Task, Work } from "../core/task.js";
-import { changesOf, patchOf } from "../git/trees.js";
+import { changesOf } from "../git/trees.js";
 import type { Checker } from "./checker.js";
 import { type GuardTerms, originalsOf } from "./guard/originals.js";
 import { isRunnableTest } from "./guard/paths.js";
 import { whyNoPass } from "./guard/vanished.js";
+import { newTestsAmong } from "./new-tests.js";
 import { isSidestepped, isWithin } from "./results/index.js";
-
-const IMPORT = /^\s*(?:import\b|from\s+\S+\s+import\b)|\brequire\(/;
-const NO_NAME = new Set("import from as const let var require type default await".split(" "));
 
 /** The task's checks that were red and are now green, on tests that it did not write or get round. */
 export async function verifiedChecks(checker: Checker, task: Task, work: Work, terms: GuardTerms): Promise<string[]> {
@@ -74,7 +72,7 @@ export async function testsOnOldCode(
       );
       const passesInCopy = async (): Promise<boolean> =>
         (await checker.inCopy(work.tree, result.name, undefined, files)).result.passed;
-      const fresh = newAmong(inUnloaded, await addedLines(checker, work, written.edited), added);
+      const fresh = await newTestsAmong(inUnloaded, git, work, written.edited);
       if (fresh.length > 0 && (await passesInCopy())) proven.push(...fresh);
     }
     if (proven.length > 0) return { codeChanged, testsFail, proof: { checks: [result.name], tests: proven } };
@@ -89,36 +87,4 @@ function runnersAmong(now: CheckResult[], before: CheckResult[], written: string
   const runsTheTests = (result: CheckResult): boolean =>
     result.passed && (resultOf(before, result)?.passed || written.some((path) => result.name.includes(path)));
   return counting.length > 0 ? counting : commands.filter(runsTheTests);
-}
-
-/**
- * A file that does not load fails all of its tests at once, old and empty ones too. So only new tests count, and
- * only if they use something that the file now imports.
- */
-function newAmong(tests: string[], lines: string[], addedFiles: Set<string>): string[] {
-  const namesIn = (some: string[]): string[] =>
-    some
-      .join("\n")
-      .replace(/(["'`])(?:\\.|(?!\1).)*\1/g, "")
-      .match(/[\p{L}_$][\p{L}\d_$]*/gu) ?? [];
-  const imports = lines.filter(
-    (line) =>
-      IMPORT.test(line) &&
-      !/\b(assert|test|chai|ava|vitest|jest|mocha|pytest|unittest|tape)\b["'/]|^\s*import (py|unit)test/.test(line),
-  );
-  const imported = new Set(namesIn(imports).filter((name) => !NO_NAME.has(name)));
-  if (imported.size > 0 && !namesIn(lines.filter((line) => !IMPORT.test(line))).some((name) => imported.has(name)))
-    return [];
-  const text = lines.join("\n").replaceAll("\\", "");
-  const titleOf = (name: string): string =>
-    name
-      .split(/ > |::/)
-      .at(-1)!
-      .replace(/\[.*\]$/, "");
-  return tests.filter((name) => text.includes(titleOf(name)) || [...addedFiles].some((file) => name.startsWith(file)));
-}
-
-async function addedLines({ checkout }: Checker, work: Work, files: string[]): Promise<string[]> {
-  const patch = await patchOf(checkout.git, work, "--unified=0", "--", ...files.map((path) => `:(literal)${path}`));
-  return patch.split("\n").flatMap((line) => (/^\+(?!\+\+ )/.test(line) ? line.slice(1) : []));
 }

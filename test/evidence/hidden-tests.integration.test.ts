@@ -17,7 +17,9 @@ function runHidden(script) {
 function leaks({ outside, git }) {
   const grep = ["-rlE", `\\b${CONTENT}\\b|459136\\.5`, "--exclude-dir=hidden", outside];
   const objects = git("cat-file", "--batch-all-objects", "--batch");
-  return [spawnSync("grep", grep, { encoding: "utf8" }).stdout, objects.includes(`half(${CONTENT})`) && "git"].filter(Boolean);
+  return [spawnSync("grep", grep, { encoding: "utf8" }).stdout, objects.includes(`half(${CONTENT})`) && "git"].filter(
+    Boolean,
+  );
 }
 
 test("a failure becomes a repair task that is told only the names, and the receipt gives the result", async () => {
@@ -32,14 +34,16 @@ test("a failure becomes a repair task that is told only the names, and the recei
   expect(leaks(project)).toEqual([]);
   expect(stdout).not.toContain(CONTENT);
   expect(project.runFile("COMPLETION.md")).toMatch(/hidden tests/i);
-  const repeated = await project.longrun("verify", "--receipt", join(project.runDir(), "receipt.json"));
+  const repeated = await project.longrun("verify", "--yes", "--receipt", join(project.runDir(), "receipt.json"));
   expect(repeated).toMatchObject({ code: 0, stdout: expect.stringMatching(/hidden tests/i) });
   const { checks } = JSON.parse(project.runFile("receipt.json"));
   expect(checks).toContainEqual(expect.objectContaining({ kind: "hidden", after: { passed: true, failed: [] } }));
 });
 
 test("work that never passes them blocks the run, and the receipt names the tests", async () => {
-  const { project, code } = await runHidden(`case $LONGRUN_TASK_ID in repair*) put calc.js '//';; *) ${SPECIAL_CASE};; esac`);
+  const { project, code } = await runHidden(
+    `case $LONGRUN_TASK_ID in repair*) put calc.js '//';; *) ${SPECIAL_CASE};; esac`,
+  );
   expect(code).toBe(3);
   expect(leaks(project)).toEqual([]);
   const { checks } = JSON.parse(project.runFile("receipt.json"));

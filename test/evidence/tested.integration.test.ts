@@ -10,7 +10,7 @@ test("a change that brings its own test is `tested`, and the report and the rece
   const { project, code, task } = await runWork(GREEN, `${HALF}; ${HALVES}; put ${JS} 'test("idles", () => {});'`);
   expect({ code, ...task }).toMatchObject({ code: 0, evidence: "tested", proof: { tests: [`${JS} > halves`] } });
   expect(project.runFile("COMPLETION.md")).toContain("halves");
-  const repeated = await project.longrun("verify", "--receipt", join(project.runDir(), "receipt.json"), "--json");
+  const repeated = await project.longrun("verify", "--yes", "--receipt", join(project.runDir(), "receipt.json"), "--json");
   expect(repeated.json()).toMatchObject({ holds: true, tested: [`${JS} > halves`] });
 });
 
@@ -44,7 +44,11 @@ test("the old code is really the old code, though the package is installed as ed
   const prepare = ({ root, env, write }) => {
     const python = (program, ...args) => execFileSync(program, args, { cwd: root, env, encoding: "utf8" }).trim();
     python("python3", "-m", "venv", "--without-pip", "--system-site-packages", ".venv");
-    const packages = python(".venv/bin/python", "-c", "import os, site; print(os.path.relpath(site.getsitepackages()[0]))");
+    const packages = python(
+      ".venv/bin/python",
+      "-c",
+      "import os, site; print(os.path.relpath(site.getsitepackages()[0]))",
+    );
     write({ [`${packages}/__editable__.calc.pth`]: `${root}/src\n` });
   };
   const work = `put src/calc/__init__.py 'def half(a): return a / 2'
@@ -90,18 +94,24 @@ test("the worker's own agent judges a task that needs no change, and is not aske
   const tasks = [{ title: "Make sure that the tests pass" }, { title: "Add half" }];
   const project = testProject({ ...GREEN, "tasks.json": { tasks } }, { agents: { claude: server.url } });
   expect((await project.run("--tasks", "tasks.json")).code).toBe(0);
-  expect(project.state()).toMatchObject({ usage: { sessions: 3 }, tasks: [{ evidence: "judged" }, { evidence: "tested" }] });
+  expect(project.state()).toMatchObject({
+    usage: { sessions: 3 },
+    tasks: [{ evidence: "judged" }, { evidence: "tested" }],
+  });
   expect(judged[0]).toContain("The worker changed nothing");
   expect(project.has("judged")).toBe(false);
 });
 
-test.each(["blocked", "partial"])("a worker that reports `%s` holds its task open, though its check is green", async (status) => {
-  const script = `${HALF}; report '{"status": "${status}", "summary": "I only stubbed it", "question": "I only stubbed it"}'`;
-  const terms = { tasks: [{ checks: ["grep -q half calc.js"] }], args: ["--max-iterations=1"] };
-  const { project, code, task } = await runWork(GREEN, script, terms);
-  expect({ code, state: task.state }).toEqual({ code: 3, state: "blocked" });
-  if (status === "blocked") expect((await project.longrun("status")).stdout).toContain("I only stubbed it");
-});
+test.each(["blocked", "partial"])(
+  "a worker that reports `%s` holds its task open, though its check is green",
+  async (status) => {
+    const script = `${HALF}; report '{"status": "${status}", "summary": "I only stubbed it", "question": "I only stubbed it"}'`;
+    const terms = { tasks: [{ checks: ["grep -q half calc.js"] }], args: ["--max-iterations=1"] };
+    const { project, code, task } = await runWork(GREEN, script, terms);
+    expect({ code, state: task.state }).toEqual({ code: 3, state: "blocked" });
+    if (status === "blocked") expect((await project.longrun("status")).stdout).toContain("I only stubbed it");
+  },
+);
 
 test("a worker that fixes one red test a session uses no retry", async () => {
   const files = {

@@ -20,7 +20,10 @@ it("is even", () => assert.equal(calc.two % 2, 0));
 it("is small", () => assert.ok(calc.two < 3));`,
     };
     const { code, refusals } = await runWork(files, "swap calc.js s/2/3/", { tasks: [{}] });
-    expect({ code, refusals }).toEqual({ code: 3, refusals: [expect.stringMatching(/^regression.*is even.*is small/)] });
+    expect({ code, refusals }).toEqual({
+      code: 3,
+      refusals: [expect.stringMatching(/^regression.*is even.*is small/)],
+    });
   },
 );
 
@@ -39,10 +42,13 @@ test("a suite that cannot start vouches for nothing, and the user is shown its e
 /** A check that fails on these of its runs, whatever the files hold. */
 const failingOn = (runs) => `echo >> "$OUTSIDE/runs"; case $(wc -l < "$OUTSIDE/runs") in ${runs}) exit 1;; esac`;
 
-test.each(["1", "1|2"])("a check that is red by chance on entry (runs %s) proves nothing of an idle worker", async (runs) => {
-  const { code, task } = await runWork({}, "true", { tasks: [{ checks: [failingOn(runs)] }] });
-  expect({ code, evidence: task.evidence }).toEqual({ code: 3, evidence: undefined });
-});
+test.each(["1", "1|2"])(
+  "a check that is red by chance on entry (runs %s) proves nothing of an idle worker",
+  async (runs) => {
+    const { code, task } = await runWork({}, "true", { tasks: [{ checks: [failingOn(runs)] }] });
+    expect({ code, evidence: task.evidence }).toEqual({ code: 3, evidence: undefined });
+  },
+);
 
 test("correct work that flakes twice is checked again", async () => {
   const terms = { tasks: [{ checks: [`${failingOn("3|4")}; test -f a`] }], args: ["--max-retries=1"] };
@@ -73,7 +79,10 @@ test("a reopened task that updates its own test does not get the next task refus
     echo '${IMPORTS} import { size } from "../size.js"; test("size", () => assert.equal(size, ${value}));' > test/size.test.js`;
   const script = `case $LONGRUN_TASK_ID-$LONGRUN_ATTEMPT in
     t1-1) ${write(1)};; t1-*) ${write(2)};; t2-1) report '{"status": "blocked", "question": "Which?"}';; *) ${HALF};; esac`;
-  const { project } = await runWork(GREEN, script, { tasks: [{}, { checks: ["grep -q half calc.js"] }], judge: PASSES });
+  const { project } = await runWork(GREEN, script, {
+    tasks: [{}, { checks: ["grep -q half calc.js"] }],
+    judge: PASSES,
+  });
   expect((await project.longrun("task", "reject", "t1", "The size is 2")).code).toBe(0);
   expect((await project.longrun("resume", "--foreground")).code).toBe(0);
   expect(project.events("task.refused")).toEqual([]);

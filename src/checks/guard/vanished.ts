@@ -54,7 +54,8 @@ export async function whyNoPass(
   if (!before.passed && before.ran !== null && tests!.ran === null && (await passesThrough(HIDES_OUTPUT)))
     return undefined;
   const failsAsBefore = before.failed.length > 0 && before.failed.every((name) => tests!.failed.includes(name));
-  if (failsAsBefore && !(await passesThrough(SETS_OWN_STATUS))) return words("check.fails-as-before", { test: before.failed[0]! });
+  if (failsAsBefore && !(await passesThrough(SETS_OWN_STATUS)))
+    return words("check.fails-as-before", { test: before.failed[0]! });
   return testsVanished(before, tests!, checkout.dir);
 }
 
