@@ -1,7 +1,6 @@
 import type { Work } from "../core/task.js";
 import type { Git } from "../git/git.js";
 import { readFileAt } from "../git/trees.js";
-import { isRunnableTest } from "./guard/paths.js";
 
 /** Whole statements of JavaScript and Python, which may span lines. */
 const IMPORTS =
@@ -15,7 +14,7 @@ const NO_NAME = new Set("import from as const let var require type default await
  */
 export async function newTestsAmong(tests: string[], git: Git, work: Work, files: string[]): Promise<string[]> {
   const found = new Set<string>();
-  for (const file of files.filter(isRunnableTest)) {
+  for (const file of files) {
     const read = async (tree: string): Promise<string> => String((await readFileAt(git, tree, file)) ?? "");
     const [before, after] = [await read(work.base), await read(work.tree)];
     if (!usesNewImports(before, after)) continue;
@@ -33,7 +32,9 @@ export async function newTestsAmong(tests: string[], git: Git, work: Work, files
 /** Also true of a file that imports nothing new. */
 export function usesNewImports(before: string, after: string): boolean {
   const importedBy = (text: string): string[] =>
-    (text.match(IMPORTS) ?? []).flatMap((one) => (OF_A_RUNNER.test(one) ? [] : namesIn(one.replace(/^\s*from \S+/, ""))));
+    (text.match(IMPORTS) ?? []).flatMap((one) =>
+      OF_A_RUNNER.test(one) ? [] : namesIn(one.replace(/^\s*from \S+/, "")),
+    );
   const old = new Set([...importedBy(before), ...NO_NAME]);
   const fresh = new Set(importedBy(after).filter((name) => !old.has(name)));
   return fresh.size === 0 || namesIn(after.replace(IMPORTS, "")).some((name) => fresh.has(name));

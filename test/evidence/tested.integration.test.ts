@@ -10,7 +10,13 @@ test("a change that brings its own test is `tested`, and the report and the rece
   const { project, code, task } = await runWork(GREEN, `${HALF}; ${HALVES}; put ${JS} 'test("idles", () => {});'`);
   expect({ code, ...task }).toMatchObject({ code: 0, evidence: "tested", proof: { tests: [`${JS} > halves`] } });
   expect(project.runFile("COMPLETION.md")).toContain("halves");
-  const repeated = await project.longrun("verify", "--yes", "--receipt", join(project.runDir(), "receipt.json"), "--json");
+  const repeated = await project.longrun(
+    "verify",
+    "--yes",
+    "--receipt",
+    join(project.runDir(), "receipt.json"),
+    "--json",
+  );
   expect(repeated.json()).toMatchObject({ holds: true, tested: [`${JS} > halves`] });
 });
 
