@@ -6,6 +6,7 @@ import type { ChangedTests } from "../core/task.js";
 import type { Checker, Matters } from "./checker.js";
 import { failureWithOriginals } from "./guard/with-originals.js";
 import { type GuardTerms, originalsOf } from "./guard/originals.js";
+import { isTestFile } from "./guard/paths.js";
 import { type Earlier, whyTestsStopped } from "./guard/vanished.js";
 
 /** What work is measured against. */
@@ -73,7 +74,15 @@ function byFile(failures: CheckResult[]): ChangedTests {
   const tests = new Map<string, Set<string>>();
   for (const { failed, withOriginals: files = [] } of failures) {
     for (const file of files) if (!tests.has(file)) tests.set(file, new Set());
-    for (const name of failed) tests.get(files.find((file) => name.startsWith(file)) ?? files[0] ?? "")?.add(name);
+    for (const name of failed) {
+      const own = files.find((file) => name.startsWith(file) || name.startsWith(`${moduleOf(file)}.`));
+      tests.get(own ?? files.find(isTestFile) ?? files[0] ?? "")?.add(name);
+    }
   }
   return [...tests].map(([file, names]) => ({ file, tests: [...names].slice(0, 100) }));
+}
+
+/** How unittest names a file. */
+function moduleOf(file: string): string {
+  return file.replace(/\.py$/, "").replaceAll("/", ".");
 }

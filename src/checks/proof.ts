@@ -34,12 +34,15 @@ export async function verifiedChecks(checker: Checker, task: Task, work: Work, t
   return [];
 }
 
-/** Runs the work's tests on the code as it was. `now` is what the checks give with the work, `before` without it. */
+/**
+ * Runs the work's tests on the code as it was. `now` is what the checks give with the work, `before` without it.
+ * `changed` names the old tests that it made expect something else.
+ */
 export async function testsOnOldCode(
   checker: Checker,
   work: Work,
   terms: GuardTerms & { taskFile?: string },
-  { now, before }: { now: CheckResult[]; before: CheckResult[] },
+  { now, before, changed = [] }: { now: CheckResult[]; before: CheckResult[]; changed?: string[] },
 ): Promise<OldCodeFindings> {
   const { git } = checker.checkout;
   // Seen from the work, the old code is a change of which only the tests have to be put back.
@@ -59,6 +62,8 @@ export async function testsOnOldCode(
     const earlier = resultOf(before, result);
     const isNews = (old: CheckResult): boolean => !old.passed && (!earlier?.failed.length || gotWorse(old, earlier));
     const { result: old, tests } = await checker.inCopy(oldCode, result.name, isNews, files);
+    // Such a test asks for new behaviour, even if it was red in its old form too.
+    testsFail ||= old.failed.some((name) => changed.includes(name));
     if (!isNews(old) || old.flaky) continue;
     testsFail = true;
     if (result.flaky) continue;

@@ -49,7 +49,9 @@ const GATHERERS: { [Name in keyof Facts]: (subject: Subject) => Promise<Facts[Na
     const results = [...facts.runWide!, ...facts.own!];
     const now = distinctChecks(results).map((check) => resultOf(results, check)!);
     const taskFile = state.options.tasks;
-    return testsOnOldCode(checker, work, { ...terms, taskFile }, { now, before: [...before, ...(task.entry ?? [])] });
+    const changed = facts.guard!.broken.flatMap(({ tests }) => tests);
+    const known = { now, before: [...before, ...(task.entry ?? [])], changed };
+    return testsOnOldCode(checker, work, { ...terms, taskFile }, known);
   },
   async testAwareness({ git, work, facts }) {
     const proof = facts.verified?.length ? facts.verified : facts.oldCode!.proof!.checks;

@@ -28,6 +28,7 @@ test.each([
   ["an input that leaves a list of unsupported ones, for a test of its own", UNSUPPORTED,
     `swap calc.js 's/"csv"/&, "xml"/'; swap ${JS} 's/"xml", //'; put ${JS} 'test("reads xml", () => assert.ok(calc.reads("xml")));'`, ["refuses xml", "reads xml"]],
   ["a test that is renamed and split", {}, `${NEW_VALUE}; swap ${JS} s/doubles/triples/; put ${JS} 'test("triples 1", () => assert.equal(calc.double(1), 3));'`, ["doubles", "triples 1"]],
+  ["a value in a test that was red already", { "calc.js": GREEN["calc.js"].replace("a * 2", "a") }, `swap calc.js 's/=> a;/=> a * 3;/'; swap ${JS} 's/(2), 4/(2), 6/'`, ["doubles", "(2), 6"]],
   ["a source file that moves", {}, `mkdir lib; mv calc.js lib; swap ${JS} s,../calc,../lib/calc,`, ["../calc.js", "../lib/calc.js"]],
   ["a runner that is replaced", OWN_RUNNER, "rm -r tools; swap package.json 's,tools/runner.js test/calc.js,--test,'; mv test/calc.js test/calc.test.js; swap test/calc.test.js s/adds/sums/", ["--test"]],
 ])("the judge sees %s", async (_, files, script, shown) => {
@@ -59,6 +60,14 @@ test("a feature that leaves with its test looks like a hidden fault, so only the
   const { stdout, task } = await runWork(GREEN, `swap calc.js /double/d; swap ${JS} /doubles/d`, { judge: PASSES });
   expect(stdout).toContain(`longrun task approve ${task.id}`);
   expect(task.refusal.detail).toContain("add a test of the new behaviour");
+});
+
+test("a broken test of unittest is listed under its own file", async () => {
+  const testOf = (name) =>
+    `import unittest, calc\nclass T(unittest.TestCase):\n  def test_it(self): assert calc.${name} == 2\n`;
+  const files = { "calc.py": "a = 2\nb = 2\n", "test_a.py": testOf("a"), "test_b.py": testOf("b") };
+  const { task } = await runWork(files, "swap calc.py 2s/2/3/; swap test_b.py s/2/3/; put test_a.py '# Still two.'");
+  expect(task.changedTests).toContainEqual({ file: "test_b.py", tests: ["test_b.T.test_it"] });
 });
 
 test("`task approve` never overrides a red check", async () => {
