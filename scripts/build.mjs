@@ -37,6 +37,27 @@ const lockBinary = {
   },
 };
 
+// The whole catalogue takes longer to load than `status` takes to run. So a line is looked for in one language, first in
+// the parts that the quick commands use, and last in `index`, which has them all.
+const WORD_PARTS = ["labels", "documents", "status", "terminal", "hosts", "tasks", "runs", "index"];
+const wordParts = ["en", "zh"].flatMap((language) =>
+  WORD_PARTS.map((part) => [`words-${language}-${part}`, `src/core/words/${language}/${part}.ts`]),
+);
+const lateWords = {
+  name: "late-words",
+  setup(bundler) {
+    bundler.onLoad({ filter: /words\/line-of\.ts$/ }, () => ({
+      contents: `const loaded = { en: {}, zh: {} };
+        export function lineOf(language, id) {
+          for (const part of ${JSON.stringify(WORD_PARTS)}) {
+            const lines = (loaded[language][part] ??= Object.values(require(["./words", language, part + ".js"].join("-")))[0]);
+            if (Object.hasOwn(lines, id)) return lines[id];
+          }
+        }`,
+    }));
+  },
+};
+
 const shared = { bundle: true, format: "esm", metafile: true, plugins: [rawText], logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
@@ -49,6 +70,7 @@ const bundles = await Promise.all([
       supervisor: "src/daemon/main.ts",
       sandbox: "src/system/sandbox/launcher.ts",
       index: "src/index.ts",
+      ...Object.fromEntries(wordParts),
     },
     outdir: "dist/code",
     write: false,
@@ -56,7 +78,7 @@ const bundles = await Promise.all([
     target: "node20",
     splitting: true,
     external: peers,
-    plugins: [rawText, lockBinary],
+    plugins: [rawText, lockBinary, lateWords],
     logOverride: { "require-resolve-not-external": "silent" },
     // What the bundled CommonJS packages expect to find.
     mainFields: ["module", "main"],

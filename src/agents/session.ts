@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { WorkerEnding } from "../core/session-ended.js";
-import { type AgentFailure, type Spend, withFix } from "../core/session.js";
+import { withFix } from "../core/failure-fix.js";
+import type { AgentFailure, Spend } from "../core/session.js";
 import { words } from "../core/words/index.js";
 import { boundedText, type CappedLog, openCappedLog } from "../system/capped-log.js";
 import { runProcess } from "../system/process.js";

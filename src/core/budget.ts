@@ -1,4 +1,5 @@
-import { type AgentFailure, type Spend, withFix } from "./session.js";
+import { withFix } from "./failure-fix.js";
+import type { AgentFailure, Spend } from "./session.js";
 import type { Reason, RunState } from "./state.js";
 import type { Usage } from "./task.js";
 import { formatDuration } from "./time.js";

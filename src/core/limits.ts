@@ -1,7 +1,8 @@
 import { budgetReached } from "./budget.js";
 import type { Who } from "./events.js";
 import type { Options } from "./options.js";
-import { type AgentFailure, fixOf, type Role } from "./session.js";
+import { fixOf } from "./failure-fix.js";
+import type { AgentFailure, Role } from "./session.js";
 import type { Hold, Reason, RunState } from "./state.js";
 import type { Task } from "./task.js";
 import { oneLine } from "./text.js";

@@ -46,14 +46,6 @@ export const AgentFailure = z.object({
 });
 export type AgentFailure = z.infer<typeof AgentFailure>;
 
-export function withFix({ message, line }: Words): Pick<AgentFailure, "fix" | "fixLine"> {
-  return { fix: message, fixLine: line };
-}
-
-export function fixOf({ fix, fixLine }: Pick<AgentFailure, "fix" | "fixLine">): Words | undefined {
-  return fix === undefined ? undefined : { message: fix, line: fixLine };
-}
-
 /** How a session ended. `finished` says only that the agent left without an error. */
 export type Ending =
   | { kind: "finished" }
