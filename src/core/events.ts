@@ -79,7 +79,7 @@ export type TaskEvent =
   | { type: "task.set-aside"; task: string }
   | { type: "tasks.committed"; tasks: string[]; commit: string };
 
-export type Continuation = "partial" | "progress" | "interrupted" | "limited" | "recheck" | "conflict";
+type Continuation = "partial" | "progress" | "interrupted" | "limited" | "recheck" | "conflict";
 
 export type Unaccepted = { task: string } & Pick<Task, "doubted" | "approvable" | "changedTests">;
 

@@ -48,7 +48,7 @@ export function progressOf(state: RunState): { done: number; total: number; perc
   return { done, total, percent: total === 0 ? 0 : Math.round((100 * done) / total) };
 }
 
-export function commandChecks(commands: string[]): Check[] {
+function commandChecks(commands: string[]): Check[] {
   return commands.map((name) => ({ kind: "command", name }));
 }
 

@@ -32,7 +32,7 @@ export const NO_EDITS = {
 };
 
 /** What the engine would find of honest work that turns its check green. */
-export function honestFacts(state, id, tree = id) {
+function honestFacts(state, id, tree = id) {
   const { checks } = taskOf(state, id);
   return {
     hasChanged: true,
