@@ -81,5 +81,5 @@ test("the supervisor holds each attempt to the same rules, and the retrospective
   expect((await project.status("build")).state).toBe("complete");
   expect((await project.longrun("note", "progress", "x", "--run", "build")).stderr).toContain("archived");
   const retrospective = project.read(`.longrun/archive/${runId}/RETROSPECTIVE.md`);
-  expect(retrospective).toMatch(/Unsure of the past.*rewrote lines.*attempts 5.*##.*protected by decision/s);
+  expect(retrospective).toMatch(/Unsure of the past.*rewrote lines.*5 attempts.*##.*protected by decision/s);
 });

@@ -26,7 +26,7 @@ test.each([
     "a day that no month has",
     ["Keep green", "--mode", "watch-until-deadline", "--until", "2099-02-31"],
     {},
-    /no duration or time/,
+    /not a duration or a time/,
   ],
   ["no agent", ["Add export"], {}, /No agent is installed.*--agent/],
   ["an agent that is not installed", ["Add export", "--agent", "codex"], {}, /codex.*install/i],

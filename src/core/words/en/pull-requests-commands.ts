@@ -6,7 +6,7 @@ export const commands = {
   "pr.not-a-clone": ({ folder, url }: { folder: string; url: string }) =>
     `${folder} is not a clone of the repository of ${url}. Work in a clone, at the head of the pull request.`,
   "pr.may-not-push": ({ url }: { url: string }) =>
-    `Your account may not push to the branch of ${url}. Ask its author to allow edits by maintainers, or answer with \`longrun pr reply ID TEXT --kind decline\`.`,
+    `Your account may not push to the branch of ${url}. Ask its author to allow edits by maintainers, or answer with \`longrun pr reply ${url} FINDING --kind decline --text WHY\`.`,
   "pr.no-commit": (_: void) => "--pr needs a commit to branch from. Make and push a first one.",
   "pr.branch-failed": ({ branch, said }: { branch: string; said: string }) =>
     `git could not make the branch ${branch}: ${said}`,

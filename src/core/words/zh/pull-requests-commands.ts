@@ -5,7 +5,7 @@ export const commands: Translation<typeof english> = {
   "pr.mission": ({ number, url }) => `完成拉取请求 ${number} 的评审，修复 Copilot 正确指出的问题：${url}`,
   "pr.not-a-clone": ({ folder, url }) => `${folder} 不是 ${url} 所在仓库的克隆。请在克隆中、拉取请求的最新提交上工作。`,
   "pr.may-not-push": ({ url }) =>
-    `你的账号不能向 ${url} 的分支推送。请让作者允许维护者修改，或用 \`longrun pr reply ID TEXT --kind decline\` 答复。`,
+    `你的账号不能向 ${url} 的分支推送。请让作者允许维护者修改，或用 \`longrun pr reply ${url} FINDING --kind decline --text WHY\` 答复。`,
   "pr.no-commit": () => "--pr 需要一个提交作为分支的起点。请先创建并推送第一个提交。",
   "pr.branch-failed": ({ branch, said }) => `git 无法创建分支 ${branch}：${said}`,
   "pr.no-finding": ({ url, id, number }) =>
