@@ -31,10 +31,6 @@ export function signsOfDrift(state: RunState, reply: string): Words[] {
     .slice(0, 5);
 }
 
-export function driftInReply(state: RunState, reply: string): string[] {
-  return signsOfDrift(state, reply).map(({ message }) => message);
-}
-
 /** The decision that shares most of its words with the question, if it shares enough. */
 export function decisionAnswering(state: RunState, question: string): Note | undefined {
   const asked = wordsOf(question);
