@@ -64,7 +64,7 @@ export interface Harm {
   rewritten: string[];
 }
 
-export interface Delivery {
+interface Delivery {
   tree: string;
   files: string[];
   testBaseline: TestBaseline;

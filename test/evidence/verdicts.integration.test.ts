@@ -42,13 +42,13 @@ test("a suite that cannot start vouches for nothing, and the user is shown its e
 /** A check that fails on these of its runs, whatever the files hold. */
 const failingOn = (runs) => `echo >> "$OUTSIDE/runs"; case $(wc -l < "$OUTSIDE/runs") in ${runs}) exit 1;; esac`;
 
-test.each(["1", "1|2"])(
-  "a check that is red by chance on entry (runs %s) proves nothing of an idle worker",
-  async (runs) => {
-    const { code, task } = await runWork({}, "true", { tasks: [{ checks: [failingOn(runs)] }] });
-    expect({ code, evidence: task.evidence }).toEqual({ code: 3, evidence: undefined });
-  },
-);
+test.each([
+  ["1", undefined],
+  ["1|2", "unverified"],
+])("a check that is red by chance on entry (runs %s) proves nothing of an idle worker", async (runs, evidence) => {
+  const { code, task } = await runWork({}, "true", { tasks: [{ checks: [failingOn(runs)] }] });
+  expect({ code, evidence: task.evidence }).toEqual({ code: evidence ? 0 : 3, evidence });
+});
 
 test("correct work that flakes twice is checked again", async () => {
   const terms = { tasks: [{ checks: [`${failingOn("3|4")}; test -f a`] }], args: ["--max-retries=1"] };
