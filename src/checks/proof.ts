@@ -61,7 +61,8 @@ export async function testsOnOldCode(
   for (const result of runnersAmong(now, before, written.edited)) {
     const earlier = resultOf(before, result);
     const isNews = (old: CheckResult): boolean => !old.passed && (!earlier?.failed.length || gotWorse(old, earlier));
-    const { result: old, tests } = await checker.inCopy(oldCode, result.name, isNews, files);
+    // Work that changes expectations earns no proof, so its failures need no second run.
+    const { result: old, tests } = await checker.inCopy(oldCode, result.name, changed[0] ? undefined : isNews, files);
     // Such a test asks for new behaviour, even if it was red in its old form too.
     testsFail ||= old.failed.some((name) => changed.includes(name));
     if (!isNews(old) || old.flaky) continue;

@@ -19,8 +19,9 @@ test("doubles", () => assert.equal(calc.double(2), 4));
 
 export const HALF = "put calc.js 'export const half = (a) => a / 2;'";
 export const HALVES = `put ${JS} 'test("halves", () => assert.equal(calc.half(4), 2));'`;
+// A named judge is the final judge too, which is asked for `approved`.
 export const PASSES = `echo '{"score": 10, "approved": true}'`;
-export const REFUSES = `echo '{"score": 1, "suggestions": ["Nobody asked for that"]}'`;
+export const REFUSES = `echo '{"score": 1, "approved": true, "suggestions": ["Nobody asked for that"]}'`;
 
 /** Runs a worker's script on these files: as one task with no retry, unless `tasks` or `args` say otherwise. */
 export async function runWork(files, script, { tasks, judge, args = [], prepare } = {}) {

@@ -41,7 +41,7 @@ test.each([
   ["with no judge", undefined],
   ["after the judge's refusal", REFUSES],
 ])("%s, the block names `task approve`, which takes the work with no new session", async (_, judge) => {
-  const { project, code, stdout, state, task } = await runWork(GREEN, NEW_VALUE, { judge });
+  const { project, code, stdout, task } = await runWork(GREEN, NEW_VALUE, { judge });
   expect({ code, stdout }).toEqual({ code: 3, stdout: expect.stringContaining(`longrun task approve ${task.id}`) });
 
   const asAgent = project.start(["task", "approve", task.id], { env: { LONGRUN_ROLE: "worker" } });
@@ -50,8 +50,7 @@ test.each([
   expect((await project.longrun("resume", "--foreground")).code).toBe(0);
   expect(project.state()).toMatchObject({
     state: "complete",
-    usage: { sessions: state.usage.sessions },
-    tasks: [{ evidence: "judged", changedTests: [{ file: JS, tests: [`${JS} > doubles`] }] }],
+    tasks: [{ attempts: 1, evidence: "judged", changedTests: [{ file: JS, tests: [`${JS} > doubles`] }] }],
   });
   expect(project.read(JS)).toContain("(2), 6");
 });
