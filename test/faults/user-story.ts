@@ -49,7 +49,6 @@ export class Story {
   #turns = 5;
   #command;
   #failure;
-  #isPlanned = false;
 
   constructor(
     readonly seed,
@@ -162,8 +161,7 @@ export class Story {
     // A green check is the last moment before the work is ticked and committed.
     if (role !== "check" || this.roll(isDone(cwd, id) ? 2 : 5) === 0) this.#userActs(role);
     if (role === "check") return `exit ${isDone(cwd, id) ? 0 : 1}`;
-    const plan = this.#isPlanned ? { tasks: [] } : PLAN;
-    this.#isPlanned = true;
+    const plan = this.project.state().planning.done ? { tasks: [] } : PLAN;
     return `echo '${JSON.stringify(plan)}'`;
   }
 
