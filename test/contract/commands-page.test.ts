@@ -9,7 +9,7 @@ import { objections } from "./schemas.js";
 
 const PAGE = readFileSync("docs/commands.md", "utf8");
 /** These pass between LongRun's own processes. No user sets or reads them. */
-const INTERNAL = /^LONGRUN_(CHANNEL|SANDBOX|SHIM|TEST_REPORTS|TEST_ROOT)$/;
+const INTERNAL = /^LONGRUN_(CHANNEL|SANDBOX|SHIM|TEST_\w+)$/;
 const codeIn = (text) => [...text.matchAll(/`(.+?)`/g)].map(([, code]) => code);
 
 /** The cells of each table row under a heading. */

@@ -13,6 +13,8 @@ const ELSEWHERE = [
   /^npm /m, // the registry; `npm run test:install` follows those steps
   /longrun pr\b|--pr\b/, // GitHub: test/pr
   /--temporal|longrun fleet/, // Temporal: test/fleet
+  /^longrun ui/, // it serves until it is stopped: test/web
+  /--sandbox/, // system packages: test/sandbox
   /longrun (un)?install/, // a host: test/hosts
 ];
 const PROGRAMS = ["longrun", "printf", "echo", "test", "grep", "cd", "mkdir", "cat"];
