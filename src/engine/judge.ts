@@ -15,7 +15,8 @@ import type { Run } from "../store/run.js";
 import type { Problem } from "./ask.js";
 import { diffFor, notesAsMaterial, problemWithImage, withoutAssistant } from "./assistant.js";
 import { checkoutOf, gitOf } from "./checkout.js";
-import { Approval, askForVerdict, Score } from "./verdict.js";
+import { Approval, Score } from "../roles/verdict.js";
+import { askForVerdict } from "./verdict.js";
 
 /** What the judge makes of work that has passed its checks. The assistant, if there is one, may make it think again. */
 export async function judgeWork(run: Run, task: Task, work: Work, facts: Partial<Facts>): Promise<Opinion> {

@@ -6,8 +6,6 @@ import { type Form, verdictIn } from "../roles/verdict.js";
 import type { Run } from "../store/run.js";
 import { type Answer, ask, type Problem, type Question } from "./ask.js";
 
-export { Approval, type Form, Score } from "../roles/verdict.js";
-
 export function askForVerdict<T>(
   run: Run,
   role: Exclude<Role, "worker">,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Triaged } from "../core/pull-request.js";
 import { words } from "../core/words/index.js";
 import { diffFor } from "../engine/assistant.js";
-import type { Form } from "../engine/verdict.js";
+import type { Form } from "../roles/verdict.js";
 import template from "../roles/prompts/recap.md?raw";
 import type { Run } from "../store/run.js";
 import { checkoutOf, gitOf } from "../engine/checkout.js";

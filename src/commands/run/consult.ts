@@ -20,7 +20,8 @@ import { byHand } from "../../engine/by-hand.js";
 import { openRun, refuseAgents } from "../../engine/open.js";
 import { withRole } from "./default-roles.js";
 import { draftRun } from "./start.js";
-import { Approval, type Form, Score, verdictFrom } from "../../engine/verdict.js";
+import { verdictFrom } from "../../engine/verdict.js";
+import { Approval, type Form, Score } from "../../roles/verdict.js";
 
 // The read-only roles, asked for advice. What they say here accepts nothing, and costs no task a retry.
 
