@@ -22,8 +22,8 @@ test("a word reaches every later brief of a live run, and --now restarts the att
   for (const brief of briefs) expect(brief).toContain("Use <tabs> & $(no) 空格");
   expect(briefs.map((brief) => brief.includes("Only for b"))).toEqual([false, true, false]);
   expect(await project.longrun("steer", "More")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("complete"),
+    code: 0,
+    stdout: expect.stringContaining("follow-up"),
   });
 });
 
@@ -45,7 +45,7 @@ test("an answer unblocks the task of a blocked run", async () => {
   ];
   expect((await Promise.all(refused)).map(({ code }) => code)).toEqual([2, 2, 2]);
   const { stdout } = await project.longrun("steer", "--task", "a", "Postgres");
-  expect(stdout).toContain("The task is unblocked. Continue with: longrun resume");
+  expect(stdout).toContain("The task is unblocked. To go on, type: longrun resume");
   expect(project.state()).toMatchObject({ state: "paused", tasks: [{ state: "pending" }] });
   expect((await project.longrun("resume", "--foreground")).code).toBe(0);
   expect(project.brief("a", 2)).toContain("Which database?");

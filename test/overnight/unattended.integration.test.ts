@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { TERMINATED } from "../../src/commands/run/stop.js";
-import { Halt } from "../../src/engine/halt.js";
+import { Halt, TERMINATED } from "../../src/engine/halt.js";
 import { CREATE_FILE, fileTasks, isAlive, testProject, until } from "../support/test-project.js";
 import { onClock } from "./clocked.js";
 import { eventsOf, failWith, install, linesOf, NOTIFY, noticesOf, touch } from "./helpers.js";

@@ -14,7 +14,7 @@ test("it summarises what is too large, and its disagreement goes to the judge an
     *"next brief"*) echo Twenty errors alike.;; *"for the judge"*) echo Only numbers.;; *"final report"*) echo All went well.;;
     *) echo '{"score": 3, "suggestions": ["Doubt '$LONGRUN_ATTEMPT'"]}';; esac`);
   const judge = judgeOf(project, `grep -q "Doubt 2" "$BRIEF" && echo '{"score": 4}' || echo '{"score": 8}'`);
-  const worker = "[ $LONGRUN_ATTEMPT = 1 ] && echo > other.txt || seq 30000 > a.txt";
+  const worker = "[ $LONGRUN_ATTEMPT = 1 ] && echo > other.txt || seq $LONGRUN_ATTEMPT 30000 > a.txt";
   const { code, stdout } = await run(project, worker, "--judge", judge, "--assistant", assistant);
   expect(code, stdout).toBe(0);
   expect(project.brief("a", 2)).toContain("Twenty errors alike.");

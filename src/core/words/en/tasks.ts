@@ -26,7 +26,7 @@ export const tasks = {
   "refusal.too-long": ({ time }: { time: string }) =>
     `the session timed out: it was still at work after ${time} (--attempt-timeout)`,
   "refusal.judge": ({ score, passScore, suggestions }: { score: number; passScore: number; suggestions: string }) =>
-    `the judge gave ${score}/10, and ${passScore} passes: ${suggestions}`,
+    `the judge gave ${score}/10, and ${passScore} passes${suggestions && `: ${suggestions}`}`,
   "refusal.pictures": ({ issues }: { issues: string }) => `the pictures do not meet the criteria: ${issues}`,
   "refusal.image": ({ path, problem }: { path: string; problem: Words }, say) =>
     `the image ${path} ${say.text(problem)}`,

@@ -20,7 +20,7 @@ export const tasks: Translation<typeof english> = {
   "refusal.idle": ({ time }) => `会话超时：它已有 ${time} 没有输出（--idle-timeout）`,
   "refusal.too-long": ({ time }) => `会话超时：运行 ${time} 后仍未结束（--attempt-timeout）`,
   "refusal.judge": ({ score, passScore, suggestions }) =>
-    `评审给了 ${score}/10 分，而 ${passScore} 分才算通过：${suggestions}`,
+    `评审给了 ${score}/10 分，而 ${passScore} 分才算通过${suggestions && `：${suggestions}`}`,
   "refusal.pictures": ({ issues }) => `图片不符合验收标准：${issues}`,
   "refusal.image": ({ path, problem }, say) => `图片 ${path} ${say.text(problem)}`,
   "refusal.protected": ({ files, note, text }, say) => `${say.list(files)} 被改动，但它受决定 ${note}（“${text}”）保护`,
