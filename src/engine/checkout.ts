@@ -112,7 +112,7 @@ function hooksOf(run: Run): RunHooks {
     hold: (tree) => run.trees.hold([tree]),
     savedTrees: () => [run.state.start?.tree, run.state.checkpoints.at(-1)?.tree].filter((tree) => tree !== undefined),
     notify: (notice) => notices.set(run, (notices.get(run) ?? new Map()).set(notice.message, notice)),
-    beforeClearing: async (worktree) => void (await rescueUnsaved(run, worktree)),
+    beforeClearing: (worktree) => rescueUnsaved(run, worktree),
   };
 }
 

@@ -134,7 +134,10 @@ async function takeInUnseenWork(run: Run, tree: string): Promise<void> {
   if (task === undefined || !openWork?.unseen) return;
   const seen: RunEvent = { type: "task.merged", task, base: openWork.base, tree };
   const files = (await changesOf(checkoutOf(run).git, { base: openWork.tree, tree })).map(({ path }) => path);
-  if (files.length === 0) return void (await run.record(seen));
+  if (files.length === 0) {
+    await run.record(seen);
+    return;
+  }
   const saved = await saveCheckpoint(
     run,
     { kind: "reconcile", message: speaker(run.state.naming.language)("checkpoint.cut-short"), tree },

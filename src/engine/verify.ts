@@ -28,7 +28,7 @@ export async function verifyAndRepair(run: Run): Promise<void> {
 }
 
 /** Every check of the run, with the test guard. The hidden tests run only once all the rest passes. */
-export function checkEverything(run: Run, tree: string): Promise<CheckResult[]> {
+function checkEverything(run: Run, tree: string): Promise<CheckResult[]> {
   const { state } = run;
   return withChecker(run, async (checker) => {
     const ofTasks = requiredTasks(state)

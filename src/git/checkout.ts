@@ -20,7 +20,7 @@ export interface RunHooks {
   savedTrees(): string[];
   notify(notice: Words): void;
   /** A worktree is about to be cleared. */
-  beforeClearing(worktree: Checkout): Promise<void>;
+  beforeClearing(worktree: Checkout): Promise<unknown>;
 }
 
 /** What is in a folder and in no tree by LongRun's rules, not by the user's. */

@@ -7,7 +7,7 @@ export interface Entry {
   /** The text with LongRun's part, up to date. */
   put(text: string): string;
   /** The text without it; "" if nothing else is left. */
-  take(text: string): string;
+  take: (text: string) => string;
 }
 
 /** The line by which LongRun knows a file for its own. */

@@ -58,7 +58,7 @@ async function capture(name, { script, settings, stopAt }) {
   let output = "";
   child.stdin.end("Do the task.");
   child.stdout.setEncoding("utf8").on("data", (text) => {
-    if (stopAt && text.includes(stopAt) && !output.includes(stopAt)) process.kill(-child.pid, "SIGTERM");
+    if (stopAt && text.includes(stopAt) && !output.includes(stopAt)) process.kill(-Number(child.pid), "SIGTERM");
     output += text;
   });
   await once(child, "close");

@@ -70,7 +70,7 @@ test.for([
   ],
   ["a failure of the default judge", [{ role: "judge", ending: { kind: "timed-out" } }], "copilot"],
 ])("who works after sessions like these: %s", ([, sessions, agent]) => {
-  const state = after(runWith({ agents: ["copilot", "codex"] }), ...sessions);
+  const state = after(runWith({ agents: ["copilot", "codex"] }), ...(sessions as object[]));
   expect(turnFor(state, "worker", NOW)).toEqual({ type: "go", agent });
 });
 

@@ -98,7 +98,7 @@ test("cheap facts come first, and a red check asks for no others", () => {
 });
 
 test("a worker that fixes one of eight tests a session keeps its retries", () => {
-  const failing = [..."12345678"];
+  const failing = "12345678".split("");
   const run = runWith([task("a")]).record({
     type: "tasks.entered",
     tasks: ["a"],

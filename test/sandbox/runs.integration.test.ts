@@ -16,7 +16,7 @@ function sandboxed(ids = ["a"], files = {}, options?) {
     project,
     args,
     escaped: () => existsSync(join(project.outside, "escaped")),
-    async run(script, ...more) {
+    run: async (script, ...more) => {
       const { code, stdout, stderr } = await project.run(...args(script), ...more);
       expect(code, stdout + stderr).toBe(0);
     },

@@ -1,6 +1,6 @@
 const { LONGRUN_FAULTS, LONGRUN_SEED } = process.env;
 
-export const isLong = LONGRUN_FAULTS === "long";
+const isLong = LONGRUN_FAULTS === "long";
 
 /** Options for `fc.assert`. `LONGRUN_FAULTS=long` makes 50 times the runs, and `LONGRUN_SEED` picks other ones. */
 export const fuzzing = (runs) => ({

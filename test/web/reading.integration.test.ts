@@ -61,8 +61,8 @@ describe.skipIf(hasNoBrowser)("reading a run in Chromium", { timeout: 300_000 },
     onTestFinished(() => rmSync(made.root, { recursive: true, force: true }));
     for (const { id } of tasks) await made.attempt(id, 3 + (id.at(-1) % 7));
     await made.after(1, { type: "run.paused", reason: { code: "stopped", message: "Stopped" } });
-    const { start } = testProject();
-    const ui = await startUi({ start: (args) => start(args, { cwd: made.root }) });
+    const project = testProject();
+    const ui = await startUi({ start: (args) => project.start(args, { cwd: made.root }) });
     const page = await visit(ui.url, PHONE);
     expect(await page.locator(".lane").count()).toBe(301);
     await page.locator(".graph a", { hasText: "t200 " }).click();

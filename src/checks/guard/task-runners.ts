@@ -10,7 +10,7 @@ interface TaskRunner {
   files: string[];
   /** Each task's lines. A line is a command or the name of another task. */
   tasksIn(text: string): Map<string, string[]>;
-  restore(before: string, after: string, tasks: Set<string>): string;
+  restore: (before: string, after: string, tasks: Set<string>) => string;
 }
 
 const JSONC_FORMAT: Format = { ...JSON_FORMAT, parse: (text) => parseJsonc(text) };

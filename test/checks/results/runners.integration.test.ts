@@ -10,7 +10,7 @@ import { readIfThere } from "../../../src/system/files.js";
 import { PROJECTS } from "./runner-projects.js";
 
 // A runner that is not on the PATH is left out. CI has these.
-const IN_CI = ["node", "vitest", "python3", "pytest", "xdist"];
+const IN_CI = ["node", "vitest", "python3", "pytest"];
 const PATH = `${process.env.PATH}:${resolve("node_modules/.bin")}`;
 const env = { PATH, HOME: process.env.HOME };
 
