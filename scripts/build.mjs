@@ -93,8 +93,17 @@ writeEntries();
 copySandboxPrograms();
 writeNotices();
 await writeSchemas();
-if (!process.argv.includes("--no-types")) {
+if (!process.argv.includes("--no-types")) writeTypes();
+
+/** Only the declarations that the library's own lead to are kept. */
+function writeTypes() {
   execFileSync("node_modules/.bin/tsc", ["--emitDeclarationOnly"], { stdio: "inherit" });
+  const files = readdirSync("dist/types", { recursive: true }).map((path) => join("dist/types", path));
+  const needed = new Set([join(manifest.exports["."].types)]);
+  for (const file of needed)
+    for (const [, path] of readFileSync(file, "utf8").matchAll(/"(\.\.?\/[^"]+)\.js"/g))
+      needed.add(join(file, "..", `${path}.d.ts`));
+  for (const file of files) if (file.endsWith(".d.ts") && !needed.has(file)) rmSync(file);
   writeFileSync("dist/types/package.json", '{ "type": "module" }\n');
 }
 
@@ -109,8 +118,8 @@ async function writeModule({ path, text }) {
     define: { "import.meta": "importMeta" },
   });
   const source = `(function (module, require, importMeta) {"use strict";\n${code}})\n`;
-  // V8 would leave each function to be compiled at its first call.
-  setFlagsFromString("--no-lazy");
+  // V8 would leave each function to be compiled at its first call. That is soon enough in what starts once and runs long.
+  if (!/^(stdio|openai|acp)-/.test(basename(path))) setFlagsFromString("--no-lazy");
   const script = new Script(source);
   setFlagsFromString("--lazy");
   writeFileSync(path, source);
