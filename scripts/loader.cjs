@@ -9,7 +9,20 @@ const hasBytecode = existsSync(bytecode);
 const importMeta = { dirname: __dirname, filename: __filename, url: pathToFileURL(__filename).href };
 const modules = new Map();
 
+// Each of these takes milliseconds to load, and a quick command imports them without calling them.
+const ON_FIRST_USE = /^(node:)?(child_process|crypto|fs\/promises|timers\/promises)$/;
+const onFirstUse = (name) =>
+  new Proxy(
+    {},
+    {
+      get: (_, key) => require(name)[key],
+      ownKeys: () => Object.keys(require(name)),
+      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+    },
+  );
+
 function load(name) {
+  if (ON_FIRST_USE.test(name)) return onFirstUse(name);
   if (!name.startsWith("./")) return require(name);
   if (!modules.has(name)) {
     const filename = `${__dirname}/code/${name}`;

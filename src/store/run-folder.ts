@@ -18,7 +18,8 @@ export interface RunFolder {
   archived: boolean;
 }
 
-const RUN_ID = /^\d{8}-\d{6}-[\p{Script=Han}\w-]+$/u;
+/** Its name may be Chinese. A Unicode class would say that better, but takes a millisecond to compile. */
+const RUN_ID = /^\d{8}-\d{6}-[\w\u0080-\uffff-]+$/;
 
 export function runFolder(workspace: Workspace, id: string): RunFolder {
   const copyDir = join(copiesDir(workspace), id);

@@ -60,8 +60,8 @@ export class RunSecrets {
   }
 
   /** What was stored, with its commands and names as they were written. A value that is lost stays a placeholder. */
-  revealed<T>(value: T): T {
-    if (JSON.stringify(value).search(PLACEHOLDER) < 0) return value;
+  revealed<T>(value: T, write: (value: T) => string = JSON.stringify): T {
+    if (write(value).search(PLACEHOLDER) < 0) return value;
     const kept = this.#kept();
     const reveal = (placeholder: string, name: string): string => {
       const now = this.#env[name] ?? "";

@@ -142,6 +142,8 @@ export class Run {
 
   /** A tree gets into the state only by an event. The state itself is looked at once, since 0.1 held less. */
   async #holdTrees(before: RunState, events: RunEvent[]): Promise<void> {
+    // A note names no tree, and an agent waits for it.
+    if (events.every(({ type }) => type === "note.added")) return;
     const isFirst = !this.#hasHeld;
     const saved = events.flatMap((event) => (event.type === "checkpoint.saved" ? event.checkpoint : []));
     for (const { tree } of [...(isFirst ? before.checkpoints : []), ...saved]) this.trees.isHeld(tree);
@@ -176,7 +178,7 @@ export class Run {
   }
 
   #adopt(stored: RunState): RunState {
-    const revealed = this.secrets.revealed(stored);
+    const revealed = this.secrets.revealed(stored, serialize);
     this.#isWhole = revealed === stored;
     this.#state = upgraded(revealed);
     return this.#state;

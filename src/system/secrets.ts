@@ -37,7 +37,6 @@ export function redactingSink(env: NodeJS.ProcessEnv, write: (chunk: Buffer) => 
   // Latin-1 has one character a byte, so a chunk may end anywhere and need not be text at all.
   const bytesOf = (text: string) => Buffer.from(text).toString("latin1");
   const secrets = new Map([...secretsOf(env)].map(([secret, name]) => [bytesOf(secret), bytesOf(asVariable(name))]));
-  if (secrets.size === 0) return { write, flush() {} };
   const values = [...secrets.keys()];
   const pattern = anyOf(values);
   let held = "";
@@ -54,8 +53,9 @@ export function redactingSink(env: NodeJS.ProcessEnv, write: (chunk: Buffer) => 
   };
   return {
     write(chunk) {
+      // Done with no secrets too: making text lets V8 free old chunks in time, which keeps peak memory low.
       const text = held + chunk.toString("latin1");
-      const upTo = Math.min(...values.map((secret) => startOfUnfinished(secret, text)));
+      const upTo = Math.min(text.length, ...values.map((secret) => startOfUnfinished(secret, text)));
       if (held === "" && upTo === text.length && text.search(pattern) < 0) write(chunk);
       else release(text, upTo);
     },
@@ -75,10 +75,13 @@ function secretsOf(env: NodeJS.ProcessEnv): Map<string, string> {
   ]);
 }
 
+const NEVER = "(?!)";
+
 /** Longest first, since one secret may begin with another. */
 function anyOf(values: Iterable<string>): RegExp {
   const longestFirst = [...values].sort((a, b) => b.length - a.length);
-  return new RegExp(longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+  const literals = longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(literals.join("|") || NEVER, "g");
 }
 
 function startOfUnfinished(secret: string, text: string): number {

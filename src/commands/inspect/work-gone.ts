@@ -15,7 +15,10 @@ export async function tasksWithWorkGone(folder: RunFolder, state: RunState): Pro
   // A later run may rightly undo what an earlier one did.
   if (state.state === "complete" && findRun(folder.workspace).id !== folder.id) return [];
   const files = new Set(tasks.flatMap((task) => (task.state === "done" && task.work?.files) || []));
-  const changedAt = [...files].reduce((last, file) => Math.max(last, changeTime(join(folder.workspace.root, file))), 0);
+  const changedAt = [...files].reduce(
+    (last, file) => Math.max(last, changeTime(`${folder.workspace.root}/${file}`)),
+    0,
+  );
   if (Math.floor(changedAt) <= Date.parse(accepted.at)) return [];
   const path = join(folder.copyDir, "work-gone");
   const question = JSON.stringify([changedAt, agreed?.tree, completedWorkstreams]);

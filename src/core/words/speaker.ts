@@ -25,6 +25,6 @@ export function counted(count: number, noun: string): string {
 
 /** One word of a shell command. */
 export function quoted(word: string): string {
-  if (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) return word;
+  if (/^[\w\u4e00-\u9fff@%+=:,./-]+$/.test(word)) return word;
   return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }

@@ -1,15 +1,10 @@
 import type { Words } from "../schema.js";
-import { counted, type Lines } from "../speaker.js";
+import { counted, type Lines, quoted } from "../speaker.js";
 
 type Named = { id: string };
 type Files = { files: string[] };
 type Choice = { name: string; candidates: string[] };
 type Bulk = { names: string[]; megabytes: number; files: number };
-
-/** For a shell. */
-export function quoted(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 export function deleting(refs: string[], gitDir?: string): string {
   return refs.map((ref) => `git ${gitDir ? `--git-dir ${quoted(gitDir)} ` : ""}update-ref -d ${ref}`).join(" && ");

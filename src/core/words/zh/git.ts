@@ -1,5 +1,5 @@
-import { deleting, type git as english, quoted } from "../en/git.js";
-import type { Translation } from "../speaker.js";
+import { deleting, type git as english } from "../en/git.js";
+import { quoted, type Translation } from "../speaker.js";
 
 export const git: Translation<typeof english> = {
   "git.no-repository": ({ root }) => `提交需要 git 仓库，但 ${root} 不是仓库。请在仓库中启动运行，或去掉 --commit。`,
