@@ -2,7 +2,8 @@ import type { CheckResult } from "./check.js";
 import type { RunEvent } from "./events.js";
 import type { Facts, Harm } from "./facts.js";
 import { isSupervised, taskOf } from "./queries.js";
-import type { Remark, RunState } from "./state.js";
+import { remarkMade } from "./records.js";
+import type { RunState } from "./state.js";
 import type { Evidence, Proof, Refusal, Submission, Task, Verdict, Work } from "./task.js";
 import { oneLine, someOf } from "./text.js";
 import { type Words, words } from "./words/index.js";
@@ -132,7 +133,7 @@ function accepted(work: Case, { accept: evidence, proof }: Extract<Ruling, { acc
     .filter((one) => one.isWhollyUndone && taskOf(state, one.task)?.reopenings === 0)
     .map((one) => reopening(one.task, words("task.undone-by", { task: task.id }), true));
   const remarks = [...doubtsAbout(work), ...(delivery.notCommitted ? [delivery.notCommitted] : [])].map(
-    (said): RunEvent => ({ type: "remark.made", remark: { kind: "notice", task: task.id, ...said } satisfies Remark }),
+    (said): RunEvent => remarkMade("notice", said, task.id),
   );
   return { events: [acceptance, ...reopenings, ...warnings(work, harm!, true), ...remarks] };
 }

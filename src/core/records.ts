@@ -1,6 +1,7 @@
-import type { RecordEvent } from "./events.js";
+import type { RecordEvent, RunEvent } from "./events.js";
 import { NOT_VERIFIED, withMissionTerms } from "./new-run.js";
 import type { Note, Remark, RunState } from "./state.js";
+import type { Words } from "./words/schema.js";
 
 /** What a run keeps beside its tasks: memory, checkpoints, remarks and documents. */
 export function applyToRecords(state: RunState, event: RecordEvent, at: string): RunState {
@@ -58,4 +59,8 @@ export function addNote(state: RunState, note: Omit<Note, "id" | "at">, at: stri
 export function addRemark(state: RunState, remark: Remark): RunState {
   const known = state.remarks.some(({ message, task }) => message === remark.message && task === remark.task);
   return known ? state : { ...state, remarks: [...state.remarks, remark] };
+}
+
+export function remarkMade(kind: Remark["kind"], said: Words, task?: string): RunEvent {
+  return { type: "remark.made", remark: { kind, ...said, task } };
 }

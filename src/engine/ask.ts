@@ -7,6 +7,7 @@ import { holdSession, LOG_FILE } from "../roles/session.js";
 import { nextSessionFolder, orderFor, siteFor } from "./sites.js";
 import type { Who } from "../core/events.js";
 import { accountOf, isProviderFailure, nameOf, type Turn, turnFor } from "../core/limits.js";
+import { remarkMade } from "../core/records.js";
 import { problemOf } from "../core/session-ended.js";
 import type { Role } from "../core/session.js";
 import type { Run } from "../store/run.js";
@@ -91,7 +92,7 @@ async function tellOfEdits(run: Run, edits: Work, role: Role, task?: string): Pr
   const say = speaker(run.state.naming.language);
   const message = say("checkpoint.before-role", { role: say(`role.${role}`) });
   const checkpoint = { kind: "reconcile", message, tree: edits.base } as const;
-  await saveCheckpoint(run, checkpoint, [{ type: "remark.made", remark: { kind: "notice", task, ...said } }]);
+  await saveCheckpoint(run, checkpoint, [remarkMade("notice", said, task)]);
 }
 
 /** Someone who asks by hand has decided to try now, whatever held the agent before. */

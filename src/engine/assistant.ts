@@ -1,3 +1,4 @@
+import { remarkMade } from "../core/records.js";
 import { type Words, words } from "../core/words/index.js";
 import { statSync } from "node:fs";
 import { join } from "node:path";
@@ -55,7 +56,7 @@ export async function withoutAssistant(
   task?: string,
 ): Promise<undefined> {
   const said = words(`remark.no-${wanted}`, { problem: oneLine(problem, 200) });
-  await run.record({ type: "remark.made", remark: { kind: "assistant", ...said, task } });
+  await run.record(remarkMade("assistant", said, task));
   return undefined;
 }
 

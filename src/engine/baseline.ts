@@ -2,6 +2,7 @@ import { EVERY_FAILURE } from "../checks/checker.js";
 import { failureOf, vouchesForNothing } from "../core/acceptance.js";
 import type { RunEvent } from "../core/events.js";
 import { editsAreWork, isSupervised, openTasks, ownChecks, runWideChecks, taskInTree } from "../core/queries.js";
+import { remarkMade } from "../core/records.js";
 import type { Task } from "../core/task.js";
 import { speaker, words } from "../core/words/index.js";
 import { headOf } from "../git/git.js";
@@ -23,7 +24,7 @@ export async function recordBaseline(run: Run): Promise<void> {
     .filter((result) => vouchesForNothing(result) && isLeftRed(result.name))
     .map((result): RunEvent => {
       const said = words("remark.suite-unreadable", { failure: failureOf(result) });
-      return { type: "remark.made", remark: { kind: "notice", ...said } };
+      return remarkMade("notice", said);
     });
   await saveCheckpoint(run, { kind: "start", message: speaker(run.state.naming.language)("checkpoint.start"), tree }, [
     { type: "run.explored", tree, head, checks },

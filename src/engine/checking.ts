@@ -7,6 +7,7 @@ import { type GuardTerms, matcherOf } from "../checks/guard/originals.js";
 import { ResultCache } from "../checks/result-cache.js";
 import type { Check, CheckResult } from "../core/check.js";
 import { openTasks, requiredTasks, runWideChecks } from "../core/queries.js";
+import { remarkMade } from "../core/records.js";
 import type { RunState } from "../core/state.js";
 import type { Task } from "../core/task.js";
 import { oneLine } from "../core/text.js";
@@ -32,12 +33,12 @@ export async function withChecker<T>(run: Run, work: (checker: Checker) => Promi
   const checker = new Checker({
     ...documentSiteOf(run),
     cache: resultCacheOf(run),
-    site: (cwd) => ({ ...siteOf(run, cwd), workspace: run.folder.workspace.root }),
+    site: (cwd) => siteOf(run, cwd),
     copy: { dir: worktreePath(run, name), remove: () => removeRunWorktree(run, name) },
     hiddenTests: dir === undefined ? undefined : { dir, commands: suiteOf(run.state) },
     onFlaky(command) {
       const said = words("remark.flaky", { name: oneLine(command, 160) });
-      return run.record({ type: "remark.made", remark: { kind: "flaky", ...said } });
+      return run.record(remarkMade("flaky", said));
     },
   });
   try {

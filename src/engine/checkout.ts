@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs
 import { basename, dirname, join } from "node:path";
 import { LongRunError } from "../core/errors.js";
 import type { RunEvent } from "../core/events.js";
+import { remarkMade } from "../core/records.js";
 import { type Words, words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
@@ -103,7 +104,7 @@ export function noticesOf(run: Run): RunEvent[] {
 
 function asRemarks(run: Run, said: Words[]): RunEvent[] {
   const isNews = ({ message }: Words): boolean => !run.state.remarks.some((old) => old.message === run.redact(message));
-  return said.filter(isNews).map((notice) => ({ type: "remark.made", remark: { kind: "notice", ...notice } }));
+  return said.filter(isNews).map((notice) => remarkMade("notice", notice));
 }
 
 function hooksOf(run: Run): RunHooks {

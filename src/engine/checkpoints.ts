@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { RunEvent } from "../core/events.js";
+import { remarkMade } from "../core/records.js";
 import type { Checkpoint, RunState } from "../core/state.js";
 import type { Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
@@ -73,7 +74,7 @@ export async function keepAside(run: Run, edits: Work, why: Words | string, task
   const message = english.text(why);
   const saved = await saveCheckpoint(run, { kind: "set-aside", message, task, tree: edits.base, without: edits.tree });
   const said = words("git.set-aside", { why, files, id: saved.id });
-  await run.record({ type: "remark.made", remark: { kind: "set-aside", ...said, task } });
+  await run.record(remarkMade("set-aside", said, task));
   return saved;
 }
 

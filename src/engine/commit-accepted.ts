@@ -1,4 +1,5 @@
 import { LongRunError } from "../core/errors.js";
+import { remarkMade } from "../core/records.js";
 import type { RunState } from "../core/state.js";
 import type { Task, Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
@@ -17,11 +18,7 @@ export async function commitAcceptedWork(run: Run): Promise<void> {
       throw new LongRunError("bad-input", words("run.commit-refused", about));
     }
     const files = outcome.leftOut.filter((path) => path !== run.state.options.tasks);
-    if (files.length > 0)
-      await run.record({
-        type: "remark.made",
-        remark: { kind: "notice", task: task.id, ...words("git.left-uncommitted", { files }) },
-      });
+    if (files.length > 0) await run.record(remarkMade("notice", words("git.left-uncommitted", { files }), task.id));
     if (isLast && outcome.commit)
       await run.record({ type: "tasks.committed", tasks: [task.id], commit: outcome.commit });
   }

@@ -4,6 +4,7 @@ import { trySummary } from "./assistant.js";
 import { documentSiteOf } from "./checking.js";
 import { checklistChecks, closedDuringRun } from "../checks/documents/checklist.js";
 import type { RunEvent } from "../core/events.js";
+import { remarkMade } from "../core/records.js";
 import type { Run } from "../store/run.js";
 import { saveCheckpoint } from "./checkpoints.js";
 import { checkoutOf, gitOf } from "./checkout.js";
@@ -68,7 +69,7 @@ async function lostEdits(run: Run, tree: string): Promise<RunEvent[]> {
     kept.has(path) || status === "deleted" || !byWorkers.has(path) ? [] : path,
   );
   const said = words("remark.edits-undone", { files: lost, commit: first.commit.slice(0, 10), checkpoint: first.id });
-  return lost.length > 0 ? [{ type: "remark.made", remark: { kind: "set-aside", ...said } }] : [];
+  return lost.length > 0 ? [remarkMade("set-aside", said)] : [];
 }
 
 async function closedBoxes(run: Run): Promise<RunEvent[]> {
@@ -79,7 +80,7 @@ async function closedBoxes(run: Run): Promise<RunEvent[]> {
     if (ticked.length > 0) said.push(words("remark.ticked", { name, boxes: ticked }));
     if (unticked.length > 0) said.push(words("remark.unticked", { name, boxes: unticked }));
   }
-  return said.map((one) => ({ type: "remark.made", remark: { kind: "ticked", ...one } }));
+  return said.map((one) => remarkMade("ticked", one));
 }
 
 async function summaryOf(run: Run, ending: Ending): Promise<RunEvent[]> {

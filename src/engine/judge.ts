@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Facts, Opinion } from "../core/facts.js";
 import { turnFor } from "../core/limits.js";
+import { remarkMade } from "../core/records.js";
 import type { Role } from "../core/session.js";
 import type { Task, Work } from "../core/task.js";
 import { oneLine } from "../core/text.js";
@@ -52,7 +53,7 @@ export async function judgeWork(run: Run, task: Task, work: Work, facts: Partial
   if (secondOpinion) {
     // The redo gets a verdict of its own, and the report is still to show this.
     const said = words("remark.assistant-disagreed", { opinion: oneLine(secondOpinion, 300) });
-    await run.record({ type: "remark.made", remark: { kind: "assistant", ...said, task: task.id } });
+    await run.record(remarkMade("assistant", said, task.id));
   }
   const { score, suggestions } = verdict;
   const said = words("refusal.judge", { score, passScore, suggestions: oneLine(suggestions.join("; "), 200) });

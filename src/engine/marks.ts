@@ -6,6 +6,7 @@ import { overlay } from "../git/overlay.js";
 import { resultCacheOf } from "./checking.js";
 import { resolve } from "node:path";
 import { LongRunError } from "../core/errors.js";
+import { remarkMade } from "../core/records.js";
 import type { Task } from "../core/task.js";
 import type { Run } from "../store/run.js";
 import { isInside, readIfThere } from "../system/files.js";
@@ -59,7 +60,7 @@ export async function takeInNewTasks(run: Run): Promise<boolean> {
     import("../task-files/read.js"),
   ]);
   const tell = async (said: Words): Promise<false> => {
-    await run.record({ type: "remark.made", remark: { kind: "notice", ...said } });
+    await run.record(remarkMade("notice", said));
     return false;
   };
   try {

@@ -2,6 +2,7 @@ import { modelAskedFor } from "../agents/model-request.js";
 import { parseAgent } from "../agents/spec.js";
 import type { RunEvent, Who } from "../core/events.js";
 import { agentsFor, candidates, covers, liveHolds, nameOf, saidBy } from "../core/limits.js";
+import { remarkMade } from "../core/records.js";
 import type { Role } from "../core/session.js";
 import type { RunState } from "../core/state.js";
 import { words } from "../core/words/index.js";
@@ -84,7 +85,7 @@ function unmetWish({ state, mission }: Run, models: RunState["models"]): RunEven
   if (!agent || !wish || fits(models[agent]?.[0], wish)) return [];
   const said = words("agents.model-not-chosen", { wish, agent: nameOf({ agent }) });
   const isNews = !state.remarks.some(({ message }) => message === said.message);
-  return isNews ? [{ type: "remark.made", remark: { kind: "notice", ...said } }] : [];
+  return isNews ? [remarkMade("notice", said)] : [];
 }
 
 function fits(model: string | undefined, wanted: string): boolean {

@@ -13,6 +13,7 @@ import {
   taskInTree,
 } from "../core/queries.js";
 import { type Reopening, reopeningsOf, type Scope, suspectsAfter } from "../core/reconcile.js";
+import { remarkMade } from "../core/records.js";
 import type { RunState } from "../core/state.js";
 import { speaker, words } from "../core/words/index.js";
 import type { Git } from "../git/git.js";
@@ -92,12 +93,7 @@ async function reconcileAt(run: Run, scope: Scope, found: string): Promise<{ tre
   const events: RunEvent[] =
     ground.clashes.length === 0
       ? []
-      : [
-          {
-            type: "remark.made",
-            remark: { kind: "notice", task: owner?.id, ...words("remark.edits-overlap", { files: ground.clashes }) },
-          },
-        ];
+      : [remarkMade("notice", words("remark.edits-overlap", { files: ground.clashes }), owner?.id)];
   if (isThorough && taken.tree === tree && (isSupervised(state) || isGone)) {
     const now = await withChecker(run, (checker) => checker.run(tree, runWideChecks(state)));
     events.push({ type: "run.reconciled", tree, recheck, agreed: { ...taken, checks: now, seen: undefined } });
@@ -144,5 +140,5 @@ async function takeInUnseenWork(run: Run, tree: string): Promise<void> {
     [seen],
   );
   const said = words("remark.unseen-edits", { files: files.slice(0, 50), checkpoint: saved.id });
-  await run.record({ type: "remark.made", remark: { kind: "notice", task, ...said } });
+  await run.record(remarkMade("notice", said, task));
 }

@@ -56,7 +56,7 @@ export class RunningAttempts {
     const state = await this.run.refresh();
     const branch = branchOf(this.run.folder.workspace);
     if (state.state === "running" && branch !== state.branch && !state.options.worktree) {
-      const said = words("run.branch-switched", { from: state.branch ?? "none", to: branch ?? "none" });
+      const said = words("run.branch-switched", { from: state.branch, to: branch });
       this.halt(new Halt({ code: "branch-switched", ...said }));
     }
     const isOver = state.state !== "running" || isPastDeadline(state, this.run.clock.now());

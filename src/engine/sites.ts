@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { CommandSite } from "../checks/command.js";
 import type { Who } from "../core/events.js";
+import { remarkMade } from "../core/records.js";
 import type { Role } from "../core/session.js";
 import { type Order, type Site, termsFor, withholdGitHubTokens } from "../roles/session.js";
 import type { Run } from "../store/run.js";
@@ -49,6 +50,7 @@ export function siteFor(
 export function siteOf(run: Run, cwd: string): CommandSite {
   return {
     cwd,
+    workspace: run.folder.workspace.root,
     env: run.folder.workspace.env,
     owner: ownerOf(run),
     signal: run.signal,
@@ -67,7 +69,7 @@ export function recordDenials(run: Run, denials: Denial[], task?: string): Promi
       .map((denial) => wordsFor(denial, options))
       .filter(({ message }) => !told.some((remark) => remark.message === message))
       .slice(0, Math.max(0, MOST_DENIALS - told.length))
-      .map((said) => ({ type: "remark.made", remark: { kind: "sandbox", ...said, task } }));
+      .map((said) => remarkMade("sandbox", said, task));
   });
 }
 

@@ -14,7 +14,7 @@ export interface GuardTerms {
 
 /** What some work did to the test baseline in `work.base`, and the trees in which that is undone. */
 export interface Originals {
-  /** TestBaseline files that were changed or deleted, and runner settings that were added. */
+  /** Files of the test baseline that were changed or deleted, and runner settings that were added. */
   edited: string[];
   newTests: string[];
   mayDefineChecks: string[];

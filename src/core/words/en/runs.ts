@@ -40,8 +40,10 @@ export const runs = {
   "run.where-to-work": ({ dir }: { dir: string }) =>
     `Edit the run's files in ${dir}, and call longrun from your own folder.`,
   "run.archived": ({ run }: { run: string }) => `Run ${run} is archived, and can only be read. Start a new one.`,
-  "run.branch-switched": ({ from, to }: { from: string; to: string }, say) =>
-    `The branch changed from ${from} to ${to} during the run. Switch back, or stay, and then type: ${say.command("resume")}`,
+  "run.branch-switched": ({ from, to }: { from: string | null; to: string | null }, say) =>
+    to
+      ? `The branch changed from ${from ?? "none"} to ${to} during the run. Switch back, or stay, and then type: ${say.command("resume")}`
+      : `Git left the branch ${from} during the run, as it does in a rebase. Finish the rebase or switch back, and then type: ${say.command("resume")}`,
   "run.disk": ({ cause }: { cause: string }, say) =>
     `The disk is full or cannot be written (${cause}). Make room or give access, then type: ${say.command("resume")}`,
   "run.fault": ({ cause }: { cause: string }, say) =>

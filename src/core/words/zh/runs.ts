@@ -32,7 +32,9 @@ export const runs: Translation<typeof english> = {
   "run.where-to-work": ({ dir }) => `请在 ${dir} 中编辑这次运行的文件，并在你自己的目录里调用 longrun。`,
   "run.archived": ({ run }) => `运行 ${run} 已归档，只能查看。请开始一次新的运行。`,
   "run.branch-switched": ({ from, to }, say) =>
-    `运行期间分支从 ${from} 换到了 ${to}。请切回去或留在这里，然后输入：${say.command("resume")}`,
+    to
+      ? `运行期间分支从 ${from ?? "无分支"} 换到了 ${to}。请切回去或留在这里，然后输入：${say.command("resume")}`
+      : `运行期间 git 离开了分支 ${from}，变基时就会这样。请完成变基或切回该分支，然后输入：${say.command("resume")}`,
   "run.disk": ({ cause }, say) =>
     `磁盘已满或无法写入（${cause}）。请腾出空间或开放权限，然后输入：${say.command("resume")}`,
   "run.fault": ({ cause }, say) => `LongRun 出错：${cause}。没有丢失任何东西。要重试，请输入：${say.command("resume")}`,
