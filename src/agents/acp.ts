@@ -1,6 +1,7 @@
 import { PassThrough } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
 import { messageOf } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 import type { Session } from "./adapter.js";
 import { LINGER_MS } from "./cli-stream.js";
 import { shellError } from "./cmd.js";
@@ -48,12 +49,11 @@ export async function run(session: Session): Promise<void> {
   else session.outcome.error = shellError(exit);
 }
 
-async function converse(agent: acp.ClientContext, { request }: Session): Promise<acp.PromptResponse> {
+async function converse(agent: acp.ClientContext, { request, fail }: Session): Promise<acp.PromptResponse | void> {
   const { initialize, session } = acp.methods.agent;
   const { agentCapabilities } = await agent.request(initialize, { protocolVersion: acp.PROTOCOL_VERSION });
-  if (request.images?.length && !agentCapabilities?.promptCapabilities?.image) {
-    throw acp.RequestError.invalidParams("This agent takes no images.");
-  }
+  if (request.images?.length && !agentCapabilities?.promptCapabilities?.image)
+    return fail(words("failure.blind", { agent: "acp" }));
   const { sessionId } = await agent.request(session.new, { cwd: request.cwd, mcpServers: [] });
   const images = inlineImages(request).map((image) => ({ type: "image" as const, ...image }));
   return agent.request(session.prompt, { sessionId, prompt: [{ type: "text", text: request.prompt }, ...images] });
@@ -106,7 +106,7 @@ class Turn {
     const stopReason = answer.text("stopReason");
     outcome.spend.tokens = sumOf([answer], "usage.totalTokens");
     if (!this.calledTools && ERROR_AS_REPLY.test(said)) outcome.error = { message: said };
-    else if (stopReason !== "end_turn") outcome.error = { message: `The agent ended its turn early: ${stopReason}.` };
+    else if (stopReason !== "end_turn") outcome.error = words("failure.ended-early", { reason: stopReason });
     this.flush();
   }
 

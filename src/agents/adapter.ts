@@ -1,4 +1,5 @@
 import type { Activity, Role, Spend } from "../core/session.js";
+import type { Words } from "../core/words/index.js";
 import type { ProcessRequest, ProcessResult } from "../system/process.js";
 import type { Sandbox } from "../system/sandbox/sandbox.js";
 import type { ProviderError } from "./failure.js";
@@ -51,7 +52,7 @@ export interface Session {
   /** The outcome is known: the process has this long to leave by itself. Returns the way to take that back. */
   settle(graceMs: number): () => void;
   /** Ends the session now with this error, whatever the process says as it goes. */
-  fail(error: ProviderError): void;
+  fail: (error: ProviderError) => void;
 }
 
 interface Outcome {
@@ -71,7 +72,7 @@ export type Launch = Pick<ProcessRequest, "command" | "args" | "input" | "onStdo
 
 export interface Exit extends ProcessResult {
   /** The end of stderr or, if there was none, how the process ended. */
-  complaint: string;
+  complaint: Words;
 }
 
 /** Carries out one session and fills in `session.outcome`. */

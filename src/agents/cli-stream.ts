@@ -1,6 +1,7 @@
 import { redactor } from "../system/secrets.js";
 import type { Launch, Session } from "./adapter.js";
 import { oneLine } from "../core/text.js";
+import { words, type Words } from "../core/words/index.js";
 import { type Fields, jsonLines } from "./json-lines.js";
 
 /** How long a CLI may stay after its final result. */
@@ -22,7 +23,7 @@ export async function runCli(session: Session, launch: Omit<Launch, "command">, 
   const exit = await session.run({ ...launch, args, command: session.program, onStdout });
   onStdout(Buffer.from("\n"));
   if (reader.concluded && !exit.exitCode) return;
-  session.outcome.error ??= { message: exit.complaint, codes: exit.ending === "not-found" ? ["not_installed"] : [] };
+  session.outcome.error ??= { ...exit.complaint, codes: exit.ending === "not-found" ? ["not_installed"] : [] };
 }
 
 /** Reports tool calls. The end of one gives only its id, so its name and command are kept from its start. */
@@ -51,6 +52,11 @@ export class ToolCalls {
       });
     return call;
   }
+}
+
+/** The agent's own words for its failure, if it has any. */
+export function reasonOf(agent: string, message: string | undefined): Words {
+  return message ? { message } : words("failure.no-reason", { agent });
 }
 
 /** `[name, value]`, or nothing when there is no value. */

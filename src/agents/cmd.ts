@@ -19,6 +19,6 @@ export async function run(session: Session): Promise<void> {
 
 /** 126 and 127 mean a missing agent only from our own shell: a script passes on those of the commands inside it. */
 export function shellError({ exitCode, complaint }: Exit): ProviderError {
-  const missing = (exitCode === 126 || exitCode === 127) && /^\/bin\/sh: /m.test(complaint);
-  return { message: complaint, codes: missing ? ["not_installed"] : [] };
+  const missing = (exitCode === 126 || exitCode === 127) && /^\/bin\/sh: /m.test(complaint.message);
+  return { ...complaint, codes: missing ? ["not_installed"] : [] };
 }

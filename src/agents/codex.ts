@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { findProgram } from "../system/programs.js";
 import type { Session } from "./adapter.js";
-import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader } from "./cli-stream.js";
+import { LINGER_MS, option, PATIENCE_MS, reasonOf, runCli, type StreamReader } from "./cli-stream.js";
 import { classify } from "./failure.js";
 import { type Fields, sumOf } from "./json-lines.js";
 
@@ -50,7 +50,7 @@ class CodexStream implements StreamReader {
       case "error":
         return this.readError(event.text("message") ?? "");
       case "turn.failed":
-        return session.fail({ message: event.text("error.message") ?? "Codex failed and gave no reason." });
+        return session.fail(reasonOf("Codex", event.text("error.message")));
       case "turn.completed":
         this.concluded = true;
         session.outcome.error = undefined;

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { words } from "../core/words/index.js";
 import type { Session } from "./adapter.js";
-import { LINGER_MS, option, PATIENCE_MS, runCli, type StreamReader, ToolCalls } from "./cli-stream.js";
+import { LINGER_MS, option, PATIENCE_MS, reasonOf, runCli, type StreamReader, ToolCalls } from "./cli-stream.js";
 import { creditsOf, readUsage } from "./copilot-usage.js";
 import type { ProviderError } from "./failure.js";
 import { describeCall, Fields } from "./json-lines.js";
@@ -65,7 +66,7 @@ class CopilotStream implements StreamReader {
     if (credits === 0) return;
     outcome.spend.credits = credits;
     if (this.hasAnswered || credits < request.remaining.credits!) return;
-    this.session.fail({ message: "The run's AI credits are spent.", codes: ["session_quota_exceeded"] });
+    this.session.fail({ ...words("failure.out-of-credits"), codes: ["session_quota_exceeded"] });
   }
 
   read(event: Fields): void {
@@ -93,7 +94,7 @@ class CopilotStream implements StreamReader {
         return this.readError(data);
       case "abort":
         // The result that follows claims exit code 0.
-        if (!this.concluded) outcome.error ??= { message: "Copilot was interrupted before it finished." };
+        if (!this.concluded) outcome.error ??= words("failure.interrupted", { agent: "Copilot" });
         return;
       case "session.autopilot_stopped":
         return this.conclude(data.text("reason") !== "error");
@@ -132,11 +133,11 @@ class CopilotStream implements StreamReader {
 
   /** With the user's own provider, the error has lost the code that the failed call had. */
   private readError(data: Fields): void {
-    const message = data.text("message") ?? "Copilot reported an error.";
+    const said = reasonOf("Copilot", data.text("message"));
     const [callCode, ...callOthers] = this.lastCallFailure?.codes ?? [];
     const codes = [data.text("errorCode"), callCode, data.text("errorType"), data.number("statusCode"), ...callOthers];
-    this.session.outcome.error = { message, codes, offersAuto: data.flag("eligibleForAutoSwitch") };
-    this.session.report({ type: "error", message });
+    this.session.outcome.error = { ...said, codes, offersAuto: data.flag("eligibleForAutoSwitch") };
+    this.session.report({ type: "error", message: said.message });
   }
 
   private say(text: string | undefined): void {

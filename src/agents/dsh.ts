@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Words } from "../core/words/index.js";
 import { boundedText } from "../system/capped-log.js";
 import type { Session } from "./adapter.js";
 import type { ProviderError } from "./failure.js";
@@ -41,9 +42,9 @@ export async function run(session: Session): Promise<void> {
   }
 }
 
-function errorIn(complaint: string): ProviderError {
-  const [, status, code = ""] = /^dsh: (?:HTTP_(\d+)|([A-Z_]+)): /m.exec(complaint) ?? [];
-  return { message: complaint, codes: [status ?? CODES[code]] };
+function errorIn(complaint: Words): ProviderError {
+  const [, status, code = ""] = /^dsh: (?:HTTP_(\d+)|([A-Z_]+)): /m.exec(complaint.message) ?? [];
+  return { ...complaint, codes: [status ?? CODES[code]] };
 }
 
 function asArgument(prompt: string, folder: string): string {

@@ -1,10 +1,10 @@
 import type { AgentFailure } from "../core/session.js";
+import type { Words } from "../core/words/index.js";
 import { resetTimeIn } from "./reset-time.js";
 import { loose, unwrap } from "./wrapped-text.js";
 
 /** An error of the agent or its provider. Never the model's prose, nor a tool's output. */
-export interface ProviderError {
-  message: string;
+export interface ProviderError extends Words {
   /** Its typed fields (code, type, HTTP status), the most telling first. */
   codes?: (string | number | null | undefined)[];
   /** A typed reset time, in milliseconds since the epoch. */
@@ -121,8 +121,8 @@ export function classify(error: ProviderError, now: number): AgentFailure {
     .find((rows) => rows.length > 0);
   const text = unwrap(error.message);
   const row = (typed ?? ROWS).find((each) => each.text.test(text)) ?? typed?.at(-1);
-  const { message, offersAuto } = error;
-  const failure: AgentFailure = { class: row?.class ?? "unknown", message, ...(offersAuto && { offersAuto }) };
+  const { message, line, offersAuto } = error;
+  const failure: AgentFailure = { class: row?.class ?? "unknown", message, line, ...(offersAuto && { offersAuto }) };
   if (!LIFTS_BY_ITSELF.has(failure.class)) return failure;
   const reset = new Date(error.resetAt ?? resetTimeIn(error.message, now) ?? Number.NaN);
   return Number.isNaN(reset.getTime()) ? failure : { ...failure, resetAt: reset.toISOString() };

@@ -1,10 +1,11 @@
 import OpenAI, { APIConnectionError, APIError } from "openai";
 import { messageOf } from "../core/errors.js";
+import { words } from "../core/words/index.js";
 import type { Session } from "./adapter.js";
 import { LONGEST_TIMER_MS } from "./cli-stream.js";
 import type { ProviderError } from "./failure.js";
 import { inlineImages } from "./images.js";
-import { openAiService } from "./openai-service.js";
+import { type OpenAiService, openAiService } from "./openai-service.js";
 
 const CUT_OFF = new Set(["length", "content_filter"]);
 
@@ -23,8 +24,22 @@ const withoutTimeouts: Dispatcher = {
 /** One question to an OpenAI-compatible service. It has no tools, and sees only the prompt and the images. */
 export async function run(session: Session): Promise<void> {
   const { request, outcome } = session;
-  const { baseUrl, key, keyVariable, defaultModel } = openAiService(request.env, request.providers);
-  if (!key) return session.fail({ message: `${keyVariable} is not set.`, codes: [401] });
+  const service = openAiService(request.env, request.providers);
+  const { key, keyVariable } = service;
+  if (!key) return session.fail({ ...words("failure.no-key", { variable: keyVariable }), codes: [401] });
+  const failure = await ask(session, service).catch((error: unknown) => providerError(error, request.now()));
+  if (!failure || session.signal.aborted) return;
+  // A key from a file is in no variable, so nothing else would hide it.
+  outcome.error = { ...failure, message: failure.message.replaceAll(key, `\${${keyVariable}}`) };
+  session.log(`\n${outcome.error.message}\n`);
+  session.report({ type: "error", message: outcome.error.message });
+}
+
+async function ask(
+  session: Session,
+  { baseUrl, key, defaultModel }: OpenAiService,
+): Promise<ProviderError | undefined> {
+  const { request, outcome } = session;
   const images = inlineImages(request).map(({ mimeType, data }) => ({
     type: "image_url" as const,
     image_url: { url: `data:${mimeType};base64,${data}` },
@@ -42,37 +57,28 @@ export async function run(session: Session): Promise<void> {
     // With OPENAI_LOG set, it would write to standard output, among JSON or MCP messages.
     logLevel: "off",
   });
-  try {
-    const stream = await client.chat.completions.create(
-      {
-        model: request.model ?? defaultModel ?? "",
-        messages: [{ role: "user", content }],
-        stream: true,
-        stream_options: { include_usage: true },
-      },
-      { signal: session.signal },
-    );
-    let ending: string | undefined;
-    for await (const chunk of stream) {
-      const choice = chunk.choices?.[0];
-      const text = choice?.delta?.content ?? "";
-      session.log(text);
-      if (outcome.reply.length < session.maxReplyBytes) outcome.reply += text;
-      outcome.model = chunk.model || outcome.model;
-      outcome.spend.tokens = chunk.usage?.total_tokens ?? outcome.spend.tokens;
-      ending = choice?.finish_reason || ending;
-    }
-    if (!ending) throw new Error("The stream ended before the answer did.");
-    if (CUT_OFF.has(ending)) outcome.error = { message: `The service cut its answer off: ${ending}.` };
-    session.report({ type: "text", text: outcome.reply });
-  } catch (error) {
-    if (session.signal.aborted) return;
-    const failure = providerError(error, request.now());
-    // A key from a file is in no variable, so nothing else would hide it.
-    outcome.error = { ...failure, message: failure.message.replaceAll(key, `\${${keyVariable}}`) };
-    session.log(`\n${outcome.error.message}\n`);
-    session.report({ type: "error", message: outcome.error.message });
+  const stream = await client.chat.completions.create(
+    {
+      model: request.model ?? defaultModel ?? "",
+      messages: [{ role: "user", content }],
+      stream: true,
+      stream_options: { include_usage: true },
+    },
+    { signal: session.signal },
+  );
+  let ending: string | undefined;
+  for await (const chunk of stream) {
+    const choice = chunk.choices?.[0];
+    const text = choice?.delta?.content ?? "";
+    session.log(text);
+    if (outcome.reply.length < session.maxReplyBytes) outcome.reply += text;
+    outcome.model = chunk.model || outcome.model;
+    outcome.spend.tokens = chunk.usage?.total_tokens ?? outcome.spend.tokens;
+    ending = choice?.finish_reason || ending;
   }
+  if (!ending) return { ...words("failure.stream-ended"), codes: ["connection_error"] };
+  session.report({ type: "text", text: outcome.reply });
+  return CUT_OFF.has(ending) ? words("failure.cut-off", { reason: ending }) : undefined;
 }
 
 function providerError(error: unknown, now: number): ProviderError {

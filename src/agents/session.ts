@@ -40,7 +40,7 @@ const MESSAGE_CHARS = 2000;
 const DETAIL_CHARS = 500;
 const OUT_OF_TIME: AgentFailure = {
   class: "budget",
-  message: "The run's time is used up.",
+  ...words("failure.out-of-time"),
   resumeWith: ["--max-time", "MORE"],
 };
 
@@ -80,10 +80,10 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
   };
   try {
     const lostImage = request.images?.find((image) => !existsSync(resolve(request.cwd, image)));
-    if (AGENTS[kind].program && !session.program) session.fail({ message: `The agent ${kind} is not installed.` });
-    else if (lostImage) session.fail({ message: `The image ${lostImage} is not there.` });
-    else if (request.images?.length && !AGENTS[kind].takesImages)
-      session.fail({ message: `The agent ${kind} cannot see images. Name another with --assistant.` });
+    if (AGENTS[kind].program && !session.program)
+      session.fail({ ...words("failure.not-installed", { agent: kind }), codes: ["not_installed"] });
+    else if (lostImage) session.fail(words("failure.no-image", { path: lostImage }));
+    else if (request.images?.length && !AGENTS[kind].takesImages) session.fail(words("failure.blind", { agent: kind }));
     else await (await ADAPTERS[kind]()).run(session);
   } finally {
     watch.close();
@@ -95,13 +95,16 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
   if (watch.interruption === "out-of-time") return { ...result, ending: { kind: "failed", failure: OUT_OF_TIME } };
   if (watch.interruption) return { ...result, ending: { kind: watch.interruption } };
   if (error) {
-    const failure = await failureOf({ ...error, message: clipped(error.message) }, kind, request);
+    const message = clipped(error.message);
+    // The fields of a line would still hold what was hidden or cut.
+    const line = message === error.message ? error.line : undefined;
+    const failure = await failureOf({ ...error, message, line }, kind, request);
     const ifUnchanged = failure.class === "unknown" && !calledTools ? failure : undefined;
     return { ...result, ending: { kind: "failed", failure }, ifUnchanged };
   }
   // A command of the user's own may well be silent.
   const isSilent = kind !== "cmd" && !calledTools && reply.trim() === "";
-  const silence = isSilent ? ({ class: "unknown", message: "The agent ended without a word." } as const) : undefined;
+  const silence = isSilent ? ({ class: "unknown", ...words("failure.silent") } as const) : undefined;
   return {
     ...result,
     ending: { kind: "finished" },
@@ -110,8 +113,8 @@ export async function runSession(request: SessionRequest): Promise<SessionResult
 }
 
 function unapproved(call: string): AgentFailure {
-  const message = `It was refused ${call}, because a policy makes it ask for approval.`;
-  return { class: "account-refused", message, ...withFix(words("agents.lift-approval-policy")) };
+  const fix = withFix(words("agents.lift-approval-policy"));
+  return { class: "account-refused", ...words("failure.needs-approval", { call }), ...fix };
 }
 
 async function runAgentProcess(launch: Launch, request: SessionRequest, log: CappedLog, watch: Watch): Promise<Exit> {
@@ -137,9 +140,12 @@ async function runAgentProcess(launch: Launch, request: SessionRequest, log: Cap
   // Clearing up after an agent takes time too, which must not turn its exit into a time-out.
   if (result.ending === "exited") watch.interruption = undefined;
   const lastLines = stderr.text().trim().split("\n").slice(-COMPLAINT_LINES).join("\n").slice(-MESSAGE_CHARS);
-  if (result.ending === "not-found") return { ...result, complaint: `${launch.command} could not be started.` };
-  const how = result.exitCode === null ? "was killed" : `exited with code ${result.exitCode}`;
-  return { ...result, complaint: lastLines || `The agent ${how} and gave no reason.` };
+  if (result.ending === "not-found")
+    return { ...result, complaint: words("failure.not-started", { command: launch.command }) };
+  return {
+    ...result,
+    complaint: lastLines ? { message: lastLines } : words("failure.exited", { exitCode: result.exitCode }),
+  };
 }
 
 async function failureOf(error: ProviderError, kind: AgentKind, request: SessionRequest): Promise<AgentFailure> {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { EXIT } from "../core/errors.js";
-import type { Say } from "../core/words/index.js";
+import { english, type Say, type Words } from "../core/words/index.js";
 import type { Applied } from "../commands/history/apply.js";
 import { plainLine } from "../views/plain.js";
 import { commandOnRun, here, type RunFlag, replying, terminalSpeaker } from "./command.js";
@@ -9,19 +9,26 @@ export function addApplyCommand(program: Command): void {
   commandOnRun(program, "apply [run]", "bring the work of a --worktree run into your folder").action(
     replying(async (wanted: string | undefined, flags: RunFlag) => {
       const applied = await (await import("../commands/history/apply.js")).applyRun(here(), wanted ?? flags.run);
+      const { rescued, uncommitted, refused } = applied;
+      const inEnglish = {
+        rescued: rescued.map(english.text),
+        uncommitted: uncommitted.map(english.text),
+        refused: refused?.message,
+      };
       const say = terminalSpeaker();
-      const rescued = applied.rescued.map((said) => say.text(said));
-      const lines = [...linesOf(applied, say), ...rescued].map((line) => plainLine(line));
       return {
-        json: { ...applied, rescued },
-        lines,
-        exit: applied.conflicts.length > 0 || applied.refused ? EXIT.failed : EXIT.ok,
+        json: { ...applied, ...inEnglish },
+        lines: [...linesOf(applied, say), ...rescued].map((line) => plainLine(say.text(line))),
+        exit: applied.conflicts.length > 0 || refused ? EXIT.failed : EXIT.ok,
       };
     }),
   );
 }
 
-function linesOf({ state, files, conflicts, commits, uncommitted, refused, worktree }: Applied, say: Say): string[] {
+function linesOf(
+  { state, files, conflicts, commits, uncommitted, refused, worktree }: Applied,
+  say: Say,
+): (Words | string)[] {
   const isOver = state === "complete" && conflicts.length === 0;
   const where = worktree ? [say(isOver ? "git.worktree-stays" : "git.worktree-is", { dir: worktree })] : [];
   if (conflicts.length > 0)

@@ -82,10 +82,11 @@ export function addDiffCommand(program: Command): void {
 async function listCheckpoints(message: string[], { run }: RunFlag): Promise<Reply> {
   if (message.length > 0) throw new LongRunError("bad-input", words("git.list-takes-no-message"));
   const { checkpoints } = await readStatus(findRun(here(), run));
+  const say = terminalSpeaker();
   const rows = checkpoints.map(({ id, at, kind, task, message }) => [
     id,
     localTime(at),
-    plainLine(kind === "task" ? `task ${task}` : kind, 40),
+    plainLine(kind === "task" ? say("git.of-task", { task: task! }) : say("git.checkpoint-kind", { kind }), 40),
     plainLine(message, 80),
   ]);
   return { json: checkpoints, lines: (await import("../views/columns.js")).columns(rows) };

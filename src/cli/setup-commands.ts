@@ -19,7 +19,7 @@ export function addSetupCommands(program: Command): void {
           import("../hosts/doctor.js"),
         ]);
         const report = await doctor({ ...flags, workspace: here(), say }, hosts);
-        return { json: report, lines: doctorLines(report.checks, say), exit: report.ok ? EXIT.ok : EXIT.usage };
+        return { json: report, lines: await doctorLines(report.checks, say), exit: report.ok ? EXIT.ok : EXIT.usage };
       }),
     );
 
@@ -34,16 +34,13 @@ export function addSetupCommands(program: Command): void {
     );
 }
 
-function doctorLines(findings: Finding[], say: Say): string[] {
-  const width = Math.max(...findings.map(({ name }) => name.length));
-  const row = (mark: string, name: string, text: string): string =>
-    `${mark.padEnd(5)}${name.padEnd(width)}  ${plainLine(text)}`;
-  const failed = new Set(findings.flatMap(({ name, state }) => (state === "failed" ? name : [])));
-  return [
-    ...findings.flatMap(({ name, state, detail, fix }) => [
-      row(MARKS[state], name, detail),
-      ...(fix ? [row("", "", fix)] : []),
-    ]),
-    failed.size > 0 ? say("doctor.not-ready", { names: [...failed] }) : say("doctor.ready"),
-  ];
+async function doctorLines(findings: Finding[], say: Say): Promise<string[]> {
+  const { columns } = await import("../views/columns.js");
+  const named = findings.map((finding) => ({ ...finding, name: say("doctor.name", finding) }));
+  const rows = named.flatMap(({ name, state, detail, fix }) => [
+    [MARKS[state].padEnd(5) + name, plainLine(detail)],
+    ...(fix ? [["", plainLine(fix)]] : []),
+  ]);
+  const failed = new Set(named.flatMap(({ name, state }) => (state === "failed" ? name : [])));
+  return [...columns(rows), failed.size > 0 ? say("doctor.not-ready", { names: [...failed] }) : say("doctor.ready")];
 }

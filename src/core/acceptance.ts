@@ -63,7 +63,8 @@ export function failureOf(result: CheckResult, failed: string[] = result.failed)
   const about = { name, tests: tests.map((test) => oneLine(test, 120)), more: failed.length - tests.length };
   const why = said ?? cause ?? (tests.length > 0 ? words("check.tests", about) : undefined);
   if (kind === "hidden") return words("check.hidden-fails", { why });
-  if (kind !== "command") return words("check.gate-fails", { kind, name, problem: oneLine(result.output, 160) });
+  if (kind !== "command")
+    return said ?? words("check.gate-fails", { kind, name, problem: oneLine(result.output, 160) });
   if (!withOriginals) return words("check.fails", { name, why });
   if (withOriginals.length > 0)
     return words("check.fails-with-originals", { name, files: withOriginals.slice(0, 50), why });

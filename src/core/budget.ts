@@ -47,7 +47,7 @@ export function unmeasured({ options }: RunState, spend: Spend): AgentFailure | 
   if (!flag) return undefined;
   return {
     class: "budget",
-    message: "It did not report what it spent.",
+    ...words("failure.unmeasured"),
     ...withFix(words("agents.use-another-budget", { flag })),
     resumeWith: [flag, "none", "--max-sessions", "40"],
   };

@@ -79,8 +79,10 @@ function costOf({ task, submission, work, facts }: Case, ruling: Partial<Objecti
     return { type: "task.continued", ...about, why: "progress", refusal, failing: progress };
   if (outcome === "done" || blocks || verdict || ruling.isFinal) return refused(refusal!);
   if (outcome === "blocked") return { type: "task.blocked", ...about, question: detail };
-  if (outcome === "failed")
-    return refused({ kind: "failed", ...words("refusal.agent-failed", { error: oneLine(detail, 300) }), detail });
+  if (outcome === "failed") {
+    const error = submission.said ?? oneLine(detail, 300);
+    return refused({ kind: "failed", ...words("refusal.agent-failed", { error }), detail });
+  }
   if (outcome === "timed-out") {
     const advice = "Its edits are kept. Work in smaller steps, and start nothing that waits for input.";
     return refused({ kind: "timed-out", ...(submission.said ?? { message: detail }), detail: advice });

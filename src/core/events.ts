@@ -118,7 +118,7 @@ interface AttemptStart {
 
 export type SessionEvent =
   | { type: "models.listed"; models: Record<string, string[]> }
-  | ({ type: "model.switched"; why: string } & Who)
+  | ({ type: "model.switched"; why: string; said?: Words } & Who)
   /** `log` is the session's raw output, from the run folder. */
   | ({ type: "session.started"; role: Role; task?: string; log: string } & Who & Partial<AttemptStart>)
   | { type: "session.placed"; task: string; where: string; doing?: string; starts?: number }

@@ -1,7 +1,7 @@
 import { budgetReached } from "./budget.js";
 import type { Who } from "./events.js";
 import type { Options } from "./options.js";
-import { fixOf } from "./failure-fix.js";
+import { fixOf, saidOf } from "./failure-fix.js";
 import type { AgentFailure, Role } from "./session.js";
 import type { Hold, Reason, RunState } from "./state.js";
 import type { Task } from "./task.js";
@@ -141,8 +141,8 @@ function liftsAt(hold: Hold): number {
   return hold.until === null ? Number.MAX_SAFE_INTEGER : Date.parse(hold.until);
 }
 
-export function saidBy(hold: Hold): string {
-  return `${nameOf(hold)}: ${oneLine(hold.failure.message, 300)}`;
+export function saidBy(hold: Hold): Words {
+  return words("failure.of", { agent: nameOf(hold), why: saidOf(hold.failure) });
 }
 
 function waitFor(state: RunState, hold: Hold, now: number): Turn {
@@ -155,7 +155,7 @@ function waitFor(state: RunState, hold: Hold, now: number): Turn {
   if (budgetReached(state, liftsAt(hold))) {
     return pause("budget", words("agents.wait-past-max-time", { ...wait, limit: formatDuration(maxTime!) }));
   }
-  return { type: "wait", until: hold.until!, why: wait.said, said: { message: wait.said } };
+  return { type: "wait", until: hold.until!, why: wait.said.message, said: wait.said };
 }
 
 function pauseFor(hold: Hold, role: Role, flag: string): Turn {

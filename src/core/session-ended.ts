@@ -1,11 +1,12 @@
 import { addSpend, unmeasured } from "./budget.js";
 import type { SessionEvent, Who } from "./events.js";
+import { saidOf } from "./failure-fix.js";
 import { isProviderFailure, namedJudge, withHold } from "./limits.js";
 import type { AgentFailure, Ending } from "./session.js";
 import type { Remark, RunState } from "./state.js";
 import { withTask } from "./task-rules.js";
 import { oneLine } from "./text.js";
-import { words } from "./words/index.js";
+import { type Words, words } from "./words/index.js";
 
 type Ended = Extract<SessionEvent, { type: "session.ended" }>;
 
@@ -44,7 +45,7 @@ export function ended(state: RunState, event: Ended, at: string): RunState {
   if (event.ending.kind === "stopped") return paid;
   const planning =
     role === "planner" && event.ending.kind !== "finished"
-      ? { ...state.planning, rejections: state.planning.rejections + 1, problem: problemOf(event.ending) }
+      ? { ...state.planning, rejections: state.planning.rejections + 1, problem: problemOf(event.ending).message }
       : state.planning;
   const holds = paid.recoveryState.holds.filter((hold) => hold.agent !== agent || !hold.failure.inARow);
   const served = {
@@ -56,8 +57,8 @@ export function ended(state: RunState, event: Ended, at: string): RunState {
   return silence ? withHold(served, { agent, model }, silence, Date.parse(at)) : served;
 }
 
-export function problemOf(ending: Ending): string {
-  return ending.kind === "failed" ? oneLine(ending.failure.message, 300) : "it did not answer in time";
+export function problemOf(ending: Ending): Words {
+  return ending.kind === "failed" ? saidOf(ending.failure) : words("failure.too-slow");
 }
 
 /** A worker uses up retries, and so does the planner of a run. A named judge has none, so any failure holds it. */
@@ -67,5 +68,5 @@ function holdingFailure(state: RunState, { role, ending }: Ended): AgentFailure 
   // The default judge is the worker's agent, which must stay free to work.
   const isOptional = role === "assistant" || (role === "judge" && !namedJudge(state.options));
   if (hasRetries || isOptional || ending.kind === "finished" || ending.kind === "stopped") return undefined;
-  return ending.kind === "failed" ? ending.failure : { class: "unknown", message: problemOf(ending) };
+  return ending.kind === "failed" ? ending.failure : { class: "unknown", ...problemOf(ending) };
 }

@@ -27,8 +27,8 @@ export const AgentFailure = z.object({
     "too-long",
     "unknown",
   ]),
-  /** The agent's own words. */
-  message: z.string(),
+  /** The agent's own words or, with a `line`, LongRun's. */
+  ...Words.shape,
   /** When the agent said that the limit lifts, in ISO form. */
   resetAt: z.string().optional(),
   /** Copilot's limit does not count for its model `auto`. */

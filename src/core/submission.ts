@@ -1,3 +1,4 @@
+import { saidOf } from "./failure-fix.js";
 import { isProviderFailure } from "./limits.js";
 import type { Ending } from "./session.js";
 import type { RunState } from "./state.js";
@@ -30,7 +31,8 @@ function outcomeOf({ options }: RunState, { ending, report }: SessionsEnd): Subm
   if (ending.kind === "stopped") return said ?? { outcome: "interrupted" };
   if (ending.kind === "failed" && isProviderFailure(ending.failure)) return doubt ?? { outcome: "limited" };
   if (doubt) return doubt;
-  if (ending.kind === "failed") return { outcome: "failed", detail: ending.failure.message };
+  if (ending.kind === "failed")
+    return { outcome: "failed", detail: ending.failure.message, said: saidOf(ending.failure) };
   const timeOut =
     ending.kind === "idle"
       ? words("refusal.idle", { time: formatDuration(options.idleTimeout) })

@@ -77,7 +77,8 @@ export async function ask(
     run.signal.throwIfAborted();
     if (ending.kind === "finished") return { reply };
     const isHeld = ending.kind === "failed" && isProviderFailure(ending.failure);
-    return { problem: `${nameOf(who)}: ${problemOf(ending)}`, isHeld };
+    const said = words("failure.of", { agent: nameOf(who), why: problemOf(ending) });
+    return { problem: said.message, said, isHeld };
   });
 }
 

@@ -1,7 +1,7 @@
 import { STOPPED } from "./halt.js";
 import { LongRunError } from "../core/errors.js";
 import type { Reason } from "../core/state.js";
-import { english, words } from "../core/words/index.js";
+import { type Words, words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { requireNoSupervisor } from "../store/supervisor-lock.js";
 import { liveSupervisor, workLockOf } from "../store/supervisor-record.js";
@@ -17,8 +17,8 @@ import { takeOver } from "./take-over.js";
 export const HOSTED: Reason = { code: "hosted", ...words("run.by-hand") };
 
 /** A person who works on a run with `--worktree` must be told where. */
-export function whereToWork(run: Run): string[] {
-  return run.state.options.worktree ? [english("run.where-to-work", { dir: worktreePath(run, RUN_WORKTREE) })] : [];
+export function whereToWork(run: Run): Words[] {
+  return run.state.options.worktree ? [words("run.where-to-work", { dir: worktreePath(run, RUN_WORKTREE) })] : [];
 }
 
 /** For what runs checks or moves files with no supervisor: one at a time, on a run that is in one piece. */

@@ -67,10 +67,10 @@ export function modelSwitch(run: Run, role: Role, who: Who): RunEvent[] {
   if (isBefore(who)) return [];
   const hold = liveHolds(run.state, run.clock.now()).findLast((one) => covers(one, before));
   const isListed = candidates(run.state, role).some(isBefore) || before.agent === run.state.options.escalate;
-  const usual = isListed ? "it comes first, and is free" : "the options changed";
-  const other =
-    role === "worker" && who.agent === run.state.options.escalate ? "the first agent failed this task" : usual;
-  return [{ type: "model.switched", ...who, why: hold ? saidBy(hold) : other }];
+  const isStronger = role === "worker" && who.agent === run.state.options.escalate;
+  const usual = isListed ? "switch.first-is-free" : "switch.options-changed";
+  const said = hold ? saidBy(hold) : words(isStronger ? "switch.escalated" : usual);
+  return [{ type: "model.switched", ...who, why: said.message, said }];
 }
 
 function askedInJournal(run: Run): Partial<Record<Role, Who>> {

@@ -5,6 +5,7 @@ import { LongRunError } from "../core/errors.js";
 import { isHalfRewound } from "../core/queries.js";
 import type { Task } from "../core/task.js";
 import { oneLine } from "../core/text.js";
+import type { Deed } from "../core/words/en/roles.js";
 import { Run } from "../store/run.js";
 import { archivedCopy, findRun } from "../store/run-folder.js";
 import { makeFolders } from "../store/state-file.js";
@@ -60,10 +61,8 @@ export function withFilesAtHalts(run: Run): Run {
 }
 
 /** The agent works and LongRun decides, so a session of a run may not change that run's terms or start another. */
-export function refuseAgents({ env }: Pick<Workspace, "env">, deed: string): void {
-  if (!env.LONGRUN_ROLE) return;
-  const fix = "Do your task, or report `blocked` with your question in the file that LONGRUN_REPORT names.";
-  throw new LongRunError("forbidden", `An agent of a run (LONGRUN_ROLE is set) may not ${deed}. ${fix}`);
+export function refuseAgents({ env }: Pick<Workspace, "env">, deed: Deed): void {
+  if (env.LONGRUN_ROLE) throw new LongRunError("forbidden", words("roles.forbidden", { deed }));
 }
 
 /** A task by its id, or by a prefix that fits only one. */

@@ -5,6 +5,7 @@ import { version } from "../../package.json";
 import type { Attempt, AttemptOutcome, Place } from "../engine/places/place.js";
 import { LOG_FILE } from "../roles/session.js";
 import { LongRunError } from "../core/errors.js";
+import { saidOf } from "../core/failure-fix.js";
 import { liftsByItself } from "../core/limits.js";
 import { FLEET_QUEUE } from "../core/queries.js";
 import { words } from "../core/words/index.js";
@@ -126,7 +127,10 @@ function limitsJudge(run: Run): (outcome: AttemptOutcome) => AttemptOutcome {
     if (!isForLong || isFleetAtWork(run, worker)) return outcome;
     return {
       ...outcome,
-      ending: { kind: "failed", failure: { ...failure, message: `on ${worker}: ${failure.message}` } },
+      ending: {
+        kind: "failed",
+        failure: { ...failure, ...words("failure.on-worker", { worker, why: saidOf(failure) }) },
+      },
     };
   };
 }

@@ -73,7 +73,7 @@ export function planIn(reply: string, root: string, state?: RunState): Plan {
   const value = values.findLast((one) => Object.hasOwn(one as object, "tasks")) ?? values.at(-1);
   if (value === undefined) throw new LongRunError("bad-input", words("plan.no-json"));
   const { deliverables, ...extras } = Extras.parse(value);
-  const tasks = state ? revisedTasks(value, state, "The plan") : tasksFromValue(value, "The plan");
+  const tasks = state ? revisedTasks(value, state) : tasksFromValue(value);
   if (!state && tasks.every((task) => task.optional)) throw new LongRunError("bad-input", words("plan.all-optional"));
   return {
     ...extras,
@@ -92,14 +92,14 @@ export function questionIn(reply: string): string | undefined {
 }
 
 /** Tasks that take the place of a run's open ones. They may depend on those that stay, without listing them. */
-export function revisedTasks(value: unknown, { tasks }: RunState, source: string): TaskSpec[] {
+export function revisedTasks(value: unknown, { tasks }: RunState): TaskSpec[] {
   const listed = z.object({ tasks: z.array(z.looseObject({ id: z.unknown().optional() })) }).safeParse(value)
     .data?.tasks;
-  if (!listed) return tasksFromValue(value, source);
+  if (!listed) return tasksFromValue(value);
   const ids = new Set(listed.map(({ id }) => String(id)));
   const staying = tasks.filter((task) => !isInPlan(task) && !ids.has(task.id)).map(({ id, title }) => ({ id, title }));
   if (listed.length + staying.length === 0) return [];
-  return tasksFromValue({ tasks: [...staying, ...listed] }, source).slice(staying.length);
+  return tasksFromValue({ tasks: [...staying, ...listed] }).slice(staying.length);
 }
 
 /** A task as a task file would hold it, without its empty fields. */

@@ -48,12 +48,9 @@ export function renderMissionFile(mission: Mission, language: "en" | "zh"): stri
 }
 
 /** The plan in a mission file, whose `tasks` may be empty. Undefined for any other text: an ordinary mission. */
-export function readMissionFile(
-  text: string,
-  name: string,
-): Pick<Mission, "deliverables" | "checks" | "tasks"> | undefined {
+export function readMissionFile(text: string): Pick<Mission, "deliverables" | "checks" | "tasks"> | undefined {
   if (!/^[\uFEFF \t]*<!--\s*LONGRUN:MISSION\s*-->[ \t]*$/m.test(text)) return undefined;
-  const source = { name, text };
+  const source = { text };
   const { items, prose } = outlineOf(text);
   const passages = [...prose, ...items.filter((item) => !item.parent)].sort((a, b) => a.start - b.start);
   const under = (section: Section) => passages.filter((passage) => sectionOf(passage) === section);

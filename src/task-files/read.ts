@@ -27,10 +27,10 @@ export function readTaskFile(path: string): TaskSpec[] {
   return readPlan(path).tasks;
 }
 
-/** The tasks of JSON that is already parsed, such as a planner's reply. `source` opens the message of a refusal. */
-export function tasksFromValue(value: unknown, source: string): TaskSpec[] {
+/** The tasks of a plan that is already parsed, such as a planner's reply. */
+export function tasksFromValue(value: unknown): TaskSpec[] {
   const refuse = (_: unknown, problem: Words) =>
-    new LongRunError("bad-input", words("task-file.problem", { place: source, problem }));
+    new LongRunError("bad-input", words("task-file.problem-in-plan", { problem }));
   return soundTasks(dataTasks(value, DATA_FORMATS, refuse).tasks, refuse);
 }
 

@@ -6,9 +6,9 @@ import { readText } from "../system/text.js";
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 
-/** A user's text, and what to call it in a message. */
+/** A user's text, and the path of its file if it has one. */
 export interface Source {
-  name: string;
+  name?: string;
   text: string;
 }
 
@@ -39,8 +39,11 @@ export function readSource(path: string): Source {
 }
 
 export function problemAt(source: Source, offset: number, problem: Words): LongRunError {
-  const place = `${source.name}:${lineCounter(source.text)(offset)}`;
-  return new LongRunError("bad-input", words("task-file.problem", { place, problem }));
+  const lineNumber = lineCounter(source.text)(offset);
+  const said = source.name
+    ? words("task-file.problem", { place: `${source.name}:${lineNumber}`, problem })
+    : words("task-file.problem-at-line", { lineNumber, problem });
+  return new LongRunError("bad-input", said);
 }
 
 /** Gives the line number of each offset, when asked in rising order. */

@@ -76,7 +76,7 @@ function news(entry: JournalEntry, state: RunState, say: Say): string | undefine
     case "session.placed":
       return entry.where === FLEET_QUEUE && entry.doing ? `! ${routine(entry, state, say)}` : undefined;
     case "model.switched":
-      return say("event.switched", { agent: nameOf(entry), why: entry.why });
+      return say("event.switched", { agent: nameOf(entry), why: say.text(entry.said ?? entry.why) });
     case "remark.made":
       return `! ${aboutTask(entry.remark.task, say.text(entry.remark), say)}`;
     case "drift.checked": {
@@ -155,7 +155,7 @@ function costOf({ task, timeMs, spend }: Of<"session.ended">, say: Say): string 
 function endingOf({ role: id, ending }: Of<"session.ended">, say: Say): string {
   const role = say(`role.${id}`);
   if (ending.kind !== "failed") return say(`event.session.${ending.kind}`, { role });
-  return say("event.session.failed", { role, kind: ending.failure.class, why: ending.failure.message });
+  return say("event.session.failed", { role, kind: ending.failure.class, why: say.text(ending.failure) });
 }
 
 /** A watch waits between all of its beats, which is no news. */

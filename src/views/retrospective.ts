@@ -67,7 +67,7 @@ function breaches(entry: JournalEntry, say: Say): string[] {
 function interruptions(entry: JournalEntry, say: Say): string[] {
   if (entry.type === "task.blocked") return [aboutTask(`${entry.task} ${say("state.blocked")}`, entry.question, say)];
   if (entry.type === "session.ended" && entry.ending.kind === "failed") {
-    return [aboutTask(entry.task, entry.ending.failure.message, say)];
+    return [aboutTask(entry.task, say.text(entry.ending.failure), say)];
   }
   const isPause = entry.type === "run.paused" && entry.reason.code !== "hosted";
   return isPause ? [aboutTask(say("state.paused"), say.text(entry.reason), say)] : [];

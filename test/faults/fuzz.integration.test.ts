@@ -256,7 +256,7 @@ describe("task files", () => {
     const list = fc.dictionary(fc.constantFrom("tasks", "userStories", "issues"), fc.array(item, { maxLength: 2 }));
     fc.assert(
       fc.property(fc.oneof(fc.jsonValue(), list), (value) =>
-        expectSound(unlessRefused(() => tasksFromValue(value, "plan")) ?? []),
+        expectSound(unlessRefused(() => tasksFromValue(value)) ?? []),
       ),
       fuzzing(40),
     );

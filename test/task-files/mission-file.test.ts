@@ -46,7 +46,7 @@ test("reads a person's edits", () => {
     .replace("- `npm test`\n", "- `npm test`\n\n```sh\nnpm run lint\n```\n")
     .replace("- `docs/export.md`", "* docs/CSV export.md")
     .replaceAll("\n", "\r\n");
-  expect(readMissionFile(edited, "p.md")).toMatchObject({
+  expect(readMissionFile(edited)).toMatchObject({
     deliverables: ["docs/CSV export.md"],
     checks: ["npm test", "npm run lint"],
     tasks: [
@@ -58,14 +58,12 @@ test("reads a person's edits", () => {
 });
 
 test("text without the marker is an ordinary mission", () => {
-  expect(readMissionFile("Say what `<!-- LONGRUN:MISSION -->` is for.\n## Tasks\n- [ ] a", "p.md")).toBeUndefined();
+  expect(readMissionFile("Say what `<!-- LONGRUN:MISSION -->` is for.\n## Tasks\n- [ ] a")).toBeUndefined();
 });
 
 test("a broken edit is refused by line", () => {
-  expect(() => readMissionFile(rendered.replace("`npm test`", "it works"), "p.md")).toThrow(/p\.md:16: .*backticks/);
-  expect(() => readMissionFile(rendered.replace("{#model}", ""), "p.md")).toThrow(
-    /p\.md:25: .*"model", which is unknown/,
-  );
+  expect(() => readMissionFile(rendered.replace("`npm test`", "it works"))).toThrow(/Line 16: .*backticks/);
+  expect(() => readMissionFile(rendered.replace("{#model}", ""))).toThrow(/Line 25: .*"model", which is unknown/);
 });
 
 test("awkward text survives the round trip", () => {
@@ -108,7 +106,7 @@ test("awkward text survives the round trip", () => {
   fc.assert(
     fc.property(mission, fc.constantFrom("en", "zh"), (value, language) => {
       const { deliverables, checks, tasks } = value;
-      expect(readMissionFile(renderMissionFile(value, language), "p.md")).toEqual({ deliverables, checks, tasks });
+      expect(readMissionFile(renderMissionFile(value, language))).toEqual({ deliverables, checks, tasks });
     }),
     fuzzing(60),
   );

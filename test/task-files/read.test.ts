@@ -155,8 +155,8 @@ describe("JSON and YAML", () => {
       { id: 1, title: "a" },
       { title: "b", dependsOn: 1 },
     ];
-    expect(tasksFromValue({ tasks }, "The plan")).toEqual([task("1", "a"), task("t2", "b", { dependsOn: ["1"] })]);
-    expect(() => tasksFromValue([{ id: "a" }], "The plan")).toThrow('The plan: Task 1: "title" is missing. Add it.');
+    expect(tasksFromValue({ tasks })).toEqual([task("1", "a"), task("t2", "b", { dependsOn: ["1"] })]);
+    expect(() => tasksFromValue([{ id: "a" }])).toThrow('The plan: Task 1: "title" is missing. Add it.');
   });
 
   test("the JSON Schema requires only a title", () => {

@@ -2,9 +2,9 @@ import type { JournalEntry } from "../../core/events.js";
 import type { Checkpoint } from "../../core/state.js";
 import type { Refusal, Task } from "../../core/task.js";
 import { oneLine } from "../../core/text.js";
-import { english } from "../../core/words/index.js";
+import { type Words, words } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
-import { type Committed, commitWork, describeLeftOut } from "../../engine/commit.js";
+import { type Committed, commitWork } from "../../engine/commit.js";
 import { uncommittedWork } from "../../engine/commit-accepted.js";
 import { messageFor } from "../../engine/deliver.js";
 import { commitWayBack } from "../../engine/finish-rewind.js";
@@ -13,13 +13,13 @@ export interface Commits {
   /** With `--commit`: those that were made, oldest first. */
   commits: string[];
   /** What stays uncommitted, and why. */
-  uncommitted: string[];
+  uncommitted: Words[];
   /** Why a commit, and all after it, could not be made. */
-  refused?: string;
+  refused?: Words;
 }
 
 interface Step {
-  name: string;
+  name: Words;
   tasks: Task[];
   make: () => Promise<Committed | { refusal: Refusal }>;
   /** The commit that stands for it if it has nothing to commit. */
@@ -32,12 +32,14 @@ export async function commitApplied(run: Run): Promise<Commits> {
   for (const { name, tasks, make, otherwise } of stepsOf(run)) {
     const outcome = await make();
     if ("refusal" in outcome) {
-      const { message, detail } = outcome.refusal;
-      const why = [message, oneLine(detail, 300)].filter(Boolean).join(": ");
-      return { ...made, refused: english("git.not-committed-from", { name, why }) };
+      const { message, line, detail } = outcome.refusal;
+      return {
+        ...made,
+        refused: words("git.not-committed-from", { name, why: { message, line }, detail: oneLine(detail, 300) }),
+      };
     }
     const leftOut = outcome.leftOut.filter((path) => path !== run.state.options.tasks);
-    if (leftOut.length > 0) made.uncommitted.push(describeLeftOut(leftOut));
+    if (leftOut.length > 0) made.uncommitted.push(words("git.left-uncommitted", { files: leftOut }));
     if (outcome.isNew) made.commits.push(outcome.commit!);
     const commit = outcome.commit ?? otherwise;
     if (commit) await run.record({ type: "tasks.committed", tasks: tasks.map(({ id }) => id), commit });
@@ -48,7 +50,7 @@ export async function commitApplied(run: Run): Promise<Commits> {
 function stepsOf(run: Run): Step[] {
   const journal = run.journal();
   const waiting = uncommittedWork(run.state).map(({ task, work, isLast }) => ({
-    name: `task ${task.id}`,
+    name: words("git.of-task", { task: task.id }),
     tasks: isLast ? [task] : [],
     make: () => commitWork(run, work, messageFor(task)),
     turn: journal.findLastIndex(
@@ -62,7 +64,7 @@ function stepsOf(run: Run): Step[] {
   if (!applied || !rewound || rewound.index < applied.index) return waiting;
   const to = run.state.checkpoints.find(({ id }) => id === rewound.checkpoint)!;
   const wayBack: Step = {
-    name: `the rewind to ${to.id}`,
+    name: words("git.of-rewind", { id: to.id }),
     tasks: waiting.flatMap(({ turn, tasks }) => (turn < rewound.index ? tasks : [])),
     make: () => commitWayBack(run, standingAt(run, journal.slice(0, applied.index)), to),
     otherwise: committed.commit,

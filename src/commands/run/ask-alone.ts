@@ -1,10 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fixOf } from "../../core/failure-fix.js";
 import { holdSession, type Order, termsFor } from "../../roles/session.js";
 import { agentsFor, nameOf } from "../../core/limits.js";
 import { problemOf } from "../../core/session-ended.js";
 import type { Role } from "../../core/session.js";
+import { words, type Words } from "../../core/words/index.js";
 import { reapOnDeath } from "../../system/process.js";
 import { type Answer, oneAtATime, type Question } from "../../engine/ask.js";
 import { modelWanted } from "../../engine/models.js";
@@ -25,7 +27,7 @@ export async function askAlone(
   const folder = mkdtempSync(join(tmpdir(), "longrun-ask-"));
   const env = { ...workspace.env, PWD: workspace.root };
   const site = { cwd: workspace.root, env, owner: "alone", folder, signal, now: () => clock.now(), onActivity() {} };
-  const problems: string[] = [];
+  const failures: Words[] = [];
   const callOff = reapOnDeath();
   try {
     for (const agent of agentsFor(first, role)) {
@@ -37,10 +39,11 @@ export async function askAlone(
         holdSession(order, { ...site, sandbox }),
       );
       if (ending.kind === "finished") return { reply };
-      const fix = ending.kind === "failed" && ending.failure.fix;
-      problems.push(`${nameOf(who)}: ${problemOf(ending)}${fix ? ` (${fix})` : ""}`);
+      const fix = ending.kind === "failed" ? fixOf(ending.failure) : undefined;
+      failures.push(words("failure.of", { agent: nameOf(who), why: problemOf(ending), fix }));
     }
-    return { problem: problems.join("; ") || "No agent is installed" };
+    const said = words("failure.several", { failures });
+    return { problem: said.message, said };
   } finally {
     callOff();
     rmSync(folder, { recursive: true, force: true });

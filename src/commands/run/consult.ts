@@ -5,6 +5,7 @@ import { requiredTasks, taskOf } from "../../core/queries.js";
 import type { Role } from "../../core/session.js";
 import type { RunState } from "../../core/state.js";
 import { shorten } from "../../core/text.js";
+import { words, type Words } from "../../core/words/index.js";
 import opinionTemplate from "../../roles/prompts/second-opinion.md?raw";
 import { clip, LANGUAGE_NAMES, type Material, render } from "../../roles/render.js";
 import reviewTemplate from "../../roles/prompts/review.md?raw";
@@ -50,10 +51,7 @@ export function scoreWork(
   return consulting(how, given.task, async (adviser) => {
     const { run, state } = adviser;
     const task = taskOf(state, given.task);
-    if (!task && !given.result) {
-      const problem = "That is the id of no task, so there is no diff to score";
-      throw new LongRunError("bad-input", `${problem}. Give a task's id, or the work itself as \`result\`.`);
-    }
+    if (!task && !given.result) throw new LongRunError("bad-input", words("roles.nothing-to-score"));
     const criteria = [task?.title ?? given.task, ...(task?.criteria ?? []), given.criteria]
       .filter(Boolean)
       .join("\n- ");
@@ -74,8 +72,7 @@ export function reviewWork(
 ): Promise<{ approved: boolean; issues: string[] }> {
   return consulting(how, given.plan, async (adviser) => {
     const { run, state } = adviser;
-    if (!run && !given.results)
-      throw new LongRunError("bad-input", "There is no run to review. Give the work itself as `plan` and `results`.");
+    if (!run && !given.results) throw new LongRunError("bad-input", words("roles.nothing-to-review"));
     const tasks = requiredTasks(state).map((task) => `${task.id}: ${task.title} (${task.evidence ?? task.state})`);
     return verdictOf(adviser, Approval, reviewTemplate, [
       ...described("The mission", run?.mission),
@@ -133,7 +130,7 @@ export async function runIfAny(workspace: Workspace, wanted: string | undefined)
 async function verdictOf<T>(adviser: Adviser, form: Form<T>, template: string, material: Material[]): Promise<T> {
   const prompt = render(template, { material, passScore: adviser.state.options.passScore });
   const answer = await verdictFrom((asked) => adviser.ask({ prompt: asked }), prompt, form, material);
-  if ("problem" in answer) throw noAnswer(answer.problem);
+  if ("problem" in answer) throw noAnswer(answer.said ?? answer.problem);
   return answer.verdict;
 }
 
@@ -146,17 +143,17 @@ function described(heading: string, text: string | undefined): Material[] {
 }
 
 function replyIn(answer: Answer): string {
-  if ("problem" in answer) throw noAnswer(answer.problem);
-  if (answer.reply.trim() === "") throw noAnswer("its reply was empty");
+  if ("problem" in answer) throw noAnswer(answer.said ?? answer.problem);
+  if (answer.reply.trim() === "") throw noAnswer(words("failure.empty-reply"));
   return answer.reply.trim();
 }
 
-function noAnswer(problem: string): LongRunError {
-  return new LongRunError("missing-prerequisite", `There was no answer (${problem}). Put that right, and ask again.`);
+function noAnswer(why: Words | string): LongRunError {
+  return new LongRunError("missing-prerequisite", words("roles.no-answer", { why }));
 }
 
 function imageAt(path: string): string {
   const problem = problemWithImage(path);
-  if (problem) throw new LongRunError("bad-input", `The image ${path} ${problem.message}. Name another.`);
+  if (problem) throw new LongRunError("bad-input", words("roles.bad-image", { path, problem }));
   return path;
 }

@@ -5,6 +5,7 @@ import { LongRunError } from "../../core/errors.js";
 import { agentsFor } from "../../core/limits.js";
 import type { Role } from "../../core/session.js";
 import type { RunState } from "../../core/state.js";
+import { words } from "../../core/words/index.js";
 
 type Reader = Exclude<Role, "worker">;
 
@@ -19,18 +20,8 @@ export function withRole(state: RunState, role: Reader, env: NodeJS.ProcessEnv):
   const mayDefault = state.options[name] === undefined && Object.keys(remainingBudget(state)).length === 0;
   const agent = mayDefault ? defaultFor(name, env) : undefined;
   if (agent) return { ...state, options: { ...state.options, [name]: agent } };
-  const ways = [
-    ...(mayDefault ? [HOW_TO_GET[name === "assistant" ? name : "codex"]] : []),
-    `for the next run, write {"${name}": "claude"} or any other agent in longrun.config.json, or pass \`${name}\` to begin`,
-  ];
-  const yourself = name === "planner" ? " Or plan it yourself, with task_add." : "";
-  throw new LongRunError("missing-prerequisite", `There is no ${name}. To get one: ${ways.join("; or, ")}.${yourself}`);
+  throw new LongRunError("missing-prerequisite", words("roles.none", { role: name, mayDefault }));
 }
-
-const HOW_TO_GET = {
-  codex: "install Codex (npm install -g @openai/codex)",
-  assistant: "put VISION_API_KEY, VISION_BASE_URL and VISION_MODEL in ~/.dsh/vision.env",
-};
 
 function defaultFor(role: Reader, env: NodeJS.ProcessEnv): string | undefined {
   if (role === "assistant") return openAiService(env).defaultModel ? "openai" : undefined;

@@ -74,5 +74,6 @@ async function failuresOf(run: Run, force = false): Promise<Words[]> {
   const problem = isReviewed || force ? undefined : await askFinalJudge(run);
   const { review } = run.state;
   if (review?.tree === verified.tree && review.approved) return [];
-  return [words("run.not-approved", { issues: problem ?? review?.issues.join("; ") ?? "it was not asked" })];
+  const issues = problem ?? review?.issues.join("; ");
+  return [issues === undefined ? words("roles.final-judge-not-asked") : words("run.not-approved", { issues })];
 }

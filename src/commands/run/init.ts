@@ -4,7 +4,7 @@ import { codeOf, LongRunError } from "../../core/errors.js";
 import type { RunEvent } from "../../core/events.js";
 import type { Settings } from "../../core/settings.js";
 import type { RunState } from "../../core/state.js";
-import { speaker, words } from "../../core/words/index.js";
+import { speaker, type Words, words } from "../../core/words/index.js";
 import { requireNoSupervisor } from "../../store/supervisor-lock.js";
 import { type Workspace, workspaceAt } from "../../store/workspace.js";
 import { namesIn } from "../../system/files.js";
@@ -29,7 +29,7 @@ export interface InitRequest extends Omit<StartRequest, "purpose" | "workspace">
 /** Makes a run that is carried on by hand. Its checks are run now, before any work, so that they can prove it later. */
 export async function initRun(
   request: InitRequest,
-): Promise<{ workspace: Workspace; state: RunState; notices: string[] }> {
+): Promise<{ workspace: Workspace; state: RunState; notices: Words[] }> {
   refuseAgents(request, "start a run");
   const dir = resolve(request.cwd, request.dir ?? ".");
   const made = makeFolder(dir);

@@ -3,6 +3,7 @@ import { agentsFor } from "../../core/limits.js";
 import { liveNotes } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { TaskSpec } from "../../core/task-spec.js";
+import { words } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { Workspace } from "../../store/workspace.js";
 import { byHand } from "../../engine/by-hand.js";
@@ -17,11 +18,7 @@ import { draftRun } from "./start.js";
 export async function planByHand(workspace: Workspace, wanted: string | undefined): Promise<RunState> {
   refuseAgents(workspace, "change its tasks");
   const planned = await byHand(workspace, wanted, async (run) => {
-    if (run.state.planning.done)
-      throw new LongRunError(
-        "bad-input",
-        "The run has its plan. Add a task to it, or name a goal to plan apart from it.",
-      );
+    if (run.state.planning.done) throw new LongRunError("bad-input", words("roles.has-plan"));
     await (agentsFor(run.state, "planner").length > 0 ? planByOwnPlanner(run) : planByDefaultPlanner(run));
     return run;
   });
@@ -34,29 +31,19 @@ async function planByOwnPlanner(run: Run): Promise<void> {
     const problem = await plan(run);
     if (problem === undefined) return;
     if (retries > 0 && run.state.planning.rejections > rejections) continue;
-    const fix = "The run is kept: ask for the plan again, or add its tasks yourself.";
-    throw new LongRunError("missing-prerequisite", `Run ${run.folder.id} got no plan (${problem}). ${fix}`);
+    throw new LongRunError("missing-prerequisite", words("roles.no-plan", { run: run.folder.id, problem }));
   }
 }
 
 async function planByDefaultPlanner(run: Run): Promise<void> {
-  const {
-    state,
-    clock,
-    folder: { workspace },
-  } = run;
+  const { state, clock } = run;
+  const { workspace } = run.folder;
   const first = withRole(state, "planner", workspace.env);
-  if (state.tasks.length > 0)
-    throw new LongRunError(
-      "bad-input",
-      "The run has tasks already. Add more to it, or name a goal to plan apart from it.",
-    );
+  if (state.tasks.length > 0) throw new LongRunError("bad-input", words("roles.has-tasks"));
   const mission = [run.mission, ...liveNotes(state, "decision", "contract").map(({ text }) => text)].join("\n\n");
-  const {
-    mission: { tasks, deliverables },
-    profile,
-  } = await proposeMission({ workspace, mission, first, clock });
-  await run.record({ type: "plan.accepted", tasks, deliverables, profile: profile ?? state.profile });
+  const proposal = await proposeMission({ workspace, mission, first, clock });
+  const { tasks, deliverables } = proposal.mission;
+  await run.record({ type: "plan.accepted", tasks, deliverables, profile: proposal.profile ?? state.profile });
 }
 
 /** Tasks for any goal, from the run's planner or else the configured one. No run gets them. */

@@ -9,7 +9,7 @@ import { LongRunError, messageOf } from "../../core/errors.js";
 import { Settings, withUsualNames } from "../../core/settings.js";
 import type { RunState } from "../../core/state.js";
 import { languageOf } from "../../core/text.js";
-import { words } from "../../core/words/index.js";
+import { type Words, words } from "../../core/words/index.js";
 import ideaTemplate from "../../roles/prompts/idea.md?raw";
 import noteEnglish from "../../roles/prompts/mission-note.en.md?raw";
 import noteChinese from "../../roles/prompts/mission-note.zh.md?raw";
@@ -91,17 +91,17 @@ export async function writeMission({ cwd, env, idea, plan, settings, signal }: I
 
 /** A plan that cannot be used is asked for again, with the reason. */
 export async function proposeMission(draft: Subject, signal?: AbortSignal): Promise<Proposal> {
-  let problem: string | undefined;
+  let problem: Words | undefined;
   for (let attempt = 1; attempt <= draft.first.options.maxRetries + 1; attempt++) {
-    const answer = await askAlone(draft, "planner", { prompt: promptFor(draft, problem), attempt }, signal);
+    const answer = await askAlone(draft, "planner", { prompt: promptFor(draft, problem?.message), attempt }, signal);
     if (signal?.aborted) throw new LongRunError("bad-input", words("prompt.interrupted"));
     if ("problem" in answer)
-      throw new LongRunError("missing-prerequisite", words("prompt.no-answer", { why: answer.problem }));
+      throw new LongRunError("missing-prerequisite", words("prompt.no-answer", { why: answer.said ?? answer.problem }));
     try {
       return proposalIn(answer.reply, draft);
     } catch (error) {
       if (!(error instanceof LongRunError)) throw error;
-      problem = error.message;
+      problem = error.words;
     }
   }
   throw new LongRunError("bad-input", words("prompt.unusable", { why: problem! }));
@@ -136,7 +136,7 @@ function proposalIn(reply: string, { first, workspace, mission: idea }: Subject)
     tasks,
   };
   const text = renderMissionFile(mission, naming.language);
-  readMissionFile(text, "The plan");
+  readMissionFile(text);
   return { mission, profile: options.profile ?? profile, text };
 }
 

@@ -11,7 +11,7 @@ import type { Settings } from "../../core/settings.js";
 import type { RunState } from "../../core/state.js";
 import { languageOf, oneLine } from "../../core/text.js";
 import { iso, localTime } from "../../core/time.js";
-import { speaker, type Words, words } from "../../core/words/index.js";
+import { languageOfLocale, speaker, type Words, words } from "../../core/words/index.js";
 import { rememberWorkspace } from "../../store/known-workspaces.js";
 import { Run } from "../../store/run.js";
 import { nameOf, runFolder, runFolders } from "../../store/run-folder.js";
@@ -145,14 +145,15 @@ async function workOf(request: StartRequest, asked: Options, workspace: Workspac
     return { ...work, notTaken: [], options: { ...options, plan: options.plan && work.tasks.length === 0 } };
   }
   if (!typed && !options.tasks) throw new LongRunError("bad-input", words("start.mission-empty"));
-  const mission = typed || speaker(options.language ?? "en")("start.do-tasks", { file: options.tasks! });
+  const say = speaker(options.language ?? languageOfLocale(request.env));
+  const mission = typed || say("start.do-tasks", { file: options.tasks! });
   return { notices: [], ...(await planIn(mission, options, workspace)) };
 }
 
 /** The tasks of a task file, or of a mission that `longrun prompt` wrote. Either makes planning needless. */
 async function planIn(mission: string, options: Options, { root }: Workspace): Promise<Omit<Work, "notices">> {
   const reader = mission.includes("LONGRUN:MISSION") ? await import("../../task-files/mission-file.js") : undefined;
-  const written = reader?.readMissionFile(mission, "The mission");
+  const written = reader?.readMissionFile(mission);
   const goal = (written && reader?.goalInMissionFile(mission)) || mission;
   const files = options.tasks ? await import("../../task-files/read.js") : undefined;
   const plan = files?.readPlan(resolve(root, options.tasks!));

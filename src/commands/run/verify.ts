@@ -2,8 +2,7 @@ import type { CheckResult } from "../../core/check.js";
 import { verificationOf, withWatchOver } from "../../core/completion.js";
 import { isByHand, openTasks } from "../../core/queries.js";
 import type { RunState, Verification } from "../../core/state.js";
-import { someOf } from "../../core/text.js";
-import type { Words } from "../../core/words/index.js";
+import { type Words, words } from "../../core/words/index.js";
 import { atWork } from "../../engine/by-hand.js";
 import { openRun } from "../../engine/open.js";
 import { makeOwnWorktree } from "../../engine/places/in-worktrees.js";
@@ -43,17 +42,16 @@ export async function verify(workspace: Workspace, wanted?: string): Promise<Fin
 /** Every check, none of them remembered, and open tasks as one more that fails. */
 export async function checkAfresh(run: Run): Promise<{ tree: string; checks: CheckResult[] }> {
   const { tree, checks } = await checkAsItIs(run);
-  const open = unfinished(run.state);
-  if (open.length === 0) return { tree, checks };
-  const output = `not done: ${someOf(open, 10)}`;
-  return {
-    tree,
-    checks: [...checks, { kind: "checklist", name: "of tasks", passed: false, output, failed: [], ran: null }],
-  };
+  const said = unfinished(run.state);
+  if (!said) return { tree, checks };
+  const open = { kind: "checklist", name: "of tasks", passed: false, output: said.message, said, ran: null } as const;
+  return { tree, checks: [...checks, { ...open, failed: [] }] };
 }
 
-function unfinished(state: RunState): string[] {
+function unfinished(state: RunState): Words | undefined {
   const { planning, tasks } = state;
   const lacksPlan = planning.revise === "follow-up" || (!planning.done && tasks.length === 0 && !isByHand(state));
-  return lacksPlan ? ["the plan"] : openTasks(withWatchOver(state)).map((task) => task.id);
+  if (lacksPlan) return words("run.unplanned");
+  const open = openTasks(withWatchOver(state)).map((task) => task.id);
+  return open.length > 0 ? words("run.tasks-open", { tasks: open }) : undefined;
 }

@@ -56,7 +56,7 @@ async function submit(run: Run, name: string, summary?: string): Promise<TaskDon
 }
 
 export function withNotices(run: Run, from: number, outcome: TaskDone): TaskDone {
-  const place = outcome.accepted ? [] : whereToWork(run).map((message) => ({ message }));
+  const place = outcome.accepted ? [] : whereToWork(run);
   const said = [...run.journal(from).flatMap(noticesIn), ...place];
   return { ...outcome, notices: said.map(({ message }) => message), said };
 }

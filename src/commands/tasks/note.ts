@@ -28,7 +28,7 @@ export async function addNote(workspace: Workspace, wanted: string | undefined, 
   const run = await openRun(workspace, wanted ?? workspace.env.LONGRUN_RUN_ID);
   const { notes } = await run.update((state) => {
     const old = given.supersedes === undefined ? undefined : replaceable(state, given.supersedes);
-    if (old && (binds(old) || old.kind === "contract")) refuseAgents(workspace, `supersede ${old.id}, which binds`);
+    if (old && (binds(old) || old.kind === "contract")) refuseAgents(workspace, "supersede a note that binds");
     if (old?.kind === "contract" && !note.why)
       throw new LongRunError("bad-input", words("note.contract-needs-why", { id: old.id }));
     return [{ type: "note.added", note: { ...note, task: taskFor(run, given) }, supersedes: old?.id }];

@@ -44,7 +44,7 @@ export function dataFile(source: Source, formats: DataFormat[]): PlanFile | unde
 
 /** Without a telling extension, the opening decides. */
 function parseData(source: Source): DataNode | undefined {
-  const { name, text } = source;
+  const { name = "", text } = source;
   const extension = extname(name).toLowerCase();
   if (/^\.(md|markdown|mdx)$/.test(extension)) return undefined;
   if (/^\.ya?ml$/.test(extension)) return parseYaml(source);

@@ -3,7 +3,7 @@ import type { Words } from "../schema.js";
 import type { Lines } from "../speaker.js";
 
 type Flag = { flag: string };
-type Wait = { said: string; until: string; limit: string };
+type Wait = { said: Words; until: string; limit: string };
 
 const roleName = (role: Role): string => role.replace("-", " ");
 
@@ -11,8 +11,8 @@ const roleName = (role: Role): string => role.replace("-", " ");
 export const agentLimits = {
   "agents.none-for-role": ({ role, flag }: Flag & { role: Role }, say) =>
     `The run needs an agent as its ${roleName(role)}. Name one: ${say.command("resume", flag, "SPEC")}`,
-  "agents.held": ({ role, said, advice }: { role: Role; said: string; advice: Words }, say) =>
-    `${role === "worker" ? "" : `The ${roleName(role)}, `}${said} — ${say.text(advice)}`,
+  "agents.held": ({ role, said, advice }: { role: Role; said: Words; advice: Words }, say) =>
+    `${role === "worker" ? "" : `The ${roleName(role)}, `}${say.text(said)} — ${say.text(advice)}`,
   "agents.fix-and-resume": ({ fix, flags }: { fix: Words; flags: string[] }, say) =>
     `${say.text(fix)} Then: ${say.command("resume", ...flags)}`,
   "agents.raise-budget": ({ flag }: Flag, say) => `Raise the budget: ${say.command("resume", flag, "MORE")}`,
@@ -23,9 +23,9 @@ export const agentLimits = {
   "agents.repair-or-replace": ({ flag, inARow }: Flag & { inARow?: number }, say) =>
     `${inARow ? `${inARow} sessions in a row ended before any work was done.` : "The work is kept."} Fix the cause and run \`${say.command("resume")}\`, or name another agent: ${say.command("resume", flag, "SPEC")}`,
   "agents.wait-past-max-wait": ({ said, until, limit }: Wait, say) =>
-    `${said} — Waiting until ${until} is past --max-wait ${limit}. To try again: ${say.command("resume")}`,
+    `${say.text(said)} — Waiting until ${until} is past --max-wait ${limit}. To try again: ${say.command("resume")}`,
   "agents.wait-past-max-time": ({ said, until, limit }: Wait, say) =>
-    `${said} — Waiting until ${until} is past --max-time ${limit}. To wait, raise it: ${say.command("resume", "--max-time", "MORE")}`,
+    `${say.text(said)} — Waiting until ${until} is past --max-time ${limit}. To wait, raise it: ${say.command("resume", "--max-time", "MORE")}`,
   "agents.budget-reached": ({ spent, limit, flag }: Flag & { spent: string; limit: string }, say) =>
     `The budget is reached (${spent} of ${limit}). To go on, raise it: ${say.command("resume", flag, "MORE")}`,
   "agents.use-another-budget": ({ flag }: Flag) => `LongRun cannot keep ${flag} without that. Choose another budget.`,

@@ -6,6 +6,7 @@ const LOGIN = { true: "logged in", false: "not logged in", unknown: "login unkno
 export const doctor = {
   "doctor.ready": () => "Ready.",
   "doctor.not-ready": ({ names }: { names: string[] }) => `Not ready. Fix these first: ${names.join(", ")}`,
+  "doctor.name": ({ name }: { name: string }) => name,
   "doctor.fix-and-repeat": () => "Fix that, then run: longrun doctor",
   "doctor.not-found": () => "not found, or it does not run",
   "doctor.not-installed": () => "not installed",

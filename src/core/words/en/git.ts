@@ -73,8 +73,11 @@ export const git = {
       10,
     )}.`,
   "git.not-committed": ({ why }: { why: string }) => `Not committed: ${why}`,
-  "git.not-committed-from": ({ name, why }: { name: string; why: string }) =>
-    `Not committed from ${name} on, because ${why}`,
+  "git.not-committed-from": ({ name, why, detail }: { name: Words; why: Words; detail: string }, say) =>
+    `Not committed from ${say.text(name)} on, because ${say.text(why)}${detail && `: ${detail}`}`,
+  "git.of-task": ({ task }: { task: string }) => `task ${task}`,
+  "git.of-rewind": ({ id }: { id: string }) => `the rewind to ${id}`,
+  "git.checkpoint-kind": ({ kind }: { kind: "start" | "manual" | "set-aside" | "reconcile" | "final" }): string => kind,
   "git.no-commits": ({ id }: Named) =>
     `Run ${id} has no commits on this branch. A run makes them with --commit. If this one did, switch to its branch.`,
   "git.commits-mixed": ({ others }: { others: string[] }, say) =>

@@ -71,8 +71,8 @@ export const hosts = {
   "prompt.interrupted": () => "Interrupted. Nothing was written.",
   "prompt.no-answer": ({ why }: { why: Words | string }, say) =>
     `The planner gave no answer (${say.text(why)}). Put that right, or name another with --planner SPEC.`,
-  "prompt.unusable": ({ why }: { why: string }) =>
-    `The planner gave no usable mission: ${why} Say more about the idea, or name another with --planner SPEC.`,
+  "prompt.unusable": ({ why }: { why: Words }, say) =>
+    `The planner gave no usable mission: ${say.text(why)} Say more about the idea, or name another with --planner SPEC.`,
   "prompt.cannot-write": ({ cwd, why, text }: { cwd: string; why: string; text: string }) =>
     `The mission cannot be written to ${cwd} (${why}). Save it somewhere else:\n\n${text}`,
   "prompt.written": ({ file, noteFile }: { file: string; noteFile: string }) =>

@@ -25,6 +25,9 @@ const YAML_FIXES: Record<string, string> = {
 
 export const plans = {
   "task-file.problem": ({ place, problem }: { place: string; problem: Words }, say) => `${place}: ${say.text(problem)}`,
+  "task-file.problem-at-line": ({ lineNumber, problem }: { lineNumber: number; problem: Words }, say) =>
+    `Line ${lineNumber}: ${say.text(problem)}`,
+  "task-file.problem-in-plan": ({ problem }: { problem: Words }, say) => `The plan: ${say.text(problem)}`,
   "task-file.problem-in-task": ({ number, problem }: { number: number; problem: Words }, say) =>
     `Task ${number}: ${say.text(problem)}`,
 

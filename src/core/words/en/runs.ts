@@ -27,6 +27,8 @@ export const runs = {
   "run.no-repair": ({ failure, most }: { failure: Words; most: number }, say) =>
     `${say.text(failure)}, and no repair task is left (--max-retries ${most}). To allow more, type: ${say.command("resume")}`,
   "run.not-approved": ({ issues }: { issues: string }) => `The final judge did not approve (${issues})`,
+  "run.unplanned": () => "The work is not planned yet",
+  "run.tasks-open": ({ tasks }: { tasks: string[] }, say) => `Some tasks are not done: ${say.list(tasks, 10)}`,
   "run.task-awaits": ({ task, role, problem }: { task: string; role: string; problem: Words }, say) =>
     `Task ${task} has passed its checks, but the ${role} did not answer (${say.text(problem)}). To ask again, type: ${say.command("resume")}`,
   "run.awaits-final-judge": ({ problem }: { problem: Words }, say) =>

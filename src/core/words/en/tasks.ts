@@ -21,7 +21,7 @@ export const tasks = {
   "refusal.too-little-evidence": ({ level }: { level: string }) =>
     `the checks pass, but the work has less evidence than --require ${level} asks for`,
   "refusal.judge-not-asked": () => "the work needs a judge, and none is asked while the task is blocked",
-  "refusal.agent-failed": ({ error }: { error: string }) => `the agent failed: ${error}`,
+  "refusal.agent-failed": ({ error }: { error: Words | string }, say) => `the agent failed: ${say.text(error)}`,
   "refusal.idle": ({ time }: { time: string }) => `the session timed out: it was silent for ${time} (--idle-timeout)`,
   "refusal.too-long": ({ time }: { time: string }) =>
     `the session timed out: it was still at work after ${time} (--attempt-timeout)`,
@@ -160,8 +160,6 @@ export const tasks = {
     `${JSON.stringify(name)} fits several tasks. Name one of: ${say.list(ids, 20)}`,
   "plan.how-to-edit": () =>
     "These are the open tasks, in order. Change, add, move or delete them, then save.\nA task has an id and a title, and may have details, criteria, checks, dependsOn, mayEdit and optional.",
-  "plan.not-yaml": ({ lineNumber, problem }: { lineNumber: number; problem: string }) =>
-    `Line ${lineNumber} of the plan is not valid YAML: ${problem}. Correct it, and try again.`,
   "plan.emptied": () =>
     'The plan has no list called "tasks", so nothing was changed. To drop every open task, write: tasks: []',
 } satisfies Lines;

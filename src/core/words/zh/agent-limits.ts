@@ -7,7 +7,7 @@ export const agentLimits: Translation<typeof english> = {
   "agents.none-for-role": ({ role, flag }, say) =>
     `这次运行需要一个智能体担任${ROLES[role]}。请指定一个：${say.command("resume", flag, "SPEC")}`,
   "agents.held": ({ role, said, advice }, say) =>
-    `${role === "worker" ? "" : `${ROLES[role]} `}${said} — ${say.text(advice)}`,
+    `${role === "worker" ? "" : `${ROLES[role]} `}${say.text(said)} — ${say.text(advice)}`,
   "agents.fix-and-resume": ({ fix, flags }, say) => `${say.text(fix)} 然后输入：${say.command("resume", ...flags)}`,
   "agents.raise-budget": ({ flag }, say) => `请提高预算：${say.command("resume", flag, "MORE")}`,
   "agents.add-quota": ({ flag }, say) =>
@@ -16,9 +16,9 @@ export const agentLimits: Translation<typeof english> = {
   "agents.repair-or-replace": ({ flag, inARow }, say) =>
     `${inARow ? `连续 ${inARow} 次会话都在开始工作前就结束了。` : "已做的工作都还在。"}请排除原因后运行 \`${say.command("resume")}\`，或换一个智能体：${say.command("resume", flag, "SPEC")}`,
   "agents.wait-past-max-wait": ({ said, until, limit }, say) =>
-    `${said} — 等到 ${until} 会超过 --max-wait ${limit}。要重试，请输入：${say.command("resume")}`,
+    `${say.text(said)} — 等到 ${until} 会超过 --max-wait ${limit}。要重试，请输入：${say.command("resume")}`,
   "agents.wait-past-max-time": ({ said, until, limit }, say) =>
-    `${said} — 等到 ${until} 会超过 --max-time ${limit}。要继续等，请提高它：${say.command("resume", "--max-time", "MORE")}`,
+    `${say.text(said)} — 等到 ${until} 会超过 --max-time ${limit}。要继续等，请提高它：${say.command("resume", "--max-time", "MORE")}`,
   "agents.budget-reached": ({ spent, limit, flag }, say) =>
     `预算已用完（已用 ${spent}，上限 ${limit}）。要继续，请提高它：${say.command("resume", flag, "MORE")}`,
   "agents.use-another-budget": ({ flag }) => `没有这个数字，LongRun 就无法遵守 ${flag}。请改用别的预算。`,

@@ -2,10 +2,23 @@ import type { doctor as english } from "../en/doctor.js";
 import type { Translation } from "../speaker.js";
 
 const LOGIN = { true: "已登录", false: "未登录", unknown: "登录状态未知" };
+/** A finding's name is English in JSON. The names of programs stay as they are. */
+const NAMES: Record<string, string> = {
+  configuration: "配置",
+  "paid by": "计费",
+  worker: "执行者",
+  model: "模型",
+  sandbox: "沙箱",
+  notifications: "通知",
+  locking: "加锁",
+  "atomic writes": "原子写入",
+  detaching: "后台运行",
+};
 
 export const doctor: Translation<typeof english> = {
   "doctor.ready": () => "已就绪。",
   "doctor.not-ready": ({ names }) => `尚未就绪。请先解决：${names.join("、")}`,
+  "doctor.name": ({ name }) => NAMES[name] ?? name.replace(/^host /, "宿主 ").replace(/ permissions$/, " 权限"),
   "doctor.fix-and-repeat": () => "请解决这个问题，然后运行：longrun doctor",
   "doctor.not-found": () => "没有找到，或无法运行",
   "doctor.not-installed": () => "没有安装",

@@ -56,7 +56,12 @@ export const git: Translation<typeof english> = {
       10,
     )}。`,
   "git.not-committed": ({ why }) => `未提交：${why}`,
-  "git.not-committed-from": ({ name, why }) => `从 ${name} 起未提交，原因：${why}`,
+  "git.not-committed-from": ({ name, why, detail }, say) =>
+    `从${say.text(name)} 起未提交，原因：${say.text(why)}${detail && `：${detail}`}`,
+  "git.of-task": ({ task }) => `任务 ${task}`,
+  "git.of-rewind": ({ id }) => `回退到 ${id}`,
+  "git.checkpoint-kind": ({ kind }) =>
+    ({ start: "起点", manual: "手动", "set-aside": "搁置", reconcile: "核对", final: "终点" })[kind],
   "git.no-commits": ({ id }) =>
     `运行 ${id} 在此分支上没有提交。只有带 --commit 的运行才会提交；如果它带了，请切换到它的分支。`,
   "git.commits-mixed": ({ others }, say) =>

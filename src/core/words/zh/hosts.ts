@@ -61,7 +61,8 @@ export const hosts: Translation<typeof english> = {
   "prompt.interrupted": () => "已中断，没有写入任何文件。",
   "prompt.no-answer": ({ why }, say) =>
     `规划者没有回答（${say.text(why)}）。请先解决这个问题，或用 --planner 另选一个。`,
-  "prompt.unusable": ({ why }) => `规划者没有给出可用的任务书：${why} 请把想法写得更具体，或用 --planner 另选一个。`,
+  "prompt.unusable": ({ why }, say) =>
+    `规划者没有给出可用的任务书：${say.text(why)} 请把想法写得更具体，或用 --planner 另选一个。`,
   "prompt.cannot-write": ({ cwd, why, text }) =>
     `任务书无法写入 ${cwd}（${why}）。请把下面的内容另存到别处：\n\n${text}`,
   "prompt.written": ({ file, noteFile }) => `已写入 ${file}\n  以及 ${noteFile}\n请先阅读、修改，再运行：`,

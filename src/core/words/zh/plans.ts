@@ -22,6 +22,8 @@ const YAML_FIXES: Record<string, string> = {
 
 export const plans: Translation<typeof english> = {
   "task-file.problem": ({ place, problem }, say) => `${place}: ${say.text(problem)}`,
+  "task-file.problem-at-line": ({ lineNumber, problem }, say) => `第 ${lineNumber} 行：${say.text(problem)}`,
+  "task-file.problem-in-plan": ({ problem }, say) => `计划：${say.text(problem)}`,
   "task-file.problem-in-task": ({ number, problem }, say) => `第 ${number} 个任务：${say.text(problem)}`,
 
   "task-file.no-such-path": ({ path }) => `${path} 不存在。请检查路径。`,

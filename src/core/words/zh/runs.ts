@@ -20,6 +20,8 @@ export const runs: Translation<typeof english> = {
   "run.no-repair": ({ failure, most }, say) =>
     `${say.text(failure)}，而修复任务的次数已用完（--max-retries ${most}）。要再试，请输入：${say.command("resume")}`,
   "run.not-approved": ({ issues }) => `最终评审没有通过（${issues}）`,
+  "run.unplanned": () => "工作还没有规划",
+  "run.tasks-open": ({ tasks }, say) => `还有任务没有完成：${say.list(tasks, 10)}`,
   "run.task-awaits": ({ task, role, problem }, say) =>
     `任务 ${task} 已通过检查，但${role === "judge" ? "评审" : "助手"}没有回答（${say.text(problem)}）。要再问一次，请输入：${say.command("resume")}`,
   "run.awaits-final-judge": ({ problem }, say) =>

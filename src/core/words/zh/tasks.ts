@@ -16,7 +16,7 @@ export const tasks: Translation<typeof english> = {
   "refusal.changed-expectations": ({ tests }, say) => `这次改动改变了旧测试的预期（${say.list(tests)}），需要批准`,
   "refusal.too-little-evidence": ({ level }) => `检查已通过，但证据达不到 --require ${level} 的要求`,
   "refusal.judge-not-asked": () => "这次改动需要评审，但任务受阻期间不会再请评审",
-  "refusal.agent-failed": ({ error }) => `智能体出错：${error}`,
+  "refusal.agent-failed": ({ error }, say) => `智能体出错：${say.text(error)}`,
   "refusal.idle": ({ time }) => `会话超时：它已有 ${time} 没有输出（--idle-timeout）`,
   "refusal.too-long": ({ time }) => `会话超时：运行 ${time} 后仍未结束（--attempt-timeout）`,
   "refusal.judge": ({ score, passScore, suggestions }) =>
@@ -131,6 +131,5 @@ export const tasks: Translation<typeof english> = {
     `${JSON.stringify(name)} 对应多个任务。请从这些中选一个：${say.list(ids, 20)}`,
   "plan.how-to-edit": () =>
     "下面是未完成的任务，按执行顺序排列。可以修改、增加、移动或删除，然后保存。\n每个任务要有 id 和 title，还可以有 details、criteria、checks、dependsOn、mayEdit 和 optional。",
-  "plan.not-yaml": ({ lineNumber, problem }) => `计划的第 ${lineNumber} 行不是有效的 YAML：${problem}。请改正后再试。`,
   "plan.emptied": () => "计划里没有名为“tasks”的列表，所以没有做任何修改。要去掉所有未完成的任务，请写：tasks: []",
 };
