@@ -1,7 +1,8 @@
 import { suiteThatNeverRan } from "../core/completion.js";
-import { FLEET_QUEUE, isByHand, openTasks, progressOf, readyTasks } from "../core/queries.js";
+import { isByHand, openTasks, progressOf, readyTasks } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import type { Evidence, Session, Task } from "../core/task.js";
+import { placeName } from "./place.js";
 import { plainLine } from "./plain.js";
 import { english, type Say } from "../core/words/index.js";
 
@@ -23,6 +24,24 @@ export function verdictOf(run: RunState, say: Say): string {
 export function warningsOf(state: RunState, say: Say): string[] {
   const tasks = unverifiedTasks(state).map((id) => plainLine(id, 30));
   return [whyNoTestRan(state, say) ?? [], tasks.length > 0 ? say("status.unread", { tasks }) : []].flat();
+}
+
+/** Why a completion proves less than it might. */
+export function caveatsOf({ verification: { state, forced } }: RunState, say: Say): string[] {
+  const results = {
+    passed: "doc.passed",
+    failed: "doc.failed",
+    pending: "doc.not-run",
+    unverified: "evidence.unverified",
+  } as const;
+  return [
+    ...(forced ? [say("doc.was-forced", say(results[state]))] : []),
+    ...(state === "unverified" ? [say("doc.nothing-to-check")] : []),
+  ];
+}
+
+export function finalJudgeLine(isApproved: boolean, say: Say): string {
+  return say("text.labelled", [say("label.finalJudge"), say(isApproved ? "doc.approved" : "doc.not-approved")]);
 }
 
 export function unverifiedTasks({ tasks }: RunState): string[] {
@@ -82,11 +101,15 @@ export function taskName({ id, title }: Pick<Task, "id" | "title">, most = 80): 
   return `${plainLine(id)}: ${plainLine(title, most)}`;
 }
 
+/** What a blocked task waits for: LongRun's own reason, or its worker's question. Empty for any other task. */
+export function questionOf({ blockedBy, question = "" }: Task, say: Say): string {
+  return say.text(blockedBy ?? question);
+}
+
 /** Where an attempt on a fleet is, and what goes on there: `on 412@build-2: working`. */
 export function placeOf({ where, doing }: Pick<Session, "where" | "doing">, say: Say): string {
-  if (["workspace", "worktree"].includes(where)) return "";
-  const place = where === FLEET_QUEUE ? say("status.in-queue") : say("doc.on", where);
-  return plainLine(doing ? say("text.labelled", [place, doing]) : place, 300);
+  const place = placeName(where, say);
+  return plainLine(place && doing ? say("text.labelled", [place, doing]) : place, 300);
 }
 
 /** The first few, and how many more there are. */

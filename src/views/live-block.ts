@@ -9,8 +9,9 @@ import type { Task } from "../core/task.js";
 import { formatDuration, localTime } from "../core/time.js";
 import type { Say } from "../core/words/index.js";
 import { clip } from "./columns.js";
-import { aboutTask, placeOf, taskName } from "./facts.js";
+import { aboutTask, taskName } from "./facts.js";
 import type { Paint } from "./paint.js";
+import { placeName } from "./place.js";
 import { plainLine } from "./plain.js";
 import { spendingOf } from "./spending.js";
 
@@ -143,7 +144,7 @@ function atWork(
   const rowsOf = (task: Task): string[] => {
     const { id, session, attempts } = task;
     const doing = reader?.task === id ? `${say(`role.${reader.role}`)} ${since(reader.since)}` : say("phase.verify");
-    const place = session && placeOf({ where: plainLine(session.where, 30) }, say);
+    const place = session && placeName(plainLine(session.where, 30), say);
     const facts = [
       attempts > 0 && say("status.attempt", { attempt: attempts }),
       session ? since(session.startedAt) : doing,

@@ -3,7 +3,7 @@ import type { Note, RunState } from "../core/state.js";
 import { shorten } from "../core/text.js";
 import { localTime } from "../core/time.js";
 import { type Say, speaker } from "../core/words/index.js";
-import { nextStep, verdictOf } from "./facts.js";
+import { nextStep, questionOf, verdictOf } from "./facts.js";
 import { plainLine } from "./plain.js";
 
 /** One is left for the line break that ends it. */
@@ -75,7 +75,7 @@ function stop(state: RunState, say: Say): string {
   const blocked = tasks.find((task) => task.state === "blocked");
   const lastWord = liveNotes(state, "blocker").at(-1) ?? liveNotes(state, "progress").at(-1);
   const byHand = blocked
-    ? `${blocked.id}: ${say.text(blocked.blockedBy ?? blocked.question ?? "")}`
+    ? `${blocked.id}: ${questionOf(blocked, say)}`
     : lastWord && say("text.labelled", [say(`label.${lastWord.kind}`), lastWord.text]);
   const told = isByHand(state) ? byHand : reason && say.text(reason);
   const why = cut(plainLine(told ?? verdictOf(state, say)), 160);

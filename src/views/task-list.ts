@@ -2,6 +2,7 @@ import type { RunState } from "../core/state.js";
 import type { Task } from "../core/task.js";
 import { english, type Say } from "../core/words/index.js";
 import { columns } from "./columns.js";
+import { questionOf } from "./facts.js";
 import { plain, plainLine } from "./plain.js";
 
 /** A line a task, with its state, id and title. Its criteria and checks stand below it. */
@@ -35,7 +36,7 @@ export function wholeTask(task: Task, { steering }: RunState, say: Say): string[
     checks: [...task.checks, ...task.gates.map(({ name }) => name)],
     mayEdit: task.mayEdit,
     images: task.images,
-    question: task.question && [say.text(task.blockedBy ?? task.question)],
+    question: task.question && [questionOf(task, say)],
     steering: steering.flatMap((word) => (word.task === task.id ? word.text : [])),
     refusal: refusal && [say.text(refusal), ...refusal.detail.split("\n")],
     summary: task.summary && [task.summary],
@@ -66,14 +67,14 @@ function described(task: Task, say: Say): string {
 }
 
 function asidesOf(task: Task, say: Say): string[] {
-  const { evidence, attempts, dependsOn, optional, question, blockedBy } = task;
+  const { evidence, attempts, dependsOn, optional, question } = task;
   const because = task.optionalReason ?? task.optionalBecause;
   return [
     evidence && say(`evidence.${evidence}`),
-    attempts > 1 && say("task.attempts", { attempts }),
+    attempts > 1 && say("doc.attempts", attempts),
     dependsOn.length > 0 && say("task.after", { tasks: dependsOn }),
     optional && say("task.optional", { because: because && say.text(because) }),
-    question && say.text(blockedBy ?? question),
+    question && questionOf(task, say),
   ].flatMap((aside) => (aside ? plainLine(aside, 200) : []));
 }
 

@@ -4,9 +4,9 @@ import { progressOf, runWideChecks } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { shorten } from "../../core/text.js";
-import { aboutTask, EVIDENCE, firstOf, modelOf, verdictOf, warningsOf } from "../facts.js";
+import { caveatsOf, EVIDENCE, finalJudgeLine, firstOf, modelOf, questionOf, verdictOf, warningsOf } from "../facts.js";
 import { spendingOf } from "../spending.js";
-import { courseOfRun, droppedButDone } from "./course.js";
+import { accountsOf, droppedButDone, entryItem } from "../accounts.js";
 import { blocks, code, codeBlock, inline, list, quote, section } from "../markdown.js";
 import type { Say } from "../../core/words/index.js";
 import { labelled, nested, sourceBlocks, taskTitle, withAsides } from "./parts.js";
@@ -16,7 +16,6 @@ const MISSION_CHARACTERS = 2_000;
 /** `COMPLETION.md`: what was asked, what was done and on what evidence, what was not, and how to check it again. */
 export function completion(state: RunState, mission: string, say: Say): string {
   const isCut = mission.length > MISSION_CHARACTERS;
-  const remarks = state.remarks.map((remark) => inline(aboutTask(remark.task, say.text(remark), say)));
   const cost = [spendingOf(state, say), ...labelled(say, { model: inline(modelOf(state, say)) })];
   return blocks(
     `# ${say("text.labelled", [inline(state.name), outcome(state, say)])}`,
@@ -26,13 +25,12 @@ export function completion(state: RunState, mission: string, say: Say): string {
       list([...state.tasks, ...droppedButDone(state)].flatMap((task) => testEdits(task, say))),
     ),
     section(say("label.asked"), quote(shorten(mission, MISSION_CHARACTERS)), isCut ? say("doc.whole-mission") : ""),
-    ...account(state, say),
+    ...doneAndNotDone(state, say),
     section(
       say("label.finalChecks"),
       list([...state.verification.checks.map((check) => checkItem(check, say)), ...review(state, say)]),
     ),
-    ...courseOfRun(state, say),
-    section(say("label.remarks"), list(remarks)),
+    ...accountsOf(state, say).map(({ title, entries }) => section(title, list(entries.map((one) => entryItem(one, say))))),
     section(say("label.pullRequest"), pullRequest(state, say)),
     section(say("label.sources"), ...sourceBlocks(state, say)),
     section(say("label.spending"), list(cost.filter(Boolean))),
@@ -48,22 +46,11 @@ export function outcome(state: RunState, say: Say): string {
 }
 
 /** Why the run is blocked, or why its completion proves less than it might. */
-export function caveats({ reason, verification }: RunState, say: Say): string[] {
-  const results = {
-    passed: "doc.passed",
-    failed: "doc.failed",
-    pending: "doc.not-run",
-    unverified: "evidence.unverified",
-  } as const;
-  return [
-    inline(say.text(reason ?? "")),
-    verification.forced ? `**${say("doc.was-forced", say(results[verification.state]))}**` : "",
-    verification.state === "unverified" ? `**${say("doc.nothing-to-check")}**` : "",
-  ];
+export function caveats(state: RunState, say: Say): string[] {
+  return [inline(say.text(state.reason ?? "")), ...caveatsOf(state, say).map((caveat) => `**${caveat}**`)];
 }
 
-/** The sections on what was done and what was not. */
-export function account({ tasks, summary }: RunState, say: Say): string[] {
+export function doneAndNotDone({ tasks, summary }: RunState, say: Say): string[] {
   const done = tasks.filter((task) => task.state === "done").map((task) => doneItem(task, say));
   const open = tasks.filter((task) => task.state !== "done").map((task) => openItem(task, say));
   const kinds = EVIDENCE.filter((kind) => tasks.some((task) => task.evidence === kind));
@@ -97,12 +84,12 @@ function doneItem(task: Task, say: Say): string {
 }
 
 function openItem(task: Task, say: Say): string {
-  const { optional, optionalBecause, optionalReason, question = "", blockedBy, refusal, dependsOn } = task;
+  const { optional, optionalBecause, optionalReason, blockedBy, refusal, dependsOn } = task;
   const asides = [
     say(optional ? "doc.set-aside" : `state.${task.state}`),
     dependsOn.length > 0 && inline(say("doc.after", dependsOn.join(", "))),
   ];
-  const reason = (optional && (optionalReason ?? optionalBecause)) || (blockedBy ?? question);
+  const reason = (optional && (optionalReason ?? optionalBecause)) || questionOf(task, say);
   // When LongRun blocks a task, its reason quotes the last refusal.
   const lastRefusal = refusal && !blockedBy && inline(say.text(refusal));
   return nested(withAsides(say, taskTitle(task), asides), [
@@ -135,12 +122,7 @@ function checkName({ kind, name }: CheckResult, say: Say): string {
 }
 
 function review({ review: verdict }: RunState, say: Say): string[] {
-  if (!verdict) return [];
-  const line = say("text.labelled", [
-    say("label.finalJudge"),
-    say(verdict.approved ? "doc.approved" : "doc.not-approved"),
-  ]);
-  return [nested(line, verdict.issues.map(inline))];
+  return verdict ? [nested(finalJudgeLine(verdict.approved, say), verdict.issues.map(inline))] : [];
 }
 
 function testEdits({ id, changedTests = [], allowedEdits = [], editedTests = [] }: Task, say: Say): string[] {

@@ -68,13 +68,17 @@ export function nested(item: string, details: string[]): string {
 
 /** A note's text, with all that was said about it. */
 export function noteText(note: Note, say: Say): string {
-  // A view has a thousand of these, so nothing is built for a detail that a note lacks.
-  const details = NOTE_DETAILS.filter((name) => note[name]?.length).map((name) => {
+  const details = noteDetails(note, say);
+  const text = note.task ? `${note.task}: ${note.text}` : note.text;
+  return inline(details.length > 0 ? `${text} — ${details.join(say("text.semicolon"))}` : text);
+}
+
+export function noteDetails(note: Note, say: Say): string[] {
+  // A view has a thousand notes, so nothing is built for a detail that a note lacks.
+  return NOTE_DETAILS.filter((name) => note[name]?.length).map((name) => {
     const value = note[name]!;
     return say("text.labelled", [say(`label.${name}`), typeof value === "string" ? value : value.join(", ")]);
   });
-  const text = note.task ? `${note.task}: ${note.text}` : note.text;
-  return inline(details.length > 0 ? `${text} — ${details.join(say("text.semicolon"))}` : text);
 }
 
 /** The sources, each with where it is used, and whether links were opened. */

@@ -1,7 +1,7 @@
 import type { RunState } from "../../core/state.js";
 import { blocks, inline, list, section } from "../markdown.js";
 import type { Say } from "../../core/words/index.js";
-import { account, caveats, outcome } from "./completion.js";
+import { caveats, doneAndNotDone, outcome } from "./completion.js";
 import { sourceBlocks, taskWithTerms, titleOf } from "./parts.js";
 
 // A research or office run ends in documents, and these four go with them, for a reader who does not know LongRun.
@@ -32,7 +32,7 @@ export function finalSummary(state: RunState, say: Say): string {
     ...caveats(state, say),
     section(say("label.goal"), inline(state.goal)),
     section(say("label.deliverables"), list(state.deliverables.map(inline))),
-    ...account(state, say),
+    ...doneAndNotDone(state, say),
     section(say("label.sources"), ...sourceBlocks(state, say)),
   );
 }

@@ -2,20 +2,13 @@ import type { VNode } from "preact";
 import { formatDuration, localTime } from "../../core/time.js";
 import type { Report } from "./data.js";
 import type { GraphLayout } from "./graph.js";
-import type { Span } from "./history.js";
+import { type Span, totalsOf } from "./history.js";
 import { SIGNS, useSetting } from "./parts.js";
 import type { TaskView } from "./task-data.js";
 
 interface Row {
   ms: number;
   bars: { kind: Span["kind"]; left: number; right: number }[];
-}
-
-/** The time spent on each kind of thing, for the kinds that occurred. */
-export function totalsOf(spans: Span[]): [Span["kind"], number][] {
-  const total = (kind: string): number => spans.reduce((sum, span) => sum + (span.kind === kind ? span.ms : 0), 0);
-  const kinds = ["working", "checking", "waiting", "paused"] as const;
-  return kinds.flatMap((kind) => (total(kind) > 0 ? [[kind, total(kind)]] : []));
 }
 
 /** A row for each task, in the order of work, so that it reads the same with 3 tasks and with 300. */

@@ -7,9 +7,9 @@ import { localTime } from "../../core/time.js";
 import { english, speaker } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { RunFolder } from "../../store/run-folder.js";
-import { verdictOf, warningsOf } from "../facts.js";
+import { capitalized, caveatsOf, finalJudgeLine, verdictOf, warningsOf } from "../facts.js";
 import { plain } from "../plain.js";
-import { type Account, accountsOf } from "./accounts.js";
+import { type Account, accountsOf } from "../accounts.js";
 import { type SummaryCard, answersOf, isInReview, type Tone, toneOf } from "./answers.js";
 import { type DiffSource, diffsOf } from "./diffs.js";
 import { type GraphLayout, graphOf } from "./graph.js";
@@ -19,7 +19,7 @@ import { spendingTables } from "./spending.js";
 import { type CheckView, checkView, type TaskView, taskView } from "./task-data.js";
 
 /** All that the report, the page and the Markdown show. It is plain data, so it can be sent to a browser. */
-export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summary" | "review" | "sources"> {
+export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summary" | "sources"> {
   language: Language;
   asOf: string;
   verdict: string;
@@ -31,6 +31,8 @@ export interface Report extends Pick<RunState, "runId" | "name" | "goal" | "summ
   wait: { until: string; why: string } | null;
   tasks: TaskView[];
   checks: CheckView[];
+  /** The final judge's. */
+  review?: { verdict: string; issues: string[] };
   accounts: Account[];
   refusals: Refused[];
   spans: Span[];
@@ -58,32 +60,21 @@ export async function reportOf(run: Run, state: RunState, source?: DiffSource): 
   const { waitUntil, waitingFor, waitingSaid } = state.recoveryState;
   const isLive = state.state === "running";
 
-  const verdict = isInReview(state) ? say("page.in-review") : verdictOf(state, say);
-  const results = {
-    passed: "doc.passed",
-    failed: "doc.failed",
-    pending: "doc.not-run",
-    unverified: "evidence.unverified",
-  } as const;
   const entries = [...(state.start?.checks ?? []), ...state.tasks.flatMap((task) => task.entry ?? [])];
   const report: Report = {
     runId,
     name,
     goal,
     summary,
-    review,
+    review: review ? { verdict: finalJudgeLine(review.approved, say), issues: review.issues } : undefined,
     sources,
     needs: needsOf(state, say),
     language: state.naming.language,
     asOf: `${localTime(isLive ? now : state.updatedAt)} ${/GMT\S*/.exec(new Date(now).toString())?.[0]}`,
-    verdict: `${verdict[0]!.toUpperCase()}${verdict.slice(1)}`,
+    verdict: capitalized(isInReview(state) ? say("page.in-review") : verdictOf(state, say)),
     tone: toneOf(state),
     answers: answersOf(state, now, say),
-    caveats: [
-      ...warningsOf(state, say),
-      ...(verification.forced ? [say("doc.was-forced", say(results[verification.state]))] : []),
-      ...(verification.state === "unverified" ? [say("doc.nothing-to-check")] : []),
-    ],
+    caveats: [...warningsOf(state, say), ...caveatsOf(state, say)],
     wait: isLive && waitUntil ? { until: waitUntil, why: say.text(waitingSaid ?? waitingFor ?? "") } : null,
     tasks: state.tasks.map((task) => taskView(task, state, diffOf(task), sessionsOf(task.id), say)),
     checks: verification.checks.map((result) => checkView(result, resultOf(entries, result), result, say)),
@@ -96,7 +87,7 @@ export async function reportOf(run: Run, state: RunState, source?: DiffSource): 
     pullRequest: pullRequest && {
       url: pullRequest.url,
       outcome: pullRequest.outcome && say.text(pullRequest.outcome),
-      rounds: pullRequest.rounds.map(({ round, summary }) => ({ round, summary: say.text(summary) })),
+      rounds: pullRequest.rounds.map(({ round, summary: message, line }) => ({ round, summary: say.text({ message, line }) })),
     },
     repeat: state.state === "complete" || state.state === "blocked" ? repeatCommand(run.folder) : undefined,
   };

@@ -28,6 +28,8 @@ export interface DiffSource {
 }
 
 const LINE_CHARACTERS = 500;
+/** By how a line of the patch's header opens. */
+const CHANGES = [["Binary ", "binary"], ["new file", "new"], ["deleted file", "deleted"]] as const;
 
 const known = new WeakMap<Run, Map<string, FileDiff[]>>();
 
@@ -83,13 +85,7 @@ function fileIn(part: string, room: number): FileDiff {
   const after = (start: string) => header.find((line) => line.startsWith(start))?.slice(start.length);
   const path = after("rename to ") ?? /^"?a\/(.+?)"? "?b\/\1"?$/s.exec(header[0]!)?.[1] ?? header[0]!;
   const from = after("rename from ");
-  const change = after("Binary ")
-    ? "binary"
-    : after("new file")
-      ? "new"
-      : after("deleted file")
-        ? "deleted"
-        : undefined;
+  const change = CHANGES.find(([opening]) => after(opening))?.[1];
   const file: FileDiff = {
     path: visible(path),
     from: from && visible(from),

@@ -143,3 +143,11 @@ export function spansIn(journal: JournalEntry[], until?: number): Span[] {
   }
   return spans;
 }
+
+/** The time spent on each kind of thing, for the kinds that occurred. */
+export function totalsOf(spans: Span[]): [Span["kind"], number][] {
+  const total = (kind: string): number => spans.reduce((sum, span) => sum + (span.kind === kind ? span.ms : 0), 0);
+  const kinds = ["working", "checking", "waiting", "paused"] as const;
+  return kinds.flatMap((kind) => (total(kind) > 0 ? [[kind, total(kind)]] : []));
+}
+

@@ -1,10 +1,10 @@
 import { formatDuration } from "../../core/time.js";
 import type { Run } from "../../store/run.js";
-import { nested } from "../documents/parts.js";
-import { firstOf } from "../facts.js";
+import { entryItem } from "../accounts.js";
+import { labelled, nested, withAsides } from "../documents/parts.js";
+import { aboutTask, firstOf } from "../facts.js";
 import { blocks, code, codeBlock, inline, list, quote, section } from "../markdown.js";
-import { totalsOf } from "./charts.js";
-import type { Entry } from "./accounts.js";
+import { totalsOf } from "./history.js";
 import { type Report, reportOf } from "./data.js";
 import { SIGNS } from "./parts.js";
 import type { CheckView, TaskView } from "./task-data.js";
@@ -28,18 +28,13 @@ function markdownOf(report: Report, most: number, say: Say): string {
   const { review, pullRequest } = report;
   const some = (items: string[]): string =>
     list(items.length > most ? [...items.slice(0, most), say("text.more", items.length - most)] : items);
-  const said = (who: string | undefined, text: string): string =>
-    inline(who ? say("text.labelled", [who, text]) : text);
-  const entry = ({ task, text, more = [] }: Entry): string => nested(said(task, text), more.map(inline));
-  const finalJudge =
-    review &&
-    say("text.labelled", [say("label.finalJudge"), say(review.approved ? "doc.approved" : "doc.not-approved")]);
+  const said = (who: string | undefined, text: string): string => inline(aboutTask(who, text, say));
   const tasks = report.tasks.length > most ? report.tasks.toSorted(doubtsFirst) : report.tasks;
   const testChanges = report.tasks.flatMap(({ id, testChanges }) =>
-    testChanges.map(({ file, how, tests }) => entry({ task: id, text: say("text.aside", [file, how]), more: tests })),
+    testChanges.map(({ file, how, tests }) => entryItem({ task: id, text: say("text.aside", [file, how]), more: tests }, say)),
   );
   const refusals = report.refusals.map(({ task, attempt, message }) =>
-    said(task && attempt ? say("text.aside", [task, say("page.attempt", { attempt })]) : task, message),
+    said(task && attempt ? say("text.aside", [task, say("status.attempt", { attempt })]) : task, message),
   );
   const times = totalsOf(report.spans).map(([kind, ms]) => `${say(`page.span.${kind}`)} ${formatDuration(ms)}`);
   return blocks(
@@ -65,9 +60,9 @@ function markdownOf(report: Report, most: number, say: Say): string {
     section(
       say("label.finalChecks"),
       some(report.checks.map((check) => checkItem(check, say))),
-      finalJudge ? blocks(finalJudge, some(review.issues.map(inline))) : "",
+      review ? blocks(review.verdict, some(review.issues.map(inline))) : "",
     ),
-    ...report.accounts.map(({ title, entries }) => section(title, some(entries.map(entry)))),
+    ...report.accounts.map(({ title, entries }) => section(title, some(entries.map((entry) => entryItem(entry, say))))),
     section(say("page.title.refusals"), some(refusals)),
     section(say("page.title.timeline"), times.join(say("text.comma"))),
     section(say("label.spending"), ...report.spending.map((rows) => table(rows.slice(0, most + 1)))),
@@ -82,18 +77,16 @@ function markdownOf(report: Report, most: number, say: Say): string {
 
 function taskItem(task: TaskView, say: Say): string {
   const { verdict, dependsOn } = task;
-  const asides = [...task.asides, ...(dependsOn.length > 0 ? [say("doc.after", dependsOn.join(", "))] : [])];
-  const title = `${task.id}: ${task.title}`;
-  const named = inline(asides.length > 0 ? say("text.aside", [title, asides.join(say("text.comma"))]) : title);
-  const labelled = (label: string, text?: string): string[] =>
-    text ? [inline(say("text.labelled", [label, text]))] : [];
+  const asides = [...task.asides, dependsOn.length > 0 && say("doc.after", dependsOn.join(", "))];
+  const named = inline(withAsides(say, `${task.id}: ${task.title}`, asides));
   const judgement = verdict ? [...verdict.suggestions, verdict.secondOpinion] : [];
-  return nested(`${SIGNS[task.tone]} **${task.standing}** ${named}`, [
-    ...task.checks.map((check) => checkItem(check, say)),
-    ...labelled(say("page.task.proof"), firstOf(task.proof, 8, say)),
-    ...judgement.flatMap((text) => labelled(say("label.suggestion"), text)),
-    ...labelled(say("label.files"), firstOf(task.files, 8, say)),
-  ]);
+  const facts = [
+    ...labelled(say, { proof: firstOf(task.proof, 8, say) }),
+    ...judgement.flatMap((suggestion) => labelled(say, { suggestion })),
+    ...labelled(say, { files: firstOf(task.files, 8, say) }),
+  ];
+  const checks = task.checks.map((check) => checkItem(check, say));
+  return nested(`${SIGNS[task.tone]} **${task.standing}** ${named}`, [...checks, ...facts.map(inline)]);
 }
 
 function checkItem({ name, before, after, remark }: CheckView, say: Say): string {

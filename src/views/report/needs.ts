@@ -4,6 +4,7 @@ import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { formatDuration } from "../../core/time.js";
 import { commandsIn, english, type Say } from "../../core/words/index.js";
+import { questionOf } from "../facts.js";
 import { amount } from "../spending.js";
 
 /** A decision that only the user can make. The report gives its commands, and the page a form. */
@@ -29,7 +30,7 @@ export function needsOf(state: RunState, say: Say): Need[] {
     return isAway ? [{ kind: "apply", text: say("page.need.apply"), commands: [say.command("apply")] }] : [];
   }
   const blocked = openTasks(state).filter((task) => task.state === "blocked");
-  const questions = blocked.map((task) => questionOf(task, say));
+  const questions = blocked.map((task) => needOf(task, say));
   if (!reason || isByHand(state)) return questions;
   const resume = [say.command("resume")];
   // That reason only repeats the first question.
@@ -61,8 +62,9 @@ export function budgetsOf(state: RunState): Budget[] {
   });
 }
 
-function questionOf({ id, blockedBy, question = "", approvable }: Task, say: Say): Need {
+function needOf(task: Task, say: Say): Need {
+  const { id, approvable } = task;
   const answer = say.command("steer", "--task", id, say("page.need.your-answer"));
   const commands = approvable ? [say.command("task", "approve", id), answer] : [answer];
-  return { kind: approvable ? "approve" : "answer", task: id, text: say.text(blockedBy ?? question), commands };
+  return { kind: approvable ? "approve" : "answer", task: id, text: questionOf(task, say), commands };
 }

@@ -1,6 +1,7 @@
 import { type ComponentChildren, createContext, type FunctionComponent, type VNode } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { formatDuration } from "../../core/time.js";
+import { placeName } from "../place.js";
 import type { Tone } from "./answers.js";
 import type { HeldSession } from "./history.js";
 import type { Need } from "./needs.js";
@@ -114,8 +115,7 @@ export function Checks({ checks }: { checks: CheckView[] }): VNode {
 
 /** `attempt 2 · on build-2 · claude:opus`. */
 export function sessionFacts({ role, attempt, who, where = "workspace" }: HeldSession, say: Say): string[] {
-  const place = ["workspace", "worktree"].includes(where) ? [] : [say("doc.on", where)];
-  return [attempt ? say("page.attempt", { attempt }) : say(`page.role.${role}`), ...place, who];
+  return [attempt ? say("status.attempt", { attempt }) : say(`role.${role}`), placeName(where, say), who].filter(Boolean);
 }
 
 export function LogLink({ seq }: { seq: number }): VNode | undefined {

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { Graph, Timeline } from "./charts.js";
-import type { Entry } from "./accounts.js";
+import type { Entry } from "../accounts.js";
 import type { Report } from "./data.js";
 import type { Refused } from "./history.js";
 import { Checks, Link, List, type LiveParts, Prose, Sessions, Setting, useSetting } from "./parts.js";
@@ -65,11 +65,7 @@ function sectionsOf(report: Report, say: Say): Section[] {
   const checks = (report.checks.length > 0 || review) && (
     <div class="card">
       <Checks checks={report.checks} />
-      {review && (
-        <p>
-          {say("text.labelled", [say("label.finalJudge"), say(review.approved ? "doc.approved" : "doc.not-approved")])}
-        </p>
-      )}
+      {review && <p>{review.verdict}</p>}
       <List items={review?.issues ?? []} />
     </div>
   );
@@ -131,10 +127,10 @@ function Refusal({ task, attempt, at, message, detail }: Refused): VNode {
     <details>
       <summary>
         <span class="title">
-          <b class="result bad">✗ {task ?? say("page.role.planner")}</b> <Prose text={message} />
+          <b class="result bad">✗ {task ?? say("role.planner")}</b> <Prose text={message} />
         </span>
         <small>
-          {attempt && `${say("page.attempt", { attempt })} · `}
+          {attempt && `${say("status.attempt", { attempt })} · `}
           {at}
         </small>
       </summary>

@@ -17,7 +17,7 @@ export function spendingTables(journal: JournalEntry[], sessions: HeldSession[],
   const cells = (sum: Usage): string[] => figures.map((one) => (sum[one] === null ? "–" : amount(one, sum[one])));
   const tasks = new Map<string, Usage>();
   for (const session of sessions) {
-    const name = taskPaying(session) ?? say(`page.role.${session.role}`);
+    const name = taskPaying(session) ?? say(`role.${session.role}`);
     const [sum, { usage }] = [tasks.get(name), session];
     tasks.set(
       name,
@@ -25,7 +25,7 @@ export function spendingTables(journal: JournalEntry[], sessions: HeldSession[],
     );
   }
   const agentRows = agents.map(({ name, roles, accepted, refused, ...sum }) => {
-    const parts = roles.map((role) => say(`page.role.${role}`)).join(say("text.comma"));
+    const parts = roles.map((role) => say(`role.${role}`)).join(say("text.comma"));
     return [say("text.aside", [name, parts]), `${accepted.length}`, `${refused}`, ...cells(sum)];
   });
   return [

@@ -2,7 +2,7 @@ import type { Check, CheckResult } from "../../core/check.js";
 import { isByHand, ownChecks, resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
-import { placeOf } from "../facts.js";
+import { placeOf, questionOf } from "../facts.js";
 import type { Tone } from "./answers.js";
 import type { Diff } from "./diffs.js";
 import type { HeldSession } from "./history.js";
@@ -57,7 +57,7 @@ export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: H
   const isDone = task.state === "done";
   const stage = stageOf(task, state);
   const asides = [
-    session ? say("page.attempt", { attempt: attempts }) : attempts > 1 && say("page.attempts", { attempts }),
+    session ? say("status.attempt", { attempt: attempts }) : attempts > 1 && say("doc.attempts", attempts),
     session && placeOf(session, say),
     commit && say("doc.commit", commit.slice(0, 7)),
     verdict && say("doc.score", verdict.score),
@@ -89,7 +89,7 @@ export function taskView(task: Task, state: RunState, diffs: Diff[], sessions: H
     asides: asides.flatMap((aside) => aside || []),
     details: [task.headings?.join(" › "), task.details].filter(Boolean).join("\n"),
     proof: proofOf(task),
-    question: task.state === "blocked" ? say.text(task.blockedBy ?? task.question ?? "") : undefined,
+    question: task.state === "blocked" ? questionOf(task, say) : undefined,
     testChanges: testChangesOf(task, say),
     files: task.work?.files ?? [],
     size: diffs.length > 0 ? { added: lines("added"), removed: lines("removed") } : undefined,

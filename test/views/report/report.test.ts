@@ -2,6 +2,9 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { newPullRequest, withRoundOver } from "../../../src/core/pull-request-rules.js";
+import { FLEET_QUEUE } from "../../../src/core/queries.js";
+import { speaker } from "../../../src/core/words/index.js";
 import { gitOf } from "../../../src/engine/checkout.js";
 import { reportOf } from "../../../src/views/report/data.js";
 import { htmlReport } from "../../../src/views/report/html.js";
@@ -211,6 +214,16 @@ test("a Chinese mission gets a Chinese report", async () => {
   const { run } = await sample({ mission: "为博客添加文章接口" });
   expect(await htmlOf(run)).toMatch(/<html lang="zh">.*可信吗/s);
   expect(await markdownReport(run)).toContain("## 任务");
+});
+
+test("a Chinese report tells its review rounds and the fleet's queue in Chinese", async () => {
+  const made = await sample({ mission: "为博客添加文章接口" });
+  await made.attempt("model", 1, { where: FLEET_QUEUE });
+  const ref = { host: "github.localhost", owner: "acme", name: "blog", number: 1 };
+  const pullRequest = withRoundOver(newPullRequest({ url: "", ref, purpose: "", head: "" }));
+  const html = await htmlOf(made.run, { ...made.run.state, pullRequest });
+  expect(html).toContain(speaker("zh")("pr.round.no-findings"));
+  expect(html).toContain(speaker("zh")("status.in-queue"));
 });
 
 test("agents' text stays text, and secrets stay out", async () => {

@@ -49,8 +49,6 @@ export const page = {
   "page.title.rounds": () => "Review rounds",
 
   // A task
-  "page.attempt": ({ attempt }: { attempt: number }) => `attempt ${attempt}`,
-  "page.attempts": ({ attempts }: { attempts: number }) => `${attempts} attempts`,
   "page.before-after": () => "Before the work → after it",
   "page.task.evidence": () => "Evidence",
   "page.task.proof": () => "Proof",
@@ -78,11 +76,6 @@ export const page = {
   "page.you-rejected": ({ text }: { text: string }) => `You rejected it: ${text}`,
   "page.plan.added": ({ task }: { task: string }) => `Added: ${task}`,
   "page.plan.removed": ({ task }: { task: string }) => `Removed: ${task}`,
-  "page.role.worker": () => "worker",
-  "page.role.planner": () => "planner",
-  "page.role.judge": () => "judge",
-  "page.role.final-judge": () => "final judge",
-  "page.role.assistant": () => "assistant",
   "page.span.working": () => "working",
   "page.span.checking": () => "checking",
   "page.span.waiting": () => "waiting",

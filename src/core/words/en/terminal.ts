@@ -28,7 +28,6 @@ export const terminal = {
   "field.files": () => "Files",
   "field.commit": () => "Commit",
   "task.check-is": ({ command }: { command: string }) => `check: ${command}`,
-  "task.attempts": ({ attempts }: { attempts: number }) => `${attempts} attempts`,
   "task.after": ({ tasks }: { tasks: string[] }, say) => `after ${say.list(tasks, 5)}`,
   "task.optional": ({ because }: { because?: string }) => `optional${because ? `: ${because}` : ""}`,
   "task.added": ({ name }: { name: string }) => `Added ${name}`,

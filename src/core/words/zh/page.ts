@@ -48,8 +48,6 @@ export const page: Translation<typeof english> = {
   "page.title.rounds": () => "评审轮次",
 
   // A task
-  "page.attempt": ({ attempt }) => `第 ${attempt} 次尝试`,
-  "page.attempts": ({ attempts }) => `尝试 ${attempts} 次`,
   "page.before-after": () => "动工前 → 完工后",
   "page.task.evidence": () => "证据",
   "page.task.proof": () => "证明它的测试",
@@ -76,11 +74,6 @@ export const page: Translation<typeof english> = {
   "page.you-rejected": ({ text }) => `你驳回了它：${text}`,
   "page.plan.added": ({ task }) => `新增：${task}`,
   "page.plan.removed": ({ task }) => `移除：${task}`,
-  "page.role.worker": () => "执行者",
-  "page.role.planner": () => "规划者",
-  "page.role.judge": () => "评审",
-  "page.role.final-judge": () => "终审",
-  "page.role.assistant": () => "助手",
   "page.span.working": () => "工作中",
   "page.span.checking": () => "检查中",
   "page.span.waiting": () => "等待中",

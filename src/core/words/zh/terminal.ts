@@ -28,7 +28,6 @@ export const terminal: Translation<typeof english> = {
   "field.files": () => "文件",
   "field.commit": () => "提交",
   "task.check-is": ({ command }) => `检查：${command}`,
-  "task.attempts": ({ attempts }) => `尝试 ${attempts} 次`,
   "task.after": ({ tasks }, say) => `在 ${say.list(tasks, 5)} 之后`,
   "task.optional": ({ because }) => `可选${because ? `：${because}` : ""}`,
   "task.added": ({ name }) => `已添加 ${name}`,
