@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import type { RunEvent } from "../../core/events.js";
 import { isByHand } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
+import { HOSTED } from "../../engine/by-hand.js";
 import type { Claim } from "./tool-call.js";
 import { type HostSession, readPointer, writePointer } from "../../store/host-session.js";
 import { workspaceOfRun } from "../../store/known-workspaces.js";
+import { Run } from "../../store/run.js";
 import { findRun, peekState, type RunFolder, runFolders } from "../../store/run-folder.js";
 import { findWorkspace } from "../../store/workspace.js";
 
@@ -17,7 +19,6 @@ export async function bindSession(session: HostSession, claim: Claim, output: st
   if (!folder || folder.archived) return;
   const known = pointer?.runId === folder.id ? peekState(folder) : undefined;
   if (known && isByHand(known) && known.host?.session === session.id) return;
-  const { Run } = await import("../../store/run.js");
   const { host } = await (await Run.open(folder)).update((state) => eventsOf(state, session, claim));
   if (host?.session !== session.id) return;
   writePointer(session, { ...pointer, root: folder.workspace.root, runId: folder.id });
@@ -31,14 +32,14 @@ function claimedRun(dir: string, { env }: HostSession, { verb, run }: Claim, out
   return all.length > 0 ? findRun(workspace, run) : undefined;
 }
 
-async function eventsOf(run: RunState, { id }: HostSession, { verb }: Claim): Promise<RunEvent[]> {
+function eventsOf(run: RunState, { id }: HostSession, { verb }: Claim): RunEvent[] {
   const { state, host } = run;
   const isHosted = isByHand(run);
   // Anyone may add a task to a run; only working on one takes the run from its session or its supervisor.
   const mayTake = verb === "work" || (isHosted && (verb === "begin" || !host));
   if (state !== "paused" || !mayTake || run.reason?.code === "plan-approval") return [];
   return [
-    ...(isHosted ? [] : [{ type: "run.paused", reason: (await import("../../engine/by-hand.js")).HOSTED } as const]),
+    ...(isHosted ? [] : [{ type: "run.paused", reason: HOSTED } as const]),
     ...(host?.session === id ? [] : [{ type: "host.bound", session: id } as const]),
   ];
 }

@@ -1,22 +1,9 @@
-import { isByHand, permissionsOf } from "../../core/queries.js";
-import type { RunState } from "../../core/state.js";
+import { permissionsOf } from "../../core/queries.js";
+import { type HostSession, readPointer, writePointer } from "../../store/host-session.js";
+import type { CarriedRun } from "./carried-run.js";
 import { claimIn, type Permission, permissionsFor, type ToolCall } from "./tool-call.js";
-import {
-  dropPointer,
-  type HostSession,
-  readPointer,
-  type SessionPointer,
-  writePointer,
-} from "../../store/host-session.js";
-import type { RunFolder } from "../../store/run-folder.js";
 
 // These run on every tool call of every session, so whatever is rarely needed is imported late.
-
-interface Bound {
-  pointer: SessionPointer;
-  folder: RunFolder;
-  state: RunState;
-}
 
 const DEEDS: Record<Permission, string> = {
   allowCommit: "a commit",
@@ -76,41 +63,13 @@ export async function afterCall(session: HostSession, call: ToolCall): Promise<s
   return readPointer(session)?.compacted ? sessionContext(session) : undefined;
 }
 
-/** What to tell an agent that wants to stop, if it has to go on. Each time counts against the run's bounds. */
+/** What to tell an agent that wants to stop, if it has to go on. */
 export async function sendBack(session: HostSession): Promise<string | undefined> {
   const bound = await runOf(session);
-  // Copilot runs a project's hooks for Claude Code beside its own, and one stop must not count twice.
-  if (!bound || (session.eventAt && session.eventAt === bound.pointer.sentBackAt)) return undefined;
-  const { reasonToGoOn } = await import("../../views/send-back.js");
-  if (!reasonToGoOn(bound.state, Date.now())) return undefined;
-  const run = await (await import("../../store/run.js")).Run.open(bound.folder);
-  let reason: string | undefined;
-  await run.update((state) => {
-    reason = isCarriedBy(session, state) ? reasonToGoOn(state, run.clock.now()) : undefined;
-    return reason ? [{ type: "host.sent-back" }] : [];
-  });
-  if (reason && session.eventAt) writePointer(session, { ...bound.pointer, sentBackAt: session.eventAt });
-  return reason;
+  return bound && (await import("./count-stop.js")).countStop(session, bound);
 }
 
-async function runOf(session: HostSession): Promise<Bound | undefined> {
+async function runOf(session: HostSession): Promise<CarriedRun | undefined> {
   const pointer = session.env.LONGRUN_ROLE ? undefined : readPointer(session);
-  if (!pointer) return undefined;
-  const { peekState, runFolder } = await import("../../store/run-folder.js");
-  const { workspaceAt } = await import("../../store/workspace.js");
-  const folder = runFolder(workspaceAt(pointer.root, session.env), pointer.runId);
-  const state = folder.archived ? undefined : (peekState(folder) ?? (await restored(folder)));
-  if (state && isCarriedBy(session, state)) return { pointer, folder, state };
-  if (state?.host?.session !== session.id || state.state === "complete") dropPointer(session);
-  return undefined;
-}
-
-async function restored(folder: RunFolder): Promise<RunState | undefined> {
-  const { runFolders } = await import("../../store/run-folder.js");
-  if (!runFolders(folder.workspace).some(({ id }) => id === folder.id)) return undefined;
-  return (await import("../../commands/inspect/status.js")).readStatus(folder);
-}
-
-function isCarriedBy({ id }: HostSession, state: RunState): boolean {
-  return isByHand(state) && state.host?.session === id;
+  return pointer && (await import("./carried-run.js")).carriedRun(session, pointer);
 }

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { messageOf } from "../../core/errors.js";
+import { english } from "../../core/words/index.js";
 import * as hosted from "./hosted-session.js";
 import { type HookInput, readInput } from "./input.js";
 
@@ -37,7 +38,6 @@ export async function hook(event = ""): Promise<void> {
     const handle = Object.hasOwn(EVENTS, event) ? EVENTS[event] : undefined;
     const input = handle && readInput(readFileSync(0), process.env);
     if (!input) {
-      const { english } = await import("../../core/words/index.js");
       throw new Error(
         handle ? english("hook.no-session") : english("hook.unknown", { event, known: Object.keys(EVENTS) }),
       );
