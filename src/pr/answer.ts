@@ -9,7 +9,7 @@ import { awaitingAnswer } from "./github/findings.js";
 import { answerBodyFindings, type Reply, replyToThread } from "./github/reply.js";
 import { reopenThread, resolveThread } from "./github/resolve.js";
 import { readPullRequest } from "./github/snapshot.js";
-import { advance, inRound, moveOn, pullOf } from "./progress.js";
+import { advance, inRound, moveOn, notice, pullOf } from "./progress.js";
 
 /** Answers one thread a call; then the findings that have none, together; and with that the round is over. */
 export async function reply(run: Run, github: GitHub): Promise<void> {
@@ -31,11 +31,9 @@ export async function reply(run: Run, github: GitHub): Promise<void> {
   await answerBodyFindings(github, ref, triaged.filter(({ isThread }) => !isThread).map(replyFor), language);
   const after = withRoundOver({ ...pullOf(run), triaged: triaged.map(answered) });
   // What a partial fix leaves undone is kept in the report, so that it is not forgotten with its thread.
-  const deferred = triaged.flatMap(({ rest, ...finding }) => {
-    if (!rest) return [];
-    const remark = { kind: "notice" as const, ...words("pr.left-as-is", { place: placeOf(finding), rest }) };
-    return { type: "remark.made" as const, remark };
-  });
+  const deferred = triaged.flatMap(({ rest, ...finding }) =>
+    rest ? notice(words("pr.left-as-is", { place: placeOf(finding), rest })) : [],
+  );
   const { summary: message, line } = after.rounds.at(-1)!;
   await advance(run, inRound(run, { message, line }), after, ...deferred);
 }

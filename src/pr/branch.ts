@@ -12,7 +12,7 @@ import { Git, type GitResult, headOf } from "../git/git.js";
 import { checkoutOf, gitOf } from "../engine/checkout.js";
 import { merge } from "../git/trees.js";
 import { readCheckout, remoteFor } from "./github/remotes.js";
-import type { PullRequest as Snapshot } from "./github/snapshot.js";
+import { type PullRequest as Snapshot, tipOf } from "./github/snapshot.js";
 import { advance, pullOf } from "./progress.js";
 
 const NETWORK_TIMEOUT_MS = 20 * 60_000;
@@ -117,7 +117,7 @@ export async function rebase(
 /** Takes in someone else's push, if there is one. Fixes that conflict with it are set aside, and triaged again. */
 export async function pickUp(run: Run, pr: Snapshot, knownTip?: string): Promise<boolean> {
   const { head, unpushed, triaged, step, repair } = pullOf(run);
-  const seemsMoved = (pr.branchOid ?? pr.headOid) !== head;
+  const seemsMoved = tipOf(pr) !== head;
   const tip = knownTip ?? (seemsMoved ? await fetchTip(run, await headBranchOf(run, pr)) : head);
   const local = await headOf(gitOf(run));
   if (local !== head && local !== tip) {

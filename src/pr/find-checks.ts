@@ -12,6 +12,7 @@ import { talkToRemote } from "./branch.js";
 import type { GitHub } from "./github/client.js";
 import { readCheckout, remoteAt } from "./github/remotes.js";
 import { readPullRequest } from "./github/snapshot.js";
+import { notice } from "./progress.js";
 
 const DOCUMENT =
   /^(?:(?:\.github|docs)\/)?(?:AGENTS|CLAUDE|CONTRIBUTING|README|copilot-instructions)(?:\.md|\.rst|\.txt)?$/i;
@@ -41,9 +42,8 @@ export async function findChecks(run: Run, github: GitHub): Promise<void> {
   await found(run, commands, commands.length > 0 ? words("pr.checks.found", { commands }) : undefined);
 }
 
-async function found(run: Run, projectCommands: string[], notice?: Words): Promise<void> {
-  const remarks = notice ? [{ type: "remark.made", remark: { kind: "notice", ...notice } } as const] : [];
-  await run.record({ type: "pr.prepared", projectCommands }, ...remarks);
+async function found(run: Run, projectCommands: string[], said?: Words): Promise<void> {
+  await run.record({ type: "pr.prepared", projectCommands }, ...(said ? [notice(said)] : []));
 }
 
 /** A mission has not left its base yet. A pull request's base may never have been fetched. */

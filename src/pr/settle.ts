@@ -4,7 +4,7 @@ import { pickUp } from "./branch.js";
 import { startRepair, waitForCi } from "./ci.js";
 import type { GitHub } from "./github/client.js";
 import { cleanUpOutdated } from "./github/resolve.js";
-import { type PullRequest as Snapshot, readPullRequest } from "./github/snapshot.js";
+import { type PullRequest as Snapshot, readPullRequest, tipOf } from "./github/snapshot.js";
 import { statusOf } from "./github/status.js";
 import { end, moveOn, pullOf } from "./progress.js";
 
@@ -18,8 +18,7 @@ export async function settle(run: Run, github: GitHub): Promise<void> {
   const then = whatNext(run, pr);
   if ("step" in then) return moveOn(run, then);
   if (then.end === "closed") return end(run, pr, "closed");
-  const hasMoved = (pr.branchOid ?? pr.headOid) !== head;
-  if ((hasMoved && (await pickUp(run, pr))) || (await startRepair(run, github, pr))) return;
+  if ((tipOf(pr) !== head && (await pickUp(run, pr))) || (await startRepair(run, github, pr))) return;
   if (then.end === "converged") {
     const cleaned = await cleanUpOutdated(github, pr);
     const gone = new Set(cleaned.flatMap(({ id, outcome }) => (outcome.endsWith("resolved") ? id : [])));

@@ -5,7 +5,7 @@ import { words } from "../../core/words/index.js";
 import { GitHub, type GitHubOptions } from "./client.js";
 import { GitHubError, isGitHubError } from "./errors.js";
 import { type Checkout, canonicalHost, isSame, type Repository, readCheckout } from "./remotes.js";
-import type { PullRequest, PullRequestRef } from "./snapshot.js";
+import { type PullRequest, type PullRequestRef, tipOf } from "./snapshot.js";
 import { RepositoryName } from "./wire.js";
 
 /** Finds a pull request from `7`, `#7`, a URL or, with no target, the current branch. */
@@ -32,7 +32,7 @@ export function preflight(pr: PullRequest, checkoutOid?: string): void {
       words(pr.state === "MERGED" ? "github.merged" : "github.closed", { url: pr.url }),
     );
   if (pr.hasDraftReview) throw draftReviewError(pr.url);
-  const head = pr.branchOid ?? pr.headOid;
+  const head = tipOf(pr);
   if (checkoutOid !== undefined && checkoutOid !== head) {
     const places = { local: checkoutOid.slice(0, 7), head: head.slice(0, 7), url: pr.url, number: pr.ref.number };
     throw new LongRunError("bad-input", words("github.behind", places));

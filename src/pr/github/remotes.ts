@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { LongRunError } from "../../core/errors.js";
 import { words } from "../../core/words/index.js";
+import { Git } from "../../git/git.js";
 
 export interface Repository {
   host: string;
@@ -31,7 +32,7 @@ export interface Checkout {
 const PREFERRED = ["upstream", "github", "origin"];
 
 export async function readCheckout(cwd: string, env: NodeJS.ProcessEnv = process.env): Promise<Checkout> {
-  const git = (...args: string[]) => outputOf("git", args, cwd, env);
+  const git = async (...args: string[]) => (await new Git(cwd, env).try(args)).stdout.toString().trim();
   const entries = (await git("config", "--list", "-z")).split("\0").map((entry) => entry.split("\n"));
   const config = (key: string) => entries.findLast(([name]) => name === key)?.[1];
   // `url.insteadOf` may expand a shorthand into GitHub's address, or turn GitHub's address into a mirror's.
@@ -101,8 +102,8 @@ async function repositoryAt(remoteUrl: string, cwd: string, env: NodeJS.ProcessE
   const isWeb = url.protocol.startsWith("http");
   let host = canonicalHost(isWeb ? url.host : url.hostname);
   if (!isWeb && !isKnownHost(host, env)) {
-    // People with two accounts name GitHub by an alias in ~/.ssh/config. `-G` prints settings and connects to nothing.
-    const settings = await outputOf("ssh", ["-G", "--", url.hostname], cwd, env);
+    // People with two accounts name GitHub by an alias in ~/.ssh/config.
+    const settings = await sshSettingsFor(url.hostname, cwd, env);
     host = canonicalHost(/^hostname (\S+)/m.exec(settings)?.[1] ?? host);
   }
   return { host, owner, name };
@@ -112,9 +113,9 @@ function isKnownHost(host: string, env: NodeJS.ProcessEnv): boolean {
   return host === "github.com" || host === env.GH_HOST?.toLowerCase();
 }
 
-/** Empty when the program fails: each caller treats that as "not set". */
-function outputOf(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): Promise<string> {
-  return promisify(execFile)(program, args, { cwd, env, timeout: 10_000 }).then(
+/** `-G` prints settings and connects to nothing. Empty if ssh fails. */
+function sshSettingsFor(alias: string, cwd: string, env: NodeJS.ProcessEnv): Promise<string> {
+  return promisify(execFile)("ssh", ["-G", "--", alias], { cwd, env, timeout: 10_000 }).then(
     ({ stdout }) => stdout.trim(),
     () => "",
   );

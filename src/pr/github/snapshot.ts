@@ -56,6 +56,11 @@ export function isCopilot(author: wire.Author): boolean {
   return author?.__typename === "Bot" && (author.login === COPILOT || author.login === `${COPILOT}[bot]`);
 }
 
+/** The newest commit that GitHub shows on the head branch. */
+export function tipOf({ branchOid, headOid }: PullRequest): string {
+  return branchOid ?? headOid;
+}
+
 /** Everything about a pull request, all of it read at one head. */
 export async function readPullRequest(github: GitHub, ref: PullRequestRef): Promise<PullRequest> {
   for (let attempt = 1; attempt <= 3; attempt++) {

@@ -1,6 +1,6 @@
 import type { GitHub } from "./client.js";
 import { isGitHubError } from "./errors.js";
-import { type CopilotReview, type PullRequest, type PullRequestRef, readPullRequest } from "./snapshot.js";
+import { type CopilotReview, type PullRequest, type PullRequestRef, readPullRequest, tipOf } from "./snapshot.js";
 
 interface Timing {
   timeoutMs: number;
@@ -75,6 +75,6 @@ function arrival(pr: PullRequest, headOid: string, reviewsBefore: number): Arriv
 
 export function interruption(pr: PullRequest, { headOid, previousOid }: HeadWait): Interrupted | undefined {
   if (pr.state !== "OPEN") return { status: "closed" };
-  const tip = pr.branchOid ?? pr.headOid;
+  const tip = tipOf(pr);
   return tip === headOid || tip === previousOid ? undefined : { status: "head-moved" };
 }

@@ -34,6 +34,15 @@ test("reads remotes in every form that git takes", async () => {
   await expect(readCheckout(pull.checkout, env)).rejects.toThrow("no git remote on GitHub");
 });
 
+test("reads remotes with no git that lies in the checkout", async () => {
+  const { fake, pull } = await setUp();
+  const bin = join(pull.checkout, "bin");
+  mkdirSync(bin);
+  writeFileSync(join(bin, "git"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  const { base } = await readCheckout(pull.checkout, { ...fake.env, PATH: `${bin}:${fake.env.PATH}` });
+  expect(base).toMatchObject({ owner: "acme", name: "widgets" });
+});
+
 describe.skipIf(!hasGh("the tests of finding and opening a pull request"))("a pull request", () => {
   test("is found by number, URL and branch, from any subfolder", async () => {
     const { fake, pull, options, ref } = await setUp();
