@@ -2,7 +2,6 @@ import { LongRunError } from "../core/errors.js";
 import { taskSpec } from "../core/new-run.js";
 import type { Options } from "../core/options.js";
 import { sentences } from "../core/pull-request-rules.js";
-import type { RunState } from "../core/state.js";
 import type { TaskSpec } from "../core/task-spec.js";
 import { languageOf } from "../core/text.js";
 import { speaker, type Words, words } from "../core/words/index.js";
@@ -10,7 +9,7 @@ import type { Workspace } from "../store/workspace.js";
 import { connectionFor, GitHub } from "./github/client.js";
 import { parseTarget } from "./github/find.js";
 import { type Issue, readIssue, readLabelled, trustIn, type Trusts } from "./github/issues.js";
-import { isSame, readCheckout, type Repository } from "./github/remotes.js";
+import { readCheckout, type Repository } from "./github/remotes.js";
 import type { Author } from "./github/wire.js";
 
 /** What `--issue` or `--issues` asks for. The run keeps this text, and never reads the issues again. */
@@ -28,27 +27,6 @@ export function workFromIssues(workspace: Workspace, options: Options, own: stri
   if ([options.issue, options.issues, options.tasks].filter(Boolean).length > 1)
     throw new LongRunError("bad-input", words("issue.one-source"));
   return (options.issue ? fromOne : fromLabel)(workspace, options, own);
-}
-
-/** The description, in a form that closes the issues that were done, and no other. */
-export function withClosingLines(description: string, state: RunState, base: Repository): string {
-  const { options, tasks, remarks, naming } = state;
-  if (!options.issue && !options.issues) return description;
-  const closing =
-    /\b(clos(?:e[sd]?)|fix(?:e[sd])?|resolve[sd]?)(:?\s+)(?=(?:[\w.-]+\/[\w.-]+)?#\d|GH-\d|\S+\/issues\/\d)/gi;
-  const harmless = description.replace(closing, "$1$2issue ");
-  if (!options.issue) {
-    const done = tasks.filter((task) => task.origin === "file" && task.state === "done");
-    const lines = done.flatMap(({ id }) => (/^issue-\d+$/.test(id) ? id.replace("issue-", "Closes #") : []));
-    return `${lines.join("\n")}\n\n${harmless}`;
-  }
-  const named = parseTarget(options.issue, "issues");
-  const { number, ...repository } = typeof named === "number" ? { ...base, number: named } : named;
-  // A pull request cannot close an issue on another server.
-  if (repository.host !== base.host) return harmless;
-  const issue = `${isSame(repository, base) ? "" : `${repository.owner}/${repository.name}`}#${number}`;
-  const isWhole = !remarks.some(({ kind }) => kind === "dropped");
-  return `${isWhole ? `Closes ${issue}` : speaker(naming.language)("pr.body.part-of", { issue })}\n\n${harmless}`;
 }
 
 async function fromOne(workspace: Workspace, options: Options, own: string): Promise<IssueWork> {

@@ -3,14 +3,13 @@ import { newPullRequest } from "../core/pull-request-rules.js";
 import { oneLine, shorten } from "../core/text.js";
 import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
-import { markdownReport } from "../views/report/markdown.js";
 import { headOf } from "../git/git.js";
 import { gitOf } from "../engine/checkout.js";
 import { gitRefused, pushCommit, talkToRemote } from "./branch.js";
 import type { GitHub } from "./github/client.js";
 import { openPullRequest } from "./github/open.js";
 import { readCheckout, remoteAt } from "./github/remotes.js";
-import { withClosingLines } from "./issues.js";
+import { descriptionOf } from "./description.js";
 import { requireGreen } from "./push.js";
 
 /** Pushes a finished mission and opens its pull request. After a kill, it finds the one that it opened. */
@@ -35,7 +34,7 @@ export async function open(run: Run, github: GitHub): Promise<void> {
     head: pushRemote.repository,
     branch,
     title: oneLine(/^[#\s]*([^\s<#].*)/m.exec(run.mission)?.[1] ?? goal, 100),
-    body: withClosingLines(await markdownReport(run), run.state, base),
+    body: await descriptionOf(run, base),
   });
   const pullRequest = newPullRequest({ url, ref, head, purpose: shorten(run.mission, 3_000) });
   await run.record({ type: "pr.advanced", ...words("pr.opened", { url }), pullRequest });

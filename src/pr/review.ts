@@ -6,6 +6,7 @@ import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { pickUp } from "./branch.js";
 import { startRepair } from "./ci.js";
+import { updateDescription } from "./description.js";
 import { isRunning } from "./github/ci.js";
 import type { GitHub } from "./github/client.js";
 import { preflight } from "./github/find.js";
@@ -25,6 +26,7 @@ export async function lookAt(run: Run, github: GitHub): Promise<Snapshot | undef
     return undefined;
   }
   preflight(pr);
+  await updateDescription(run, github, pr);
   return (await pickUp(run, pr)) ? undefined : pr;
 }
 

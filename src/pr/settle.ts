@@ -2,6 +2,7 @@ import { afterRound } from "../core/pull-request-rules.js";
 import type { Run } from "../store/run.js";
 import { pickUp } from "./branch.js";
 import { startRepair, waitForCi } from "./ci.js";
+import { updateDescription } from "./description.js";
 import type { GitHub } from "./github/client.js";
 import { cleanUpOutdated } from "./github/resolve.js";
 import { type PullRequest as Snapshot, readPullRequest, tipOf } from "./github/snapshot.js";
@@ -12,6 +13,7 @@ import { end, moveOn, pullOf } from "./progress.js";
 export async function settle(run: Run, github: GitHub): Promise<void> {
   const { ref, head, reverting, ending } = pullOf(run);
   const first = await readPullRequest(github, ref);
+  await updateDescription(run, github, first);
   const atFirst = whatNext(run, first);
   let pr = "end" in atFirst && atFirst.end !== "closed" ? await waitForCi(run, github, first) : first;
   if (!pr) return;

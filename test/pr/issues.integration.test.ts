@@ -68,6 +68,22 @@ describe.skipIf(!hasGh("work from issues"))("issues", () => {
     expect(github.pulls[0].body.match(/(close|fix|resolve)\w*:? #\d+/gi)).toEqual(["Closes #1"]);
   });
 
+  test("a task that is dropped later leaves the description, and the user's own text stays", async () => {
+    const { github, project, reviewer, resume } = await withNoPull();
+    for (const title of ["First", "Second"]) github.addIssue({ title, labels: ["bug"] });
+    const agent = reviewer({ mission: "touch $LONGRUN_TASK_ID" });
+    expect((await project.run("--issues", "bug", "--pr", "--check", "true", ...agent)).code).toBe(0);
+    const [pull] = github.pulls;
+    expect([pull.body.match(/Closes #\d/g), github.count("Describe")]).toEqual([["Closes #1", "Closes #2"], 0]);
+
+    pull.body = `Above.\r\n${pull.body.replaceAll("\n", "\r\n")}\r\nBelow.`;
+    await project.longrun("task", "drop", "issue-2");
+    expect((await resume()).code).toBe(0);
+    expect((await resume()).code).toBe(0);
+    expect([pull.body.match(/Closes #\d/g), github.count("Describe")]).toEqual([["Closes #1"], 1]);
+    expect(pull.body).toMatch(/^Above\..*Dropped tasks.*issue-2: Second.*Below\.$/s);
+  });
+
   test("refuses what is no open issue, and takes no check from an issue's text", async () => {
     const { github, project } = await withNoPull();
     const dry = (...args) => project.longrun("--dry-run", ...args);

@@ -14,7 +14,7 @@ describe.skipIf(!hasGh("missions with --pr"))("--pr", () => {
     const [pull] = github.pulls;
     expect(github.pulls).toHaveLength(1);
     expect(pull).toMatchObject({ state: "OPEN", baseBranch: "main", title: "Mend add, and add mean" });
-    expect(pull.body).toMatch(/^Closes #1\n.*verified.*`npm test`: failed → passed/s);
+    expect(pull.body).toMatch(/\nCloses #1\n.*verified.*`npm test`: failed → passed/s);
     expect(pull.git("log", "--format=%s", "main")).toBe("Start");
     expect(subjectsOf(pull).slice(1)).toEqual([
       "Repair CI in round 1",

@@ -72,6 +72,10 @@ function mutations(github) {
       pullWithId(input.subjectId).addComment(github.viewer, bounded(input.body));
       return { subject: { __typename: "PullRequest", id: input.subjectId } };
     },
+    updatePullRequest({ input }) {
+      const pull = Object.assign(pullWithId(input.pullRequestId), { body: bounded(input.body) });
+      return { pullRequest: pullView(github, pull) };
+    },
     createPullRequest({ input }) {
       const base = github.repositories.find(({ id }) => id === input.repositoryId) ?? notFound("a Repository");
       const [branch, owner = base.owner] = input.headRefName.split(":").reverse();

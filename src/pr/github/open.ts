@@ -41,3 +41,10 @@ export async function openPullRequest(
     return { host: base.host, owner: base.owner, name: base.name, ...pullRequest };
   });
 }
+
+/** It posts `body` as it is. Sending it twice does no harm. */
+export async function setDescription(github: GitHub, id: string, body: string): Promise<void> {
+  const mutation = `mutation Describe($id: ID!, $body: String!) {
+    updatePullRequest(input: { pullRequestId: $id, body: $body }) { pullRequest { id } } }`;
+  await github.untilCertain(() => github.write(mutation, { id, body }, z.unknown()));
+}
