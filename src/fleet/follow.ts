@@ -153,13 +153,11 @@ function watcher(link: Link): (seen: WorkflowExecutionDescription) => Promise<vo
     const { maxWait } = run.state.options;
     const limitMs = refusal ? Math.min(patienceMs(run), maxWait) : maxWait;
     // A worker schedules the activity even when it has no slot for it, so a job without one has met no worker at all.
-    const polls = activity
-      ? "no worker is polling for more work: all are busy, limited or gone"
-      : "no worker is polling";
-    const doing = refusal || `${polls} (queue ${server.queue} at ${server.address})`;
+    const unpolled = words(activity ? "fleet.all-busy" : "fleet.no-worker", { queue: server.queue, address: server.address });
+    const doing = refusal ? { message: refusal } : unpolled;
     await link.show({ where: FLEET_QUEUE, doing });
     if (waitedMs < limitMs) return;
-    const about = { task, waited: formatDuration(limitMs), why: doing.replace(/\.$/, ""), isRefused: Boolean(refusal) };
+    const about = { task, waited: formatDuration(limitMs), why: doing, isRefused: Boolean(refusal) };
     throw new Halt({ code: LOST, ...words("fleet.untaken", about) });
   };
 }

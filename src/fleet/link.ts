@@ -48,10 +48,11 @@ export class Link {
     return taskOf(this.run.state, this.task)?.session;
   }
 
-  async show(news: Partial<Pick<Session, "where" | "doing" | "starts">>): Promise<void> {
+  /** What `news` leaves out stands as it is. */
+  async show(news: { where?: string; doing: Words | undefined; starts?: number }): Promise<void> {
     if (!this.session) return;
     const { where, doing, starts } = this.session;
-    const placed = { where, doing, starts, ...news };
+    const placed = { where, starts, ...news, doing: news.doing?.message };
     if (placed.where === where && placed.doing === doing && placed.starts === starts) return;
     await this.run.record({ type: "session.placed", task: this.task, ...placed });
   }
@@ -70,7 +71,7 @@ export class Link {
       } catch (error) {
         if (signal.aborted || (since && clock.now() - since >= patienceMs(this.run)))
           throw lost(this.run, whom, causeOf(error));
-        if (!since) await this.show({ doing: `reconnecting to ${whom.message} (${causeOf(error)})` });
+        if (!since) await this.show({ doing: words("fleet.reconnecting", { whom, cause: causeOf(error) }) });
         since ??= clock.now();
       }
     }

@@ -14,9 +14,10 @@ import { withLock } from "../system/lock.js";
 import { gitOf, ownerOf } from "../engine/checkout.js";
 import { recordDenials } from "../engine/sites.js";
 import { endStrays, follow } from "./follow.js";
+import { later } from "./later.js";
 import { isFleetAtWork, Link, patienceMs } from "./link.js";
 import { notesNamedIn, writeNotes } from "./notes.js";
-import { CUT_SHORT, type Job, type Parcel, WITH_SANDBOX } from "./protocol.js";
+import { CUT_SHORT, type Job, type Parcel } from "./protocol.js";
 import { Remote } from "./remote.js";
 import { ANSWER_MS, causeOf, Server } from "./server.js";
 
@@ -33,8 +34,7 @@ export async function onFleet(run: Run): Promise<Place> {
   const send = sender(run, remote, `${refs}start-${randomUUID().slice(0, 8)}`);
   const judged = limitsJudge(run);
   // Work that a stop brings back is still fetched, but a remote that hangs does not hold the stop up.
-  const soonAfterHalt = new AbortController();
-  run.signal.addEventListener("abort", () => setTimeout(() => soonAfterHalt.abort(), 2 * ANSWER_MS).unref());
+  const soonAfterHalt = later(run.signal, 2 * ANSWER_MS);
   const strays = server.ask(() => endStrays(run, server)).catch(() => {});
 
   async function attempt({ order, from, folder, signal }: Attempt): Promise<AttemptOutcome> {
@@ -42,16 +42,15 @@ export async function onFleet(run: Run): Promise<Place> {
     const [dir, prompt] = [join(run.folder.dir, folder), run.redact(order.prompt)];
     mkdirSync(dir, { recursive: true });
     writeFileSync(join(dir, "brief.md"), prompt);
-    const start = await link.patiently(theRemote, () => send(from, prompt, soonAfterHalt.signal));
+    const start = await link.patiently(theRemote, () => send(from, prompt, soonAfterHalt));
     const job: Job = {
-      version: options.sandbox ? `${WITH_SANDBOX}${version}` : version,
+      version,
       sandbox: options.sandbox ? { sandbox: true, allowWrite, allowRead, allowHost, allowEnv } : undefined,
       order: { ...order, prompt, providers: undefined },
       remote: remote.publicUrl,
       start,
       resultRefs: `${refs}result-${link.workflowId.slice(-12)}-`,
       runDir: run.folder.dir,
-      checks: [],
       setup: options.setup,
       pr: options.pr,
       checkTimeoutMs: options.checkTimeout,
@@ -64,7 +63,7 @@ export async function onFleet(run: Run): Promise<Place> {
     if (denials?.length) await recordDenials(run, denials, order.task);
     if (!result) return { ...CUT_SHORT, tree: from };
     if (link.session?.where !== worker || starts > 1) await link.show({ where: worker, doing: undefined, starts });
-    await link.patiently(theRemote, () => remote.fetch(result.ref, soonAfterHalt.signal, start.commit));
+    await link.patiently(theRemote, () => remote.fetch(result.ref, soonAfterHalt, start.commit));
     const { tree, message } = await remote.unwrap<Parcel>(result.commit);
     writeFileSync(join(dir, LOG_FILE), run.redact(message.log));
     writeNotes(run.folder.dir, JSON.parse(run.redact(JSON.stringify(message.notes))), "artifacts");

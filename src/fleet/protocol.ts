@@ -1,6 +1,7 @@
 import type { AttemptOutcome } from "../engine/places/place.js";
 import type { Order } from "../roles/session.js";
 import type { Activity } from "../core/session.js";
+import type { Words } from "../core/words/index.js";
 import type { SandboxOptions } from "../engine/sandbox.js";
 import type { Denial } from "../system/sandbox/sandbox.js";
 
@@ -10,8 +11,6 @@ export const WORKFLOW = "longrunAttempt";
 /** A worker that is silent for this long counts as dead. */
 export const SILENCE_MS = 10_000;
 export const BEAT_MS = 1_000;
-/** Goes before the version of a job that needs a sandbox, so that a worker too old to have one refuses the job. */
-export const WITH_SANDBOX = "--sandbox ";
 
 export interface Job {
   /** The supervisor's LongRun. Every version must be able to read this field. */
@@ -25,8 +24,6 @@ export interface Job {
   resultRefs: string;
   /** The run folder, as the brief names it. */
   runDir: string;
-  /** Only the supervisor runs checks, but the first workers of 0.1 expect a list. */
-  checks: [];
   setup?: string;
   /** The run answers review comments. */
   pr: boolean;
@@ -42,7 +39,7 @@ export interface Progress {
   take: number;
   starts: number;
   worker: string;
-  doing: string;
+  doing: Words;
   /** Why the finished work cannot be pushed. */
   stuck?: string;
   /** The latest few of the agent's `actions`. */

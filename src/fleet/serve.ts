@@ -13,7 +13,8 @@ import { homeOf } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
 import { reapOnDeath } from "../system/process.js";
 import { Clones } from "./clones.js";
-import { type JobResult, BEAT_MS, type Job, NOT_NOW, WITH_SANDBOX } from "./protocol.js";
+import { later } from "./later.js";
+import { type JobResult, BEAT_MS, type Job, NOT_NOW } from "./protocol.js";
 import { causeOf, Server, type ServerOptions } from "./server.js";
 import { type Machine, work } from "./work.js";
 
@@ -36,7 +37,7 @@ export async function serve(request: ServeRequest): Promise<{ worker: string; at
   await server.require().finally(() => server.connection.close());
   // An agent has no business with the queue.
   const agentsEnv = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("TEMPORAL_")));
-  const [handBack, giveUp] = [after(stop, FINISH_MS), after(stop, GIVE_UP_MS)];
+  const [handBack, giveUp] = [later(stop, FINISH_MS), later(stop, GIVE_UP_MS)];
   const clones = await Clones.claim(homeOf(env), agentsEnv);
   const shift = new Shift({ name: `${process.pid}@${hostname()}`, clones, sandbox, handBack, giveUp }, stop, tell);
   const dismissReaper = reapOnDeath();
@@ -99,15 +100,15 @@ class Shift {
   async take(job: Job): Promise<JobResult> {
     const { name } = this.machine;
     if (this.#over.signal.aborted) throw ApplicationFailure.retryable(`${name} takes no work now`, NOT_NOW);
-    if (seriesOf(job.version) !== seriesOf(version)) {
-      const refusal = `${name} has LongRun ${version} and refuses the attempts of LongRun ${job.version}: install the same version on both`;
-      throw this.#told(ApplicationFailure.retryable(refusal));
-    }
+    if (seriesOf(job.version) !== seriesOf(version))
+      throw this.#refusal(words("fleet.other-version", { worker: name, own: version, wanted: job.version }));
     const attempt = `${job.order.runId} ${job.order.task}`;
     this.tell(words("fleet.took", { attempt }));
     const answer = await work(job, this.machine).catch((error) => {
-      if (error instanceof ApplicationFailure) throw this.#told(error);
-      throw this.#told(ApplicationFailure.retryable(`${name} could not work from ${job.remote}: ${causeOf(error)}`));
+      if (!(error instanceof ApplicationFailure))
+        throw this.#refusal(words("fleet.could-not-work", { worker: name, url: job.remote, cause: causeOf(error) }));
+      this.tell(error.message);
+      throw error;
     });
     const { ending } = answer.outcome;
     this.tell(words("fleet.answered", { attempt, ending: ending.kind }));
@@ -127,19 +128,14 @@ class Shift {
     this.#over.abort();
   }
 
-  #told(failure: Error): Error {
-    this.tell(failure.message);
-    return failure;
+  /** It leaves the job to the other workers. */
+  #refusal(said: Words): ApplicationFailure {
+    this.tell(said);
+    return ApplicationFailure.retryable(said.message);
   }
 }
 
 /** Versions work together when their first two numbers agree. */
 function seriesOf(written: unknown): string {
-  return String(written).replace(WITH_SANDBOX, "").split(".", 2).join(".");
-}
-
-function after(signal: AbortSignal, ms: number): AbortSignal {
-  const later = new AbortController();
-  signal.addEventListener("abort", () => setTimeout(() => later.abort(), ms).unref());
-  return later.signal;
+  return String(written).split(".", 2).join(".");
 }

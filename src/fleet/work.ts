@@ -7,6 +7,7 @@ import type { AttemptOutcome } from "../engine/places/place.js";
 import { LOG_FILE, type Order, type Site, withholdGitHubTokens } from "../roles/session.js";
 import { runCommand } from "../checks/command.js";
 import type { AgentFailure } from "../core/session.js";
+import { words } from "../core/words/index.js";
 import { sandboxFor, type SandboxOptions } from "../engine/sandbox.js";
 import { workspaceAt } from "../store/workspace.js";
 import { alsoWriting, type Denial } from "../system/sandbox/sandbox.js";
@@ -50,7 +51,7 @@ export async function work(job: Job, machine: Machine): Promise<JobResult> {
   const context = Context.current();
   const { attempt: take, heartbeatDetails: before } = context.info;
   const starts = (before as Progress | undefined)?.starts ?? 0;
-  const progress: Progress = { take, starts, worker: machine.name, doing: "fetching the code", recent: [], actions: 0 };
+  const progress: Progress = { take, starts, worker: machine.name, doing: words("fleet.fetching"), recent: [], actions: 0 };
   const began = Date.now();
   const signal = AbortSignal.any([context.cancellationSignal, machine.handBack]);
   const untouched: JobResult = { worker: machine.name, starts, outcome: CUT_SHORT };
@@ -61,7 +62,7 @@ export async function work(job: Job, machine: Machine): Promise<JobResult> {
     const finished = take > 1 && (await finishedEarlier(job, clone, signal));
     if (finished || starts >= job.mostStarts) return finished || untouched;
     const parcel = await inSlot(job, machine, progress, signal);
-    progress.doing = "sending the work back";
+    progress.doing = words("fleet.sending");
     // The run may have ended without this worker, and would not remove one more ref.
     const mayBeLate = Date.now() - began > SILENCE_MS;
     const result = {
@@ -76,7 +77,7 @@ export async function work(job: Job, machine: Machine): Promise<JobResult> {
       } catch (error) {
         if (signal.aborted) throw error;
         progress.stuck ??= causeOf(error);
-        progress.doing = `reconnecting to the remote ${job.remote} (${progress.stuck})`;
+        progress.doing = words("fleet.reconnecting", { whom: words("fleet.remote", { url: job.remote }), cause: progress.stuck });
         await systemClock.sleep(BEAT_MS, signal);
       }
     }
@@ -121,7 +122,7 @@ async function inSlot(job: Job, machine: Machine, progress: Progress, signal: Ab
       return sandbox && { ...sandbox, onDenials: async (more: Denial[]) => denials.push(...more) };
     };
     if (job.setup && !slot.readyFor) {
-      progress.doing = "running --setup";
+      progress.doing = words("fleet.setting-up");
       const { result } = await runCommand(job.setup, {
         ...shared,
         timeoutMs: job.checkTimeoutMs,
@@ -133,7 +134,8 @@ async function inSlot(job: Job, machine: Machine, progress: Progress, signal: Ab
     }
     slot.readyFor = readyFor;
 
-    Object.assign(progress, { doing: "working", starts: progress.starts + 1 });
+    progress.doing = words("fleet.working");
+    progress.starts += 1;
     Context.current().heartbeat(progress);
     const onActivity: Site["onActivity"] = (action) => {
       if (action.type === "text") return;

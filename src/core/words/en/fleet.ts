@@ -1,7 +1,9 @@
+import { withFullStop } from "../../text.js";
 import type { Words } from "../schema.js";
 import type { Lines } from "../speaker.js";
 
 type Unreached = { address: string; cause: string };
+type Queue = { queue: string; address: string };
 
 export const fleet = {
   "fleet.server": ({ address }: { address: string }) => `the Temporal server ${address}`,
@@ -20,13 +22,27 @@ export const fleet = {
     `The run is paused, but its agents on the fleet may still be at work: the Temporal server ${address} cannot be reached (${cause}). When it is back: ${say.command("stop")}`,
   "fleet.lost": ({ waited, whom, cause }: { waited: string; whom: Words; cause: string }, say) =>
     `For ${waited}, ${say.text(whom)} could not be reached (${cause}). Nothing is lost. When it is back: ${say.command("resume")}`,
-  "fleet.untaken": (about: { task: string; waited: string; why: string; isRefused: boolean }, say) =>
-    `No worker has taken ${about.task} for ${about.waited}: ${about.why}. ${about.isRefused ? "Put that right" : "Start one with `longrun fleet serve`"}, then: ${say.command("resume")}`,
+  "fleet.untaken": (about: { task: string; waited: string; why: Words | string; isRefused: boolean }, say) =>
+    `No worker has taken ${about.task} for ${about.waited}: ${withFullStop(say.text(about.why))} ${about.isRefused ? "Put that right" : "Start one with `longrun fleet serve`"}, then: ${say.command("resume")}`,
   "fleet.setup-failed": ({ failure }: { failure: string }, say) =>
     `${failure} Correct it with: ${say.command("resume", "--setup", "CMD")}`,
   "fleet.refs-left": ({ refs, url, cause }: { refs: string; url: string; cause: string }) =>
     `The refs under ${refs} could not be removed from the remote ${url}: ${cause}`,
 
+  "fleet.fetching": () => "fetching the code",
+  "fleet.setting-up": () => "running --setup",
+  "fleet.working": () => "working",
+  "fleet.sending": () => "sending the work back",
+  "fleet.reconnecting": ({ whom, cause }: { whom: Words; cause: string }, say) =>
+    `reconnecting to ${say.text(whom)} (${cause})`,
+  "fleet.no-worker": ({ queue, address }: Queue) => `no worker is polling (queue ${queue} at ${address})`,
+  "fleet.all-busy": ({ queue, address }: Queue) =>
+    `no worker is polling for more work: all are busy, limited or gone (queue ${queue} at ${address})`,
+
+  "fleet.other-version": ({ worker, own, wanted }: { worker: string; own: string; wanted: string }) =>
+    `${worker} has LongRun ${own} and refuses the attempts of LongRun ${wanted}: install the same version on both`,
+  "fleet.could-not-work": ({ worker, url, cause }: { worker: string; url: string; cause: string }) =>
+    `${worker} could not work from ${url}: ${cause}`,
   "fleet.serving": (about: { worker: string; jobs: number; queue: string; address: string }) =>
     `Worker ${about.worker} takes ${about.jobs} at a time from the queue ${about.queue} at ${about.address}`,
   "fleet.took": ({ attempt }: { attempt: string }) => `Took ${attempt}`,

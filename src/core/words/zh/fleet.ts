@@ -1,3 +1,4 @@
+import { withFullStop } from "../../text.js";
 import type { fleet as english } from "../en/fleet.js";
 import type { Translation } from "../speaker.js";
 
@@ -19,10 +20,22 @@ export const fleet: Translation<typeof english> = {
   "fleet.lost": ({ waited, whom, cause }, say) =>
     `已有 ${waited} 无法连接 ${say.text(whom)}（${cause}）。没有丢失任何内容。连接恢复后请输入：${say.command("resume")}`,
   "fleet.untaken": ({ task, waited, why, isRefused }, say) =>
-    `已有 ${waited} 没有工作机接手 ${task}：${why}。${isRefused ? "请先解决这个问题" : "请用 `longrun fleet serve` 启动一台"}，然后输入：${say.command("resume")}`,
+    `已有 ${waited} 没有工作机接手 ${task}：${withFullStop(say.text(why), "。")}${isRefused ? "请先解决这个问题" : "请用 `longrun fleet serve` 启动一台"}，然后输入：${say.command("resume")}`,
   "fleet.setup-failed": ({ failure }, say) => `${failure} 请这样更正：${say.command("resume", "--setup", "CMD")}`,
   "fleet.refs-left": ({ refs, url, cause }) => `无法从远程仓库 ${url} 删除 ${refs} 下的引用：${cause}`,
 
+  "fleet.fetching": () => "正在获取代码",
+  "fleet.setting-up": () => "正在运行 --setup",
+  "fleet.working": () => "正在工作",
+  "fleet.sending": () => "正在交回成果",
+  "fleet.reconnecting": ({ whom, cause }, say) => `正在重新连接 ${say.text(whom)}（${cause}）`,
+  "fleet.no-worker": ({ queue, address }) => `没有工作机在领取工作（${address} 的队列 ${queue}）`,
+  "fleet.all-busy": ({ queue, address }) =>
+    `没有工作机能再领取工作：它们都在忙、已达限额或已退出（${address} 的队列 ${queue}）`,
+
+  "fleet.other-version": ({ worker, own, wanted }) =>
+    `${worker} 装的是 LongRun ${own}，不接受 LongRun ${wanted} 的尝试：请在两边安装同一版本`,
+  "fleet.could-not-work": ({ worker, url, cause }) => `${worker} 无法使用 ${url} 工作：${cause}`,
   "fleet.serving": ({ worker, jobs, queue, address }) =>
     `工作机 ${worker} 从 ${address} 的队列 ${queue} 领取工作，每次 ${jobs} 个`,
   "fleet.took": ({ attempt }) => `已领取 ${attempt}`,
