@@ -1,13 +1,13 @@
 import { closeSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { shortDigest } from "../system/digest.js";
-import { namesIn } from "../system/files.js";
-import { tryLock, withLock } from "../system/lock.js";
-import { endProcessesOf } from "../system/process.js";
 import { Checkout } from "../git/checkout.js";
 import { Git } from "../git/git.js";
 import { type Change, withChanges } from "../git/trees.js";
 import { layOut, removeWorktree } from "../git/worktree.js";
+import { shortDigest } from "../system/digest.js";
+import { namesIn } from "../system/files.js";
+import { tryLock, withLock } from "../system/lock.js";
+import { endProcessesOf } from "../system/process.js";
 import type { Job } from "./protocol.js";
 import { Remote } from "./remote.js";
 

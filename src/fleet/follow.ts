@@ -11,11 +11,11 @@ import { LongRunError } from "../core/errors.js";
 import { FLEET_QUEUE } from "../core/queries.js";
 import { formatDuration } from "../core/time.js";
 import { words } from "../core/words/index.js";
-import type { Run } from "../store/run.js";
-import { Halt } from "../engine/halt.js";
 import { ownerOf } from "../engine/checkout.js";
+import { Halt } from "../engine/halt.js";
+import type { Run } from "../store/run.js";
 import { isFleetAtWork, type Link, LOST, lost, patienceMs, workflowIdOf } from "./link.js";
-import { type JobResult, CUT_SHORT, type Job, NOT_NOW, type Progress, SETUP_FAILED, WORKFLOW } from "./protocol.js";
+import { CUT_SHORT, type Job, type JobResult, NOT_NOW, type Progress, SETUP_FAILED, WORKFLOW } from "./protocol.js";
 import { causeOf, Server } from "./server.js";
 
 const LOOK_EVERY_MS = 2_000;
@@ -153,7 +153,10 @@ function watcher(link: Link): (seen: WorkflowExecutionDescription) => Promise<vo
     const { maxWait } = run.state.options;
     const limitMs = refusal ? Math.min(patienceMs(run), maxWait) : maxWait;
     // A worker schedules the activity even when it has no slot for it, so a job without one has met no worker at all.
-    const unpolled = words(activity ? "fleet.all-busy" : "fleet.no-worker", { queue: server.queue, address: server.address });
+    const unpolled = words(activity ? "fleet.all-busy" : "fleet.no-worker", {
+      queue: server.queue,
+      address: server.address,
+    });
     const doing = refusal ? { message: refusal } : unpolled;
     await link.show({ where: FLEET_QUEUE, doing });
     if (waitedMs < limitMs) return;

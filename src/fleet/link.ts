@@ -2,10 +2,10 @@ import { FLEET_QUEUE, taskOf } from "../core/queries.js";
 import type { Session, Task } from "../core/task.js";
 import { formatDuration } from "../core/time.js";
 import { type Words, words } from "../core/words/index.js";
-import type { Run } from "../store/run.js";
-import { Halt } from "../engine/halt.js";
-import { shortDigest } from "../system/digest.js";
 import { ownerOf } from "../engine/checkout.js";
+import { Halt } from "../engine/halt.js";
+import type { Run } from "../store/run.js";
+import { shortDigest } from "../system/digest.js";
 import { causeOf, type Server } from "./server.js";
 
 /** The reason for a pause that leaves attempts at work, since they cannot be reached or cannot answer. */

@@ -1,8 +1,8 @@
-import type { AttemptOutcome } from "../engine/places/place.js";
-import type { Order } from "../roles/session.js";
 import type { Activity } from "../core/session.js";
 import type { Words } from "../core/words/index.js";
+import type { AttemptOutcome } from "../engine/places/place.js";
 import type { SandboxOptions } from "../engine/sandbox.js";
+import type { Order } from "../roles/session.js";
 import type { Denial } from "../system/sandbox/sandbox.js";
 
 // All that passes through Temporal. The workflow's sandbox loads this file, so it imports only types.

@@ -14,7 +14,7 @@ import { systemClock } from "../system/clock.js";
 import { reapOnDeath } from "../system/process.js";
 import { Clones } from "./clones.js";
 import { later } from "./later.js";
-import { type JobResult, BEAT_MS, type Job, NOT_NOW } from "./protocol.js";
+import { BEAT_MS, type Job, type JobResult, NOT_NOW } from "./protocol.js";
 import { causeOf, Server, type ServerOptions } from "./server.js";
 import { type Machine, work } from "./work.js";
 

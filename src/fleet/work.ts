@@ -2,26 +2,26 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { ApplicationFailure, Context } from "@temporalio/activity";
-import { withoutSetup, workIn } from "../engine/places/in-worktrees.js";
-import type { AttemptOutcome } from "../engine/places/place.js";
-import { LOG_FILE, type Order, type Site, withholdGitHubTokens } from "../roles/session.js";
 import { runCommand } from "../checks/command.js";
 import type { AgentFailure } from "../core/session.js";
 import { words } from "../core/words/index.js";
-import { sandboxFor, type SandboxOptions } from "../engine/sandbox.js";
+import { withoutSetup, workIn } from "../engine/places/in-worktrees.js";
+import type { AttemptOutcome } from "../engine/places/place.js";
+import { type SandboxOptions, sandboxFor } from "../engine/sandbox.js";
+import { changesOf } from "../git/trees.js";
+import { LOG_FILE, type Order, type Site, withholdGitHubTokens } from "../roles/session.js";
 import { workspaceAt } from "../store/workspace.js";
-import { alsoWriting, type Denial } from "../system/sandbox/sandbox.js";
 import { systemClock } from "../system/clock.js";
 import { readIfThere } from "../system/files.js";
+import { alsoWriting, type Denial } from "../system/sandbox/sandbox.js";
 import { redactor } from "../system/secrets.js";
-import { changesOf } from "../git/trees.js";
 import type { Clone, Clones } from "./clones.js";
 import { workingNotes, writeNotes } from "./notes.js";
 import {
-  type JobResult,
   BEAT_MS,
   CUT_SHORT,
   type Job,
+  type JobResult,
   type Notes,
   type Parcel,
   type Progress,
@@ -51,7 +51,14 @@ export async function work(job: Job, machine: Machine): Promise<JobResult> {
   const context = Context.current();
   const { attempt: take, heartbeatDetails: before } = context.info;
   const starts = (before as Progress | undefined)?.starts ?? 0;
-  const progress: Progress = { take, starts, worker: machine.name, doing: words("fleet.fetching"), recent: [], actions: 0 };
+  const progress: Progress = {
+    take,
+    starts,
+    worker: machine.name,
+    doing: words("fleet.fetching"),
+    recent: [],
+    actions: 0,
+  };
   const began = Date.now();
   const signal = AbortSignal.any([context.cancellationSignal, machine.handBack]);
   const untouched: JobResult = { worker: machine.name, starts, outcome: CUT_SHORT };
@@ -77,7 +84,10 @@ export async function work(job: Job, machine: Machine): Promise<JobResult> {
       } catch (error) {
         if (signal.aborted) throw error;
         progress.stuck ??= causeOf(error);
-        progress.doing = words("fleet.reconnecting", { whom: words("fleet.remote", { url: job.remote }), cause: progress.stuck });
+        progress.doing = words("fleet.reconnecting", {
+          whom: words("fleet.remote", { url: job.remote }),
+          cause: progress.stuck,
+        });
         await systemClock.sleep(BEAT_MS, signal);
       }
     }

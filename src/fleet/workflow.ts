@@ -1,5 +1,5 @@
 import { ActivityCancellationType, proxyActivities } from "@temporalio/workflow";
-import { type JobResult, type Job, SILENCE_MS } from "./protocol.js";
+import { type Job, type JobResult, SILENCE_MS } from "./protocol.js";
 
 // Workers of any version may replay this, so it must stay as it is: one activity, and no look into the job.
 const { attempt } = proxyActivities<{ attempt(job: Job): Promise<JobResult> }>({

@@ -1,5 +1,5 @@
-import { type Words, words } from "../core/words/index.js";
 import type { Finding, Probe } from "../commands/doctor/probe.js";
+import { type Words, words } from "../core/words/index.js";
 import type { Workspace } from "../store/workspace.js";
 import { findProgram } from "../system/programs.js";
 import { HOSTS, type HostName } from "./hosts.js";

@@ -4,15 +4,15 @@ import { join } from "node:path";
 import { programOf } from "../agents/spec.js";
 import { LongRunError, messageOf } from "../core/errors.js";
 import { english, type Say, type Words, words } from "../core/words/index.js";
+import { refuseAgents } from "../engine/open.js";
+import type { Workspace } from "../store/workspace.js";
+import { findProgram } from "../system/programs.js";
+import { replaceUserFile, sweep } from "../system/user-file.js";
 import type { Entry } from "./entry.js";
 import { entriesOf, HOSTS, type HostName, type Setting } from "./hosts.js";
 import type { Launcher } from "./kit.js";
 import { hasPlugin } from "./plugin.js";
 import * as files from "./settings-files.js";
-import type { Workspace } from "../store/workspace.js";
-import { findProgram } from "../system/programs.js";
-import { replaceUserFile, sweep } from "../system/user-file.js";
-import { refuseAgents } from "../engine/open.js";
 
 export interface InstallRequest {
   /** With none: for `install` every host that is found, for `uninstall` all. */

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import type { Entry } from "./entry.js";
-import { HOSTS } from "./hosts.js";
-import * as files from "./settings-files.js";
+import { refuseAgents } from "../engine/open.js";
 import type { Workspace } from "../store/workspace.js";
 import { isInside } from "../system/files.js";
 import { sweep } from "../system/user-file.js";
+import type { Entry } from "./entry.js";
+import { HOSTS } from "./hosts.js";
 import {
   carryOut,
   changesOf,
@@ -17,7 +17,7 @@ import {
   ledgerPathOf,
   settingOf,
 } from "./install.js";
-import { refuseAgents } from "../engine/open.js";
+import * as files from "./settings-files.js";
 
 /** Takes LongRun out of each host's settings. A file that nobody has changed since is as it was, byte for byte. */
 export function uninstall(workspace: Workspace, { hosts, project, dryRun, say }: InstallRequest): HostChanges[] {

@@ -1,8 +1,8 @@
 import { PassThrough } from "node:stream";
 import { deserializeMessage, INVALID_REQUEST, PARSE_ERROR } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { parseJson } from "../agents/reply.js";
 import { Fields } from "../agents/json-lines.js";
+import { parseJson } from "../agents/reply.js";
 import type { Projects } from "./project.js";
 import { makeServer } from "./server.js";
 import { SlowCalls } from "./slow-calls.js";

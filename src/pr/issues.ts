@@ -8,8 +8,8 @@ import { speaker, type Words, words } from "../core/words/index.js";
 import type { Workspace } from "../store/workspace.js";
 import { connectionFor, GitHub } from "./github/client.js";
 import { parseTarget } from "./github/find.js";
-import { type Issue, readIssue, readLabelled, trustIn, type Trusts } from "./github/issues.js";
-import { readCheckout, type Repository } from "./github/remotes.js";
+import { type Issue, readIssue, readLabelled, type Trusts, trustIn } from "./github/issues.js";
+import { type Repository, readCheckout } from "./github/remotes.js";
 import type { Author } from "./github/wire.js";
 
 /** What `--issue` or `--issues` asks for. The run keeps this text, and never reads the issues again. */

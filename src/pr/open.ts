@@ -2,14 +2,14 @@ import { LongRunError } from "../core/errors.js";
 import { newPullRequest } from "../core/pull-request-rules.js";
 import { oneLine, shorten } from "../core/text.js";
 import { words } from "../core/words/index.js";
-import type { Run } from "../store/run.js";
-import { headOf } from "../git/git.js";
 import { gitOf } from "../engine/checkout.js";
+import { headOf } from "../git/git.js";
+import type { Run } from "../store/run.js";
 import { gitRefused, pushCommit, talkToRemote } from "./branch.js";
+import { descriptionOf } from "./description.js";
 import type { GitHub } from "./github/client.js";
 import { openPullRequest } from "./github/open.js";
 import { readCheckout, remoteAt } from "./github/remotes.js";
-import { descriptionOf } from "./description.js";
 import { requireGreen } from "./push.js";
 
 /** Pushes a finished mission and opens its pull request. After a kill, it finds the one that it opened. */

@@ -5,10 +5,10 @@ import { runWideChecks, taskOf } from "../core/queries.js";
 import type { Work } from "../core/task.js";
 import { oneLine, shorten } from "../core/text.js";
 import { words } from "../core/words/index.js";
-import type { Run } from "../store/run.js";
-import { commitWork, RUN_TRAILER } from "../engine/commit.js";
 import { withChecker } from "../engine/checking.js";
 import { checkoutOf, gitOf } from "../engine/checkout.js";
+import { commitWork, RUN_TRAILER } from "../engine/commit.js";
+import type { Run } from "../store/run.js";
 import {
   fetchTip,
   gitRefused,

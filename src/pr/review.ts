@@ -11,7 +11,7 @@ import { isRunning } from "./github/ci.js";
 import type { GitHub } from "./github/client.js";
 import { preflight } from "./github/find.js";
 import { requestReview } from "./github/request-review.js";
-import { type CopilotReview, type PullRequest as Snapshot, readPullRequest } from "./github/snapshot.js";
+import { type CopilotReview, readPullRequest, type PullRequest as Snapshot } from "./github/snapshot.js";
 import { waitForHead, waitForReview } from "./github/wait.js";
 import { advance, end, inRound, moveOn, pause, pullOf } from "./progress.js";
 

@@ -5,7 +5,7 @@ import { startRepair, waitForCi } from "./ci.js";
 import { updateDescription } from "./description.js";
 import type { GitHub } from "./github/client.js";
 import { cleanUpOutdated } from "./github/resolve.js";
-import { type PullRequest as Snapshot, readPullRequest, tipOf } from "./github/snapshot.js";
+import { readPullRequest, type PullRequest as Snapshot, tipOf } from "./github/snapshot.js";
 import { statusOf } from "./github/status.js";
 import { end, moveOn, pullOf } from "./progress.js";
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { RunState } from "../core/state.js";
+import { type Say, type Words, words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { readIfThere } from "../system/files.js";
 import { standing, taskWithTerms } from "./documents/parts.js";
 import { blocks, inline, list } from "./markdown.js";
-import { type Say, type Words, words } from "../core/words/index.js";
 
 const START = "<!-- LONGRUN:STATUS:START -->";
 export const BOARD_END = "<!-- LONGRUN:STATUS:END -->";

@@ -8,8 +8,8 @@ import { localTime } from "../core/time.js";
 import { english, type Say } from "../core/words/index.js";
 import { aboutTask, capitalized, firstOf, placeOf, taskName } from "./facts.js";
 import { plainLine } from "./plain.js";
-import { spendOf } from "./spending.js";
 import { planChangeLines } from "./plan-change.js";
+import { spendOf } from "./spending.js";
 
 type Of<Type> = Extract<JournalEntry, { type: Type }>;
 

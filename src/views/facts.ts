@@ -2,9 +2,9 @@ import { suiteThatNeverRan } from "../core/completion.js";
 import { isByHand, openTasks, progressOf, readyTasks } from "../core/queries.js";
 import type { RunState } from "../core/state.js";
 import type { Evidence, Session, Task } from "../core/task.js";
+import { english, type Say } from "../core/words/index.js";
 import { placeName } from "./place.js";
 import { plainLine } from "./plain.js";
-import { english, type Say } from "../core/words/index.js";
 
 export const EVIDENCE: Evidence[] = ["verified", "tested", "judged", "unverified", "imported"];
 

@@ -2,13 +2,13 @@ import type { JournalEntry } from "../core/events.js";
 import type { RunState } from "../core/state.js";
 import { shorten } from "../core/text.js";
 import { localTime } from "../core/time.js";
+import { type Say, speaker } from "../core/words/index.js";
 import { outcome } from "./documents/completion.js";
 import { labelled, nested, titleOf } from "./documents/parts.js";
 import { findingsOf } from "./event-line.js";
 import { aboutTask, evidenceCounts } from "./facts.js";
-import { spendingOf } from "./spending.js";
 import { blocks, inline, list, section } from "./markdown.js";
-import { type Say, speaker } from "../core/words/index.js";
+import { spendingOf } from "./spending.js";
 
 /** What an archived run can teach. It is read from the journal, since a rewind or an acceptance clears the state's traces. */
 export function retrospective(state: RunState, journal: JournalEntry[]): string {

@@ -14,7 +14,7 @@ import { findRun } from "../store/run-folder.js";
 import type { Workspace } from "../store/workspace.js";
 import { shortDigest } from "../system/digest.js";
 import { htmlDocument } from "../views/report/html.js";
-import { act, ActionRequest } from "./actions.js";
+import { ActionRequest, act } from "./actions.js";
 import { offersOf } from "./offers.js";
 import style from "./page.css?raw";
 import { Page, titleOf } from "./page.js";

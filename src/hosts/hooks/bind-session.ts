@@ -3,12 +3,12 @@ import type { RunEvent } from "../../core/events.js";
 import { isByHand } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import { HOSTED } from "../../engine/by-hand.js";
-import type { Claim } from "./tool-call.js";
 import { type HostSession, readPointer, writePointer } from "../../store/host-session.js";
 import { workspaceOfRun } from "../../store/known-workspaces.js";
 import { Run } from "../../store/run.js";
 import { findRun, peekState, type RunFolder, runFolders } from "../../store/run-folder.js";
 import { findWorkspace } from "../../store/workspace.js";
+import type { Claim } from "./tool-call.js";
 
 /** Makes the session the one that carries the run. `output` is what its call printed. */
 export async function bindSession(session: HostSession, claim: Claim, output: string): Promise<void> {

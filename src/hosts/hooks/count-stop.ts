@@ -4,7 +4,10 @@ import { reasonToGoOn } from "../../views/send-back.js";
 import { type CarriedRun, isCarriedBy } from "./carried-run.js";
 
 /** Why the session has to go on, if it has to. Each time counts against the run's bounds. */
-export async function countStop(session: HostSession, { pointer, folder, state }: CarriedRun): Promise<string | undefined> {
+export async function countStop(
+  session: HostSession,
+  { pointer, folder, state }: CarriedRun,
+): Promise<string | undefined> {
   // Copilot runs a project's hooks for Claude Code beside its own, and one stop must not count twice.
   const isCounted = session.eventAt && session.eventAt === pointer.sentBackAt;
   if (isCounted || !reasonToGoOn(state, Date.now())) return undefined;

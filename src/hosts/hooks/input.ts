@@ -1,5 +1,5 @@
-import type { ToolCall } from "./tool-call.js";
 import type { HostSession } from "../../store/host-session.js";
+import type { ToolCall } from "./tool-call.js";
 
 export interface HookInput extends HostSession {
   /** Where the host reads an answer's fields: at the top, or inside `hookSpecificOutput`. */

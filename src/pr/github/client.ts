@@ -3,7 +3,7 @@ import type { Workspace } from "../../store/workspace.js";
 import { type Clock, systemClock } from "../../system/clock.js";
 import { redactor } from "../../system/secrets.js";
 import { GitHubError, isGitHubError } from "./errors.js";
-import { getText, type GhOptions, postQuery, unavailable } from "./gh.js";
+import { type GhOptions, getText, postQuery, unavailable } from "./gh.js";
 
 export interface GitHubOptions extends GhOptions {
   clock: Clock;

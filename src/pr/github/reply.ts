@@ -8,10 +8,10 @@ import { GitHubError } from "./errors.js";
 import { draftReviewError } from "./find.js";
 import {
   allFindings,
-  type PostedReply,
   answerIn,
   type Finding,
   lastCommentId,
+  type PostedReply,
   restsOnTrust,
   rulesOut,
 } from "./findings.js";

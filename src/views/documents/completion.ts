@@ -4,11 +4,11 @@ import { progressOf, runWideChecks } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { shorten } from "../../core/text.js";
-import { caveatsOf, EVIDENCE, finalJudgeLine, firstOf, modelOf, questionOf, verdictOf, warningsOf } from "../facts.js";
-import { spendingOf } from "../spending.js";
-import { accountsOf, droppedButDone, entryItem } from "../accounts.js";
-import { blocks, code, codeBlock, inline, list, quote, section } from "../markdown.js";
 import type { Say } from "../../core/words/index.js";
+import { accountsOf, droppedButDone, entryItem } from "../accounts.js";
+import { caveatsOf, EVIDENCE, finalJudgeLine, firstOf, modelOf, questionOf, verdictOf, warningsOf } from "../facts.js";
+import { blocks, code, codeBlock, inline, list, quote, section } from "../markdown.js";
+import { spendingOf } from "../spending.js";
 import { labelled, nested, sourceBlocks, taskTitle, withAsides } from "./parts.js";
 
 const MISSION_CHARACTERS = 2_000;
@@ -30,7 +30,9 @@ export function completion(state: RunState, mission: string, say: Say): string {
       say("label.finalChecks"),
       list([...state.verification.checks.map((check) => checkItem(check, say)), ...review(state, say)]),
     ),
-    ...accountsOf(state, say).map(({ title, entries }) => section(title, list(entries.map((one) => entryItem(one, say))))),
+    ...accountsOf(state, say).map(({ title, entries }) =>
+      section(title, list(entries.map((one) => entryItem(one, say)))),
+    ),
     section(say("label.pullRequest"), pullRequest(state, say)),
     section(say("label.sources"), ...sourceBlocks(state, say)),
     section(say("label.spending"), list(cost.filter(Boolean))),

@@ -1,9 +1,9 @@
 import type { Note, RunState, Source } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
 import { localTime } from "../../core/time.js";
+import type { LineId, Say } from "../../core/words/index.js";
 import { modelOf, nextStep, progressText } from "../facts.js";
 import { code, inline, list } from "../markdown.js";
-import type { LineId, Say } from "../../core/words/index.js";
 
 type After<Prefix extends string, Id> = Id extends `${Prefix}${infer Rest}` ? Rest : never;
 type Label = After<"label.", LineId>;

@@ -1,6 +1,6 @@
 import type { RunState } from "../../core/state.js";
-import { blocks, inline, list, section } from "../markdown.js";
 import type { Say } from "../../core/words/index.js";
+import { blocks, inline, list, section } from "../markdown.js";
 import { caveats, doneAndNotDone, outcome } from "./completion.js";
 import { sourceBlocks, taskWithTerms, titleOf } from "./parts.js";
 

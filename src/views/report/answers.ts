@@ -1,10 +1,10 @@
 import { BUDGETS, runningSince } from "../../core/budget.js";
 import { openTasks, progressOf, requiredTasks } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
+import type { Say } from "../../core/words/index.js";
 import { evidenceCounts, nextStep } from "../facts.js";
 import { amount, spendingParts, withUnit } from "../spending.js";
 import { needsOf } from "./needs.js";
-import type { Say } from "../../core/words/index.js";
 
 /** How a result looks. Each has its own sign, as well as its colour. */
 export type Tone = "good" | "judged" | "doubt" | "bad" | "busy" | "waiting" | "idle";

@@ -7,10 +7,10 @@ import { localTime } from "../../core/time.js";
 import { english, speaker } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import type { RunFolder } from "../../store/run-folder.js";
+import { type Account, accountsOf } from "../accounts.js";
 import { capitalized, caveatsOf, finalJudgeLine, verdictOf, warningsOf } from "../facts.js";
 import { plain } from "../plain.js";
-import { type Account, accountsOf } from "../accounts.js";
-import { type SummaryCard, answersOf, isInReview, type Tone, toneOf } from "./answers.js";
+import { answersOf, isInReview, type SummaryCard, type Tone, toneOf } from "./answers.js";
 import { type DiffSource, diffsOf } from "./diffs.js";
 import { type GraphLayout, graphOf } from "./graph.js";
 import { type HeldSession, type Refused, refusalsIn, type Span, sessionsIn, spansIn, taskPaying } from "./history.js";
@@ -87,7 +87,10 @@ export async function reportOf(run: Run, state: RunState, source?: DiffSource): 
     pullRequest: pullRequest && {
       url: pullRequest.url,
       outcome: pullRequest.outcome && say.text(pullRequest.outcome),
-      rounds: pullRequest.rounds.map(({ round, summary: message, line }) => ({ round, summary: say.text({ message, line }) })),
+      rounds: pullRequest.rounds.map(({ round, summary: message, line }) => ({
+        round,
+        summary: say.text({ message, line }),
+      })),
     },
     repeat: state.state === "complete" || state.state === "blocked" ? repeatCommand(run.folder) : undefined,
   };

@@ -29,7 +29,11 @@ export interface DiffSource {
 
 const LINE_CHARACTERS = 500;
 /** By how a line of the patch's header opens. */
-const CHANGES = [["Binary ", "binary"], ["new file", "new"], ["deleted file", "deleted"]] as const;
+const CHANGES = [
+  ["Binary ", "binary"],
+  ["new file", "new"],
+  ["deleted file", "deleted"],
+] as const;
 
 const known = new WeakMap<Run, Map<string, FileDiff[]>>();
 

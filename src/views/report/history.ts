@@ -150,4 +150,3 @@ export function totalsOf(spans: Span[]): [Span["kind"], number][] {
   const kinds = ["working", "checking", "waiting", "paused"] as const;
   return kinds.flatMap((kind) => (total(kind) > 0 ? [[kind, total(kind)]] : []));
 }
-

@@ -1,14 +1,14 @@
 import { formatDuration } from "../../core/time.js";
+import { type Say, speaker } from "../../core/words/index.js";
 import type { Run } from "../../store/run.js";
 import { entryItem } from "../accounts.js";
 import { labelled, nested, withAsides } from "../documents/parts.js";
 import { aboutTask, firstOf } from "../facts.js";
 import { blocks, code, codeBlock, inline, list, quote, section } from "../markdown.js";
-import { totalsOf } from "./history.js";
 import { type Report, reportOf } from "./data.js";
+import { totalsOf } from "./history.js";
 import { SIGNS } from "./parts.js";
 import type { CheckView, TaskView } from "./task-data.js";
-import { type Say, speaker } from "../../core/words/index.js";
 
 /** GitHub takes 65,536, and the description may have more in it than this. */
 const MOST_CHARACTERS = 55_000;
@@ -31,7 +31,9 @@ function markdownOf(report: Report, most: number, say: Say): string {
   const said = (who: string | undefined, text: string): string => inline(aboutTask(who, text, say));
   const tasks = report.tasks.length > most ? report.tasks.toSorted(doubtsFirst) : report.tasks;
   const testChanges = report.tasks.flatMap(({ id, testChanges }) =>
-    testChanges.map(({ file, how, tests }) => entryItem({ task: id, text: say("text.aside", [file, how]), more: tests }, say)),
+    testChanges.map(({ file, how, tests }) =>
+      entryItem({ task: id, text: say("text.aside", [file, how]), more: tests }, say),
+    ),
   );
   const refusals = report.refusals.map(({ task, attempt, message }) =>
     said(task && attempt ? say("text.aside", [task, say("status.attempt", { attempt })]) : task, message),

@@ -1,12 +1,12 @@
 import { type ComponentChildren, createContext, type FunctionComponent, type VNode } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { formatDuration } from "../../core/time.js";
+import { english, type Say } from "../../core/words/index.js";
 import { placeName } from "../place.js";
 import type { Tone } from "./answers.js";
 import type { HeldSession } from "./history.js";
 import type { Need } from "./needs.js";
 import type { CheckView, TaskView } from "./task-data.js";
-import { english, type Say } from "../../core/words/index.js";
 
 /** What the live page adds to the report. A file that is sent to someone has none of it. */
 export interface LiveParts {
@@ -115,7 +115,9 @@ export function Checks({ checks }: { checks: CheckView[] }): VNode {
 
 /** `attempt 2 · on build-2 · claude:opus`. */
 export function sessionFacts({ role, attempt, who, where = "workspace" }: HeldSession, say: Say): string[] {
-  return [attempt ? say("status.attempt", { attempt }) : say(`role.${role}`), placeName(where, say), who].filter(Boolean);
+  return [attempt ? say("status.attempt", { attempt }) : say(`role.${role}`), placeName(where, say), who].filter(
+    Boolean,
+  );
 }
 
 export function LogLink({ seq }: { seq: number }): VNode | undefined {

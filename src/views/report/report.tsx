@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
-import { Graph, Timeline } from "./charts.js";
+import { type Say, speaker } from "../../core/words/index.js";
 import type { Entry } from "../accounts.js";
+import { Graph, Timeline } from "./charts.js";
 import type { Report } from "./data.js";
 import type { Refused } from "./history.js";
 import { Checks, Link, List, type LiveParts, Prose, Sessions, Setting, useSetting } from "./parts.js";
 import { TaskRow, TestChanges } from "./task.js";
 import { Said, Verdict } from "./verdict.js";
-import { type Say, speaker } from "../../core/words/index.js";
 
 type Section = [id: string, title: string, content: ComponentChildren];
 

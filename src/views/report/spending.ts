@@ -2,9 +2,9 @@ import { usageByAgent } from "../../core/agent-usage.js";
 import { addSpend } from "../../core/budget.js";
 import type { JournalEntry } from "../../core/events.js";
 import type { Usage } from "../../core/task.js";
+import type { Say } from "../../core/words/index.js";
 import { amount } from "../spending.js";
 import { type HeldSession, taskPaying } from "./history.js";
-import type { Say } from "../../core/words/index.js";
 
 const FIGURES = ["sessions", "timeMs", "tokens", "credits", "costUsd"] as const;
 

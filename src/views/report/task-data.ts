@@ -2,11 +2,11 @@ import type { Check, CheckResult } from "../../core/check.js";
 import { isByHand, ownChecks, resultOf } from "../../core/queries.js";
 import type { RunState } from "../../core/state.js";
 import type { Task } from "../../core/task.js";
+import type { Say } from "../../core/words/index.js";
 import { placeOf, questionOf } from "../facts.js";
 import type { Tone } from "./answers.js";
 import type { Diff } from "./diffs.js";
 import type { HeldSession } from "./history.js";
-import type { Say } from "../../core/words/index.js";
 
 export interface CheckView extends Check {
   before?: boolean;
