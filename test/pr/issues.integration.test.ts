@@ -71,15 +71,15 @@ describe.skipIf(!hasGh("work from issues"))("issues", () => {
   test("a task that is dropped later leaves the description, and the user's own text stays", async () => {
     const { github, project, reviewer, resume } = await withNoPull();
     for (const title of ["First", "Second"]) github.addIssue({ title, labels: ["bug"] });
+    github.refusal = "NO_QUOTA_REMAINING";
     const agent = reviewer({ mission: "touch $LONGRUN_TASK_ID" });
-    expect((await project.run("--issues", "bug", "--pr", "--check", "true", ...agent)).code).toBe(0);
+    expect((await project.run("--issues", "bug", "--pr", "--check", "true", ...agent)).code).toBe(3);
     const [pull] = github.pulls;
     expect([pull.body.match(/Closes #\d/g), github.count("Describe")]).toEqual([["Closes #1", "Closes #2"], 0]);
 
     pull.body = `Above.\r\n${pull.body.replaceAll("\n", "\r\n")}\r\nBelow.`;
     await project.longrun("task", "drop", "issue-2");
-    expect((await resume()).code).toBe(0);
-    expect((await resume()).code).toBe(0);
+    expect((await resume()).code).toBe(3);
     expect([pull.body.match(/Closes #\d/g), github.count("Describe")]).toEqual([["Closes #1"], 1]);
     expect(pull.body).toMatch(/^Above\..*Dropped tasks.*issue-2: Second.*Below\.$/s);
   });

@@ -244,29 +244,27 @@ test("COMPLETION.md opens with changed tests, and tells the proof and what shape
     - the hidden tests: failed
       - empty file
 
-    ## What you said
+    ## Questions that you answered
+
+    - t1: Commas or tabs?
+      - You answered: Tabs
+
+    ## What you told it
 
     - Keep the old API
 
-    ## Questions and answers
-
-    - t1: Commas or tabs?
-      - Answer: Tabs
-
     ## Decisions
 
-    - n1 · Use a stream — why: large files
+    - Use a stream
+      - why: large files
 
     ## Changes of plan
 
-    You edited the plan:
+    - You edited the plan
+      - Added: t3
+      - t2 (checks): \`a\` → \`b\`
 
-        + t3
-        t2, checks:
-          - a
-          + b
-
-    ## Dropped tasks whose code stays
+    ## Dropped tasks whose code is still there
 
     - t4: Log
       - Files: src/t4.js
