@@ -123,3 +123,15 @@ test("an edit that is made while a rejected task is being taken out stays", asyn
   expect(code, stderr).toBe(0);
   expect([project.has("a.txt"), project.read("shared.txt")]).toEqual([false, SHARED.replace("five", "mine")]);
 });
+
+test.each([
+  ["--create=other", "The branch changed from main to other"],
+  ["--detach", "Git left the branch main"],
+])("git switch %s during a session pauses the run and says why", async (flag, words) => {
+  const project = testProject({ "tasks.json": fileTasks("a") });
+  const run = start(project, 'touch "$OUTSIDE/begun"; sleep 600');
+  await until(() => project.has("../begun"));
+  project.git("switch", "--quiet", flag);
+  expect((await run.done).code).toBe(4);
+  expect(project.state().reason).toMatchObject({ code: "branch-switched", message: expect.stringContaining(words) });
+});

@@ -70,6 +70,13 @@ test("the current action is the last tool call of the session in flight", async 
   const { run } = await the.runOnDisk([...planned("Parse", "Write"), started("t1"), started("t2")]);
   run.logActivity({ role: "worker", task: "t1", type: "tool", name: "edit", detail: "x".repeat(100_000) });
   run.logActivity({ role: "worker", task: "t1", type: "tool", name: "bash", detail: "npm\x1b[2J test" });
-  run.logActivity({ at: the.at(-5), role: "worker", task: "t2", type: "tool", name: "edit", detail: "of an earlier attempt" });
+  run.logActivity({
+    at: the.at(-5),
+    role: "worker",
+    task: "t2",
+    type: "tool",
+    name: "edit",
+    detail: "of an earlier attempt",
+  });
   expect([...currentActions(run)]).toEqual([["t1", "bash npm test"]]);
 });
