@@ -1,5 +1,4 @@
 import type { Refusal, Work } from "../core/task.js";
-import { english } from "../core/words/index.js";
 import { type Committed, commitOnBranch } from "../git/commit.js";
 import type { Run } from "../store/run.js";
 import { ownerOf, userCheckout } from "./checkout.js";
@@ -25,8 +24,4 @@ export function commitWork(run: Run, work: Work, message: string): Promise<Commi
     },
   };
   return commitOnBranch(committer, work, message);
-}
-
-export function describeLeftOut(files: string[]): string {
-  return english("git.left-uncommitted", { files });
 }

@@ -44,7 +44,7 @@ function droppedFromMission({ remarks, dropped = [] }: RunState): string[] {
 }
 
 /** In a form that closes the issues that were done, and no other. */
-function withClosingLines(report: string, state: RunState, base: Repository): string {
+export function withClosingLines(report: string, state: RunState, base: Repository): string {
   const { options, tasks, naming } = state;
   if (!options.issue && !options.issues) return report;
   const harmless = report.replace(CLOSING_WORD, "$1$2issue ");

@@ -11,7 +11,7 @@ import {
 } from "../../src/core/pull-request-rules.js";
 import { commandsIn, speaker } from "../../src/core/words/index.js";
 import { failedSteps } from "../../src/pr/ci-log.js";
-import { withClosingLines } from "../../src/pr/issues.js";
+import { withClosingLines } from "../../src/pr/description.js";
 import { jobLog } from "../support/fake-github-actions.mjs";
 
 const pull = newPullRequest({ url: "", ref: { host: "", owner: "", name: "", number: 1 }, purpose: "", head: "a" });

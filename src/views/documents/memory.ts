@@ -88,7 +88,7 @@ export function diary(state: RunState, since: string, say: Say): Map<string, str
   return days;
 }
 
-export function noteLine(note: Note, say: Say): string {
+function noteLine(note: Note, say: Say): string {
   const line = `${note.id} · ${noteText(note, say)}`;
   return note.supersededBy ? say("text.aside", [line, say("doc.superseded", note.supersededBy)]) : line;
 }
