@@ -22,7 +22,7 @@ const RUN_BY_ANOTHER_TEST = ["docs/by-hand.md"];
 
 /** What a block takes for granted. */
 const GIVEN: [RegExp, string][] = [
-  [/^longrun (report|note|verify)/, 'longrun list --json | grep -q runId || longrun "Add CSV export"'],
+  [/^longrun (report|note|verify|checkpoint)/, 'longrun list --json | grep -q runId || longrun "Add CSV export"'],
   [/^longrun steer/, 'longrun init "Add an API" && longrun task add "The API" --id api'],
   [/--tasks tasks.md/, "echo '- [ ] Add the API' > tasks.md"],
 ];

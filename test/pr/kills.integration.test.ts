@@ -31,7 +31,7 @@ async function story() {
       "Correction",
     ]);
     expect(["Open", "RequestReview", "Resolve", "Reopen"].map((write) => github.count(write))).toEqual([1, 1, 1, 1]);
-    expect([pull.threads[0].isResolved, pull.body.split("\n")[0]]).toEqual([false, "Closes #1"]);
+    expect([pull.threads[0].isResolved, pull.body.match(/^Closes.*/gm)]).toEqual([false, ["Closes #1"]]);
     expect(project.state().pullRequest).toMatchObject({
       requests: 1,
       outcome: { code: "reverted", ci: { state: "passing" } },
