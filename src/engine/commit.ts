@@ -1,3 +1,4 @@
+import { editsAreWork } from "../core/queries.js";
 import type { Refusal, Work } from "../core/task.js";
 import { type Committed, commitOnBranch } from "../git/commit.js";
 import type { Run } from "../store/run.js";
@@ -16,6 +17,7 @@ export function commitWork(run: Run, work: Work, message: string): Promise<Commi
     runId: id,
     startCommit: start?.head ?? null,
     isFromWorktree: options.worktree,
+    workersTrees: () => workersTrees(run),
     limits: {
       owner: ownerOf(run),
       signal: run.signal,
@@ -24,4 +26,9 @@ export function commitWork(run: Run, work: Work, message: string): Promise<Commi
     },
   };
   return commitOnBranch(committer, work, message);
+}
+
+function workersTrees(run: Run): string[] | "all" {
+  if (editsAreWork(run.state)) return "all";
+  return run.journal().flatMap((entry) => (entry.type === "task.submitted" && entry.work?.tree) || []);
 }

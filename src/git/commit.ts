@@ -26,6 +26,8 @@ interface Committer {
   /** The user's commit when the run began. */
   startCommit: string | null;
   isFromWorktree: boolean;
+  /** The files as workers left them. By hand it is `all`, since every edit is work. */
+  workersTrees: () => string[] | "all";
   limits: CommitLimits;
 }
 
@@ -114,10 +116,11 @@ async function withoutUsersEdits(
     const replacesHead = async (): Promise<boolean> =>
       (change.status !== "modified" || (await wasCommitted(committer, change))) &&
       !(await (editedSince ??= editsSince(committer, work.tree))).has(change.path);
-    const blob =
-      isWhole || (await replacesHead())
-        ? change.blob
-        : areBothEdits && (await transplant(git, theirs.blob, change.blobBefore, change.blob));
+    const besideTheirs =
+      !isWhole && areBothEdits && (await transplant(git, theirs.blob, change.blobBefore, change.blob));
+    // The user may have committed an edit and taken it back in their files. The work must not commit that for them.
+    const keepsTheirs = besideTheirs && !(await isWorkersVersion(committer, theirs));
+    const blob = isWhole || (!keepsTheirs && (await replacesHead())) ? change.blob : besideTheirs;
     // The files of a submodule or a nested repository are in our trees, but belong to its own history.
     if (blob && !isInOtherRepository(git.dir, change, inHead)) taken.push({ ...change, blob });
     else leftOut.push(change.path);
@@ -137,6 +140,13 @@ async function wasCommitted(committer: Committer, { path, blobBefore }: Change):
   const since = committer.startCommit;
   const log = ["log", "-1", "--format=%H", `--find-object=${blobBefore}`, since ? `${since}..HEAD` : "HEAD"];
   return (await committer.checkout.git.try([...log, "--", `:(literal)${path}`])).stdout.length > 0;
+}
+
+async function isWorkersVersion({ checkout, workersTrees }: Committer, { path, blob }: Change): Promise<boolean> {
+  const trees = workersTrees();
+  if (trees === "all") return true;
+  const input = trees.map((tree) => `${tree}:${path}\0`).join("");
+  return (await checkout.git.run(["cat-file", "-z", "--batch-check=%(objectname)"], { input })).includes(blob);
 }
 
 function isInOtherRepository(root: string, { path, status }: Change, inHead: Map<string, Change>): boolean {

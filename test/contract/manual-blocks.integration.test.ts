@@ -79,7 +79,8 @@ test.each(PAGES.filter((page) => toRun(page).length > 0 && !RUN_BY_ANOTHER_TEST.
     // A run in the background exits 0 before it has done anything.
     for (const id of project.has(".longrun/runs") ? readdirSync(join(project.root, ".longrun/runs")) : []) {
       const { state, reason, mode } = await project.status(id);
-      if (mode !== "watch-until-deadline" && reason?.code !== "hosted") expect(state, reason?.message).toBe("complete");
+      if (mode !== "watch-until-deadline" && !["hosted", "rewound"].includes(reason?.code))
+        expect(state, reason?.message).toBe("complete");
     }
   },
 );

@@ -135,3 +135,27 @@ test.each([
   expect((await run.done).code).toBe(4);
   expect(project.state().reason).toMatchObject({ code: "branch-switched", message: expect.stringContaining(words) });
 });
+
+test("a line that the user commits and then takes back, uncommitted, stays in HEAD", async () => {
+  const project = testProject({ "tasks.json": fileTasks("a", "b"), "shared.txt": SHARED });
+  const script = `${CREATE_FILE}; [ $LONGRUN_TASK_ID = a ] || { ${WORK}; }`;
+  await start(project, script, "--commit", "--mode=checkpoint-and-stop").done;
+  project.write({ "shared.txt": `${SHARED}mine\n` });
+  project.git("commit", "--all", "--message=Mine");
+  project.write({ "shared.txt": SHARED });
+  expect((await project.longrun("resume", "--foreground")).code).toBe(0);
+  expect(project.git("show", "HEAD:shared.txt")).toBe(`${SHARED.replace("one", "work")}mine`);
+  expect(project.read("shared.txt")).toBe(SHARED.replace("one", "work"));
+});
+
+test.each([
+  ["that an earlier attempt left", `${edit("five", "half")}; report '{"status": "partial"}'`, ":"],
+  ["on the lines that the task ends up changing", ":", edit("one", "half")],
+])("committed half-done work %s does not stay in HEAD", async (_, first, second) => {
+  const project = testProject({ "tasks.json": fileTasks("a"), "shared.txt": SHARED });
+  const redo = `git commit -qam Half; git checkout -q HEAD~ shared.txt; ${WORK}; ${CREATE_FILE}`;
+  const script = `if [ $LONGRUN_ATTEMPT = 1 ]; then ${first}; else ${second}; ${redo}; fi`;
+  expect((await start(project, script, "--commit").done).code).toBe(0);
+  expect(project.git("show", "HEAD:shared.txt")).toBe(SHARED.replace("one", "work").trim());
+  expect(project.git("status", "--porcelain")).toBe("");
+});
