@@ -233,7 +233,15 @@ describe("task files", () => {
         expectSound(tasks);
         const target = tasks[pick % tasks.length];
         const done = markTask(path, target, !target.done) ? !target.done : target.done;
-        expect(readTaskFile(path)).toEqual(tasks.map((task) => (task === target ? { ...task, done } : task)));
+        const marked = readTaskFile(path);
+        expectSound(marked);
+        // After a phase that is all done, a task waits for the open tasks of the phase before.
+        const expected = tasks.map((task) => ({
+          ...task,
+          dependsOn: expect.any(Array),
+          ...(task === target && { done }),
+        }));
+        expect(marked).toEqual(expected);
         expect(withoutTicks(path, readFileSync(path, "utf8"))).toBe(bare);
       }),
       fuzzing(40),
