@@ -17,7 +17,8 @@ export function commitWork(run: Run, work: Work, message: string): Promise<Commi
     runId: id,
     startCommit: start?.head ?? null,
     isFromWorktree: options.worktree,
-    workersTrees: () => workersTrees(run),
+    editsAreWork: editsAreWork(run.state),
+    attempts: () => run.journal().flatMap((entry) => (entry.type === "task.submitted" && entry.work) || []),
     limits: {
       owner: ownerOf(run),
       signal: run.signal,
@@ -26,9 +27,4 @@ export function commitWork(run: Run, work: Work, message: string): Promise<Commi
     },
   };
   return commitOnBranch(committer, work, message);
-}
-
-function workersTrees(run: Run): string[] | "all" {
-  if (editsAreWork(run.state)) return "all";
-  return run.journal().flatMap((entry) => (entry.type === "task.submitted" && entry.work?.tree) || []);
 }

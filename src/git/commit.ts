@@ -5,6 +5,7 @@ import type { Refusal, Work } from "../core/task.js";
 import { words } from "../core/words/index.js";
 import { gitDirOf, type Workspace } from "../store/workspace.js";
 import { systemClock } from "../system/clock.js";
+import { attemptedEdits, replaceAttempted } from "./attempted.js";
 import type { Checkout } from "./checkout.js";
 import { clearGitLocks, withGitLocks } from "./git-locks.js";
 import { Git, headOf } from "./git.js";
@@ -26,8 +27,9 @@ interface Committer {
   /** The user's commit when the run began. */
   startCommit: string | null;
   isFromWorktree: boolean;
-  /** The files as workers left them. By hand it is `all`, since every edit is work. */
-  workersTrees: () => string[] | "all";
+  editsAreWork: boolean;
+  /** What each of the run's workers left, accepted or not. */
+  attempts: () => Work[];
   limits: CommitLimits;
 }
 
@@ -142,11 +144,9 @@ async function wasCommitted(committer: Committer, { path, blobBefore }: Change):
   return (await committer.checkout.git.try([...log, "--", `:(literal)${path}`])).stdout.length > 0;
 }
 
-async function isWorkersVersion({ checkout, workersTrees }: Committer, { path, blob }: Change): Promise<boolean> {
-  const trees = workersTrees();
-  if (trees === "all") return true;
-  const input = trees.map((tree) => `${tree}:${path}\0`).join("");
-  return (await checkout.git.run(["cat-file", "-z", "--batch-check=%(objectname)"], { input })).includes(blob);
+async function isWorkersVersion(committer: Committer, { path, blob }: Change): Promise<boolean> {
+  const { checkout, editsAreWork, attempts } = committer;
+  return editsAreWork || (await attemptedEdits(checkout.git, attempts(), path)).some((edit) => edit.blob === blob);
 }
 
 function isInOtherRepository(root: string, { path, status }: Change, inHead: Map<string, Change>): boolean {
@@ -177,7 +177,10 @@ async function updateIndex(committer: Committer, committed: Change[], head: Work
     else if (!edit || staged.status === "deleted" || staged.blob === inHead.get(staged.path)?.blobBefore)
       entries.push(asInHead);
     else {
-      const blob = edit.status === "modified" && (await transplant(git, staged.blob, edit.blobBefore, edit.blob));
+      const blob =
+        edit.status === "modified" &&
+        ((await transplant(git, staged.blob, edit.blobBefore, edit.blob)) ??
+          (await replaceAttempted(git, staged.blob, await attemptedEdits(git, committer.attempts(), edit.path), edit)));
       if (blob) entries.push({ ...edit, blob });
       // In a file that the user has not edited, it is an earlier form of the work that an agent staged.
       else if (!(uncommitted ??= await editsSince(committer, head.tree)).has(staged.path)) entries.push(asInHead);

@@ -159,3 +159,16 @@ test.each([
   expect(project.git("show", "HEAD:shared.txt")).toBe(SHARED.replace("one", "work").trim());
   expect(project.git("status", "--porcelain")).toBe("");
 });
+
+test("half-done work that the user staged gives way to the accepted work, and their own line stays staged", async () => {
+  const { tasks } = fileTasks("a");
+  tasks[0].checks = ['sh "$OUTSIDE/deed"; test -s a.txt'];
+  const project = testProject({ "tasks.json": { tasks }, "shared.txt": SHARED });
+  const stages = `${MINE}; git add shared.txt; ${edit("three", "later")}`;
+  project.write({ "../deed": `grep -q half shared.txt && grep -q five shared.txt || exit 0; ${stages}` });
+  const script = `if [ $LONGRUN_ATTEMPT = 1 ]; then ${edit("one", "half")}; else ${edit("half", "work")}; ${CREATE_FILE}; fi`;
+  expect((await start(project, script, "--commit").done).code).toBe(0);
+  expect(project.git("show", "HEAD:shared.txt")).toBe("work\ntwo\nthree\nfour\nfive");
+  expect(project.git("show", ":shared.txt")).toBe("work\ntwo\nthree\nfour\nmine");
+  expect(project.read("shared.txt")).toBe("work\ntwo\nlater\nfour\nmine\n");
+});
