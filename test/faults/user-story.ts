@@ -101,9 +101,9 @@ export class Story {
     const pauses = roll(6) === 0 ? ["--mode=checkpoint-and-stop"] : [];
     let ended = await this.#longrun("run", "--foreground", ...plan, ...terms, ...pauses, ...mode.split(" "));
     for (let resumes = 0; [3, 4].includes(ended.code) && resumes < 8; resumes += 1) {
-      const { code } = this.project.state().reason;
-      // A pull that rebases leaves the branch for an instant.
-      expect(["stopped", "task-blocked", "checkpoint", "branch-switched"], ended.stdout).toContain(code);
+      const { code } = (await this.project.status()).reason;
+      // A pull that rebases leaves the branch for an instant. A stash during the last check takes done work away.
+      expect(["stopped", "task-blocked", "checkpoint", "branch-switched", "reopened"], ended.stdout).toContain(code);
       this.#userActs(code);
       if (roll(8) === 0) await this.#rewindAndUndo();
       ended = await this.#longrun("resume", "--foreground");
