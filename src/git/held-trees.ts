@@ -40,12 +40,15 @@ export class HeldTrees {
   async hold(trees: string[]): Promise<void> {
     if (this.folder.archived || trees.every((tree) => this.#held.has(tree))) return;
     await withLock(join(this.folder.workspace.privateDir, "held-trees.lock"), async () => {
-      const lines = (readIfThere(this.#list) ?? "").split("\n").map((line) => line.match(/\b[\da-f]{40,64}\b/g) ?? []);
-      for (const id of lines.flat()) this.#held.add(id);
-      const fresh = [...new Set(trees)].filter((tree) => !this.#held.has(tree));
-      const parent = lines.findLast((ids) => ids.length > 0)?.[0];
+      // No id from the list is kept: each would keep that whole copy of the list in memory.
+      const listed = readIfThere(this.#list) ?? "";
+      const fresh = [...new Set(trees)].filter((tree) => !this.#held.has(tree) && !listed.includes(tree));
+      const parent = listed
+        .split("\n")
+        .findLast((line) => /^[\da-f]{40,64} /.test(line))
+        ?.split(" ")[0];
       await this.#add(fresh, parent).catch(() => this.#addWhatIsThere(fresh, parent));
-      for (const tree of fresh) this.#held.add(tree);
+      for (const tree of trees) this.#held.add(tree);
     });
   }
 
