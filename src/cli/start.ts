@@ -10,7 +10,7 @@ import { openRun } from "../engine/open.js";
 import { prefersForeground } from "../commands/run/options.js";
 import { draftRun, previewOf, requireMissionSize } from "../commands/run/start.js";
 import { readStatus } from "../commands/inspect/status.js";
-import { Run } from "../store/run.js";
+import type { Run } from "../store/run.js";
 import type { Workspace } from "../store/workspace.js";
 import { detach, type Launch, launchAgain, launchNew } from "../commands/run/launch.js";
 import { readSource } from "../task-files/source.js";
@@ -92,7 +92,7 @@ export async function seeOff(launch: Launch, { foreground, json }: WhereFlags, i
   if (!json && isNew) print(...opening);
   const over = new AbortController();
   const show = async (): Promise<void> =>
-    (await import("./live.js")).watchRun(await Run.open(run.folder), { from, signal: over.signal, quiet: true });
+    (await import("./live.js")).watchRun(run, { from, signal: over.signal, quiet: true });
   // A view that fails is no reason to end the run.
   const shown = json ? undefined : show().catch(() => {});
   const { supervise } = await import("../daemon/supervise.js");
