@@ -13,6 +13,7 @@ import { distinctChecks, ownChecks, resultOf, runWideChecks, taskOf, workOf } fr
 import type { RunState } from "../core/state.js";
 import type { Task, Work } from "../core/task.js";
 import type { Git } from "../git/git.js";
+import { changesOf } from "../git/trees.js";
 import type { Run } from "../store/run.js";
 import { baselineOf, guardTermsOf } from "./checking.js";
 import { deliver } from "./deliver.js";
@@ -40,7 +41,11 @@ const GATHERERS: { [Name in keyof Facts]: (subject: Subject) => Promise<Facts[Na
   sessionHasChanged: ({ git, run, task, work: { tree } }) =>
     hasChanged(git, run, task, { base: task.submission!.from ?? tree, tree }),
   brokenDecisions: ({ git, state, work }) => decisionsBrokenBy(git, state, work),
-  own: ({ checker, task, work }) => checker.run(work.tree, ownChecks(task), EVERY_FAILURE),
+  own({ checker, git, state, task, work }) {
+    // The guard asks for these diffs next, and git can make them while the checks run.
+    for (const base of [work.base, state.agreed!.yardstick.original]) changesOf(git, { ...work, base }).catch(() => {});
+    return checker.run(work.tree, ownChecks(task), EVERY_FAILURE);
+  },
   runWide: ({ checker, state, work, before }) => checker.run(work.tree, runWideChecks(state), worseThan(before)),
   before: ({ checker, state, work, before }) => checker.run(work.base, runWideChecks(state), worseThan(before), true),
   guard,
