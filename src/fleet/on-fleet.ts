@@ -6,6 +6,7 @@ import { LongRunError } from "../core/errors.js";
 import { saidOf } from "../core/failure-fix.js";
 import { liftsByItself } from "../core/limits.js";
 import { FLEET_QUEUE } from "../core/queries.js";
+import { remarkMade } from "../core/records.js";
 import { words } from "../core/words/index.js";
 import { gitOf, ownerOf } from "../engine/checkout.js";
 import type { Attempt, AttemptOutcome, Place } from "../engine/places/place.js";
@@ -80,7 +81,7 @@ export async function onFleet(run: Run): Promise<Place> {
       if (deletions.length > 0) await remote.push(deletions, signal);
     } catch (error) {
       const said = words("fleet.refs-left", { refs, url: remote.publicUrl, cause: causeOf(error) });
-      await run.record({ type: "remark.made", remark: { kind: "notice", ...said } });
+      await run.record(remarkMade("notice", said));
     }
   }
 

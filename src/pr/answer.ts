@@ -1,6 +1,7 @@
 import type { Triaged } from "../core/pull-request.js";
 import { placeOf, replyTo, withRoundOver } from "../core/pull-request-rules.js";
 import { runWideChecks, taskOf } from "../core/queries.js";
+import { remarkMade } from "../core/records.js";
 import { words } from "../core/words/index.js";
 import type { Run } from "../store/run.js";
 import { type GitHub, SETTLE_MS } from "./github/client.js";
@@ -9,7 +10,7 @@ import { awaitingAnswer } from "./github/findings.js";
 import { answerBodyFindings, type Reply, replyToThread } from "./github/reply.js";
 import { reopenThread, resolveThread } from "./github/resolve.js";
 import { readPullRequest } from "./github/snapshot.js";
-import { advance, inRound, moveOn, notice, pullOf } from "./progress.js";
+import { advance, inRound, moveOn, pullOf } from "./progress.js";
 
 /** Answers one thread a call; then the findings that have none, together; and with that the round is over. */
 export async function reply(run: Run, github: GitHub): Promise<void> {
@@ -32,7 +33,7 @@ export async function reply(run: Run, github: GitHub): Promise<void> {
   const after = withRoundOver({ ...pullOf(run), triaged: triaged.map(answered) });
   // What a partial fix leaves undone is kept in the report, so that it is not forgotten with its thread.
   const deferred = triaged.flatMap(({ rest, ...finding }) =>
-    rest ? notice(words("pr.left-as-is", { place: placeOf(finding), rest })) : [],
+    rest ? remarkMade("notice", words("pr.left-as-is", { place: placeOf(finding), rest })) : [],
   );
   const { summary: message, line } = after.rounds.at(-1)!;
   await advance(run, inRound(run, { message, line }), after, ...deferred);

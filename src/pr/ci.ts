@@ -4,6 +4,7 @@ import { remainingBudget } from "../core/budget.js";
 import { freshTaskId, taskSpec } from "../core/new-run.js";
 import type { Unrepaired } from "../core/pull-request.js";
 import { aboutUnrepaired, limitOnRepairs } from "../core/pull-request-rules.js";
+import { remarkMade } from "../core/records.js";
 import { oneLine } from "../core/text.js";
 import { words } from "../core/words/index.js";
 import { gitOf } from "../engine/checkout.js";
@@ -15,7 +16,7 @@ import { isRed, isRunning, type Job, readJobs, readLog } from "./github/ci.js";
 import type { GitHub } from "./github/client.js";
 import type { PullRequest as Snapshot } from "./github/snapshot.js";
 import { interruption, poll } from "./github/wait.js";
-import { advance, inRound, moveOn, notice, pullOf, sayIn } from "./progress.js";
+import { advance, inRound, moveOn, pullOf, sayIn } from "./progress.js";
 
 /** After a push, GitHub lists no job for a while. This many looks are given to the first one. */
 const LOOKS_FOR_A_START = 4;
@@ -54,7 +55,7 @@ export async function startRepair(run: Run, github: GitHub, pr: Snapshot): Promi
   if (pr.headOid !== head || red.length === 0) return false;
 
   const { logs, left } = await sortOut(run, github, pr, red);
-  const remarks = aboutUnrepaired(left).map(notice);
+  const remarks = aboutUnrepaired(left).map((said) => remarkMade("notice", said));
   const reported = { unrepaired: [...known, ...left] };
   if (logs.length === 0) {
     await moveOn(run, reported, ...remarks);

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { turnFor } from "../core/limits.js";
+import { remarkMade } from "../core/records.js";
 import { type Words, words } from "../core/words/index.js";
 import { gitOf } from "../engine/checkout.js";
 import { askForVerdict } from "../engine/verdict.js";
@@ -12,7 +13,6 @@ import { talkToRemote } from "./branch.js";
 import type { GitHub } from "./github/client.js";
 import { readCheckout, remoteAt } from "./github/remotes.js";
 import { readPullRequest } from "./github/snapshot.js";
-import { notice } from "./progress.js";
 
 const DOCUMENT =
   /^(?:(?:\.github|docs)\/)?(?:AGENTS|CLAUDE|CONTRIBUTING|README|copilot-instructions)(?:\.md|\.rst|\.txt)?$/i;
@@ -43,7 +43,7 @@ export async function findChecks(run: Run, github: GitHub): Promise<void> {
 }
 
 async function found(run: Run, projectCommands: string[], said?: Words): Promise<void> {
-  await run.record({ type: "pr.prepared", projectCommands }, ...(said ? [notice(said)] : []));
+  await run.record({ type: "pr.prepared", projectCommands }, ...(said ? [remarkMade("notice", said)] : []));
 }
 
 /** A mission has not left its base yet. A pull request's base may never have been fetched. */

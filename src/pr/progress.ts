@@ -39,10 +39,6 @@ export function moveOn(run: Run, changes: Partial<PullRequest>, ...events: RunEv
   return advance(run, undefined, changes, ...events);
 }
 
-export function notice(said: Words): RunEvent {
-  return { type: "remark.made", remark: { kind: "notice", ...said } };
-}
-
 export async function pause(run: Run, code: ReasonCode, said: Words): Promise<void> {
   await run.record({ type: "run.paused", reason: { code, ...said } });
 }

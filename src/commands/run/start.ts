@@ -7,6 +7,7 @@ import type { RunEvent } from "../../core/events.js";
 import { newRun, taskSpec } from "../../core/new-run.js";
 import type { Options } from "../../core/options.js";
 import { deliverableChecks, runWideChecks } from "../../core/queries.js";
+import { remarkMade } from "../../core/records.js";
 import type { Settings } from "../../core/settings.js";
 import type { RunState } from "../../core/state.js";
 import { languageOf, oneLine } from "../../core/text.js";
@@ -88,7 +89,7 @@ export async function draftRun(request: StartRequest): Promise<Draft> {
     at,
   });
   const events: RunEvent[] = tasks.length > 0 ? [{ type: "tasks.added", tasks, origin: "file" }] : missionTask(first);
-  for (const notice of notices) events.push({ type: "remark.made", remark: { kind: "notice", ...notice } });
+  for (const notice of notices) events.push(remarkMade("notice", notice));
   const draft = { workspace, mission, first, events, notTaken, clock };
   requireSomethingToWatch(previewOf(draft));
   return draft;
